@@ -1,0 +1,1 @@
+"""Figures, computed from what the other apps record."""

@@ -1,0 +1,48 @@
+"""Strict readers for settings that come from environment variables."""
+
+import os
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
+
+class SetupError(Exception):
+    """Something the operator must put right; the message is one line and names the fix."""
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def number(name: str, default: int) -> int:
+    value = text(name, str(default))
+    if not value.isdecimal():
+        raise SetupError(f"{name} must be a whole number, not {value!r}.")
+    return int(value)
+
+
+def items(name: str, default: str = "") -> list[str]:
+    return [item.strip() for item in text(name, default).split(",") if item.strip()]
+
+
+def database_parameters(name: str) -> dict[str, Any]:
+    url = text(name)
+    try:
+        if not url or url.startswith(("postgres://", "postgresql://")):
+            return {"connect_timeout": 5, **conninfo_to_dict(url)}
+    except psycopg.ProgrammingError:
+        pass
+    raise SetupError(f"{name} must look like postgresql://USER:PASSWORD@HOST:5432/DATABASE.")
+
+
+def database(name: str, **options: Any) -> dict[str, Any]:
+    """An entry for Django's DATABASES from the URL in a variable."""
+    parameters = database_parameters(name)
+    return {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": parameters.pop("dbname", parameters.get("user", "shopkb")),
+        **{key.upper(): parameters.pop(key, "") for key in ("user", "password", "host", "port")},
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": parameters | options,
+    }

@@ -1,0 +1,1 @@
+"""The data folder, the embedded PostgreSQL and the processes behind `shopkb up`."""

@@ -1,0 +1,102 @@
+"""Gets a PostgreSQL database ready for ShopKB, whether embedded or outside."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import psycopg
+from pgmq.install import get_embedded_install_sql
+from psycopg import sql
+
+from config import environment
+from config.environment import SetupError
+from config.runtime import home
+from config.runtime.binaries import OLDEST_MAJOR
+from config.runtime.postgres import Cluster
+from knowledge.tenants.privileges import BYPASSES_ROW_SECURITY, PLAIN_ROLE
+
+APP, ADMIN = "DATABASE_URL", "SHOPKB_ADMIN_DATABASE_URL"
+MIGRATION_LOCK = 0x5B0B4B
+
+
+@contextmanager
+def available() -> Iterator[None]:
+    """Have DATABASE_URL lead to a live server for the block, starting the embedded one if need be."""
+    with ExitStack() as stack:
+        if not environment.text(APP):
+            os.environ.update(stack.enter_context(Cluster(home.data_folder()).running()))
+        _connect(APP).close()
+        yield
+
+
+@contextmanager
+def migrating() -> Iterator[None]:
+    """Prepare the server for the migrations in the block, then hand their tables to the application."""
+    with _connect(ADMIN if environment.text(ADMIN) else APP) as admin:
+        admin.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            _check_server(admin)
+            role = _application_role(admin)
+            with admin.transaction():
+                if not _value(admin, "SELECT to_regnamespace('pgmq')"):
+                    admin.execute(get_embedded_install_sql().encode())
+                    _hand_over_queue(admin, role)
+            yield
+            for what in ("SELECT, INSERT, UPDATE, DELETE ON ALL TABLES", "USAGE ON ALL SEQUENCES"):
+                admin.execute(sql.SQL(f"GRANT {what} IN SCHEMA public TO {{}}").format(role))
+        except psycopg.errors.InsufficientPrivilege as error:
+            raise _needs_privileges(error.diag.message_primary or "") from error
+
+
+def _needs_privileges(cause: str) -> SetupError:
+    return SetupError(f"the database login lacks a right ({cause}); set {ADMIN} to a privileged login.")
+
+
+def _connect(variable: str) -> psycopg.Connection:
+    try:
+        return psycopg.connect(autocommit=True, **environment.database_parameters(variable))
+    except psycopg.Error as error:
+        cause = str(error).splitlines()[0].rpartition("failed: ")[2]
+        raise SetupError(
+            f"cannot reach the database ({cause}); correct {variable} or start the server."
+        ) from error
+
+
+def _value(connection: psycopg.Connection, query: str) -> object:
+    row = connection.execute(query.encode()).fetchone()
+    return row[0] if row else None
+
+
+def _check_server(admin: psycopg.Connection) -> None:
+    if admin.info.server_version < OLDEST_MAJOR * 10_000:
+        raise SetupError(f"this PostgreSQL is too old; point {APP} at version {OLDEST_MAJOR} or newer.")
+    if not _value(admin, "SELECT has_schema_privilege('public', 'CREATE')"):
+        raise _needs_privileges("it may not create tables")
+    if not _value(admin, "SELECT 1 FROM pg_available_extensions WHERE name = 'pg_trgm'"):
+        raise SetupError("the server has no pg_trgm; install PostgreSQL's contrib package.")
+    admin.execute("CREATE EXTENSION IF NOT EXISTS pg_trgm")
+    if admin.info.parameter_status("server_encoding") != "UTF8" or not _value(
+        admin, "SELECT cardinality(show_trgm('几点关门'))"
+    ):
+        raise SetupError(
+            "this database cannot search Chinese; create it with "
+            "TEMPLATE template0 ENCODING 'UTF8' LC_CTYPE 'C.UTF-8'."
+        )
+
+
+def _application_role(admin: psycopg.Connection) -> sql.Identifier:
+    with _connect(APP) as app:
+        login = app.info.user
+        if not _value(app, BYPASSES_ROW_SECURITY):
+            return sql.Identifier(login)
+    role = sql.Identifier(PLAIN_ROLE)
+    if not _value(admin, f"SELECT to_regrole('{PLAIN_ROLE}')"):
+        admin.execute(sql.SQL("CREATE ROLE {} NOLOGIN").format(role))
+    admin.execute(sql.SQL("GRANT {} TO {}").format(role, sql.Identifier(login)))
+    return role
+
+
+def _hand_over_queue(admin: psycopg.Connection, role: sql.Identifier) -> None:
+    """The worker creates its queue's tables itself."""
+    admin.execute(sql.SQL("GRANT ALL ON SCHEMA pgmq TO {}").format(role))
+    admin.execute(sql.SQL("GRANT ALL ON ALL TABLES IN SCHEMA pgmq TO {}").format(role))

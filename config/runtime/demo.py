@@ -1,0 +1,56 @@
+"""The demo seafood shop, loaded once."""
+
+import json
+from pathlib import Path
+
+from django.db import transaction
+
+from config.runtime import home
+from knowledge.actions.merchants import open_merchant
+from knowledge.actions.proposals import Edit, propose
+from knowledge.models import Article, Door, Fact, Status
+from knowledge.tenants.actions import issue_key
+from knowledge.tenants.actors import Actor
+from knowledge.tenants.models import ApiKey, KeyKind, Merchant, User
+from knowledge.tenants.scope import inside
+
+SLUG = "demo"
+FACTS = {
+    "营业时间": "每天17:00到次日03:00",
+    "门店地址": "示例市海港路88号",
+    "配送范围": "门店周边5公里",
+    "起送价": "30元",
+    "配送费": "3元起",
+    "打包费": "每盒1元",
+    "招牌菜": "香辣蟹、蒜蓉粉丝扇贝和椒盐皮皮虾",
+    "人工客服时间": "每天17:00到次日01:00",
+    "联系电话": "010-00000000",
+}
+
+
+def ensure(folder: Path) -> dict[str, str]:
+    """The demo's login and bot key. The database holds only hashes, so a private file keeps them."""
+    path = folder / "demo.json"
+    merchant = Merchant.objects.filter(slug=SLUG).first()
+    if merchant is None:
+        access = create()
+    else:
+        access = json.loads(path.read_text()) if path.exists() else {"username": SLUG}
+        user = User.objects.filter(username=access["username"]).first()
+        if user is None or not user.check_password(access.get("password", "")):
+            access["password"] = ""
+        if not ApiKey.find(access.get("key", "")):
+            with inside(merchant):
+                access["key"] = issue_key(KeyKind.BOT, by=Actor.operator(merchant))
+    home.write_private(path, json.dumps(access))
+    return access
+
+
+@transaction.atomic
+def create() -> dict[str, str]:
+    opened = open_merchant(SLUG, "海港夜宵海鲜（演示）", template="seafood")
+    with inside(opened.merchant):
+        edits = [Edit(Fact, {"name": name, "value": value}) for name, value in FACTS.items()]
+        edits += [Edit.of(article, status=Status.PUBLISHED) for article in Article.objects.all()]
+        propose(edits, by=Actor.operator(opened.merchant), door=Door.TEMPLATE, approved=True)
+    return {"username": opened.username, "password": opened.password, "key": opened.keys[KeyKind.BOT]}

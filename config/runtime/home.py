@@ -1,0 +1,66 @@
+"""The data folder, and the private files kept in it."""
+
+import fcntl
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from config import environment
+from config.environment import SetupError
+
+# PostgreSQL refuses to run as root, and another account cannot reach into root's home.
+ROOT_FOLDER = Path("/var/lib/shopkb")
+
+
+def is_root() -> bool:
+    return os.geteuid() == 0
+
+
+def writable(folder: Path, variable: str, mode: int) -> Path:
+    try:
+        folder.mkdir(mode=mode, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise SetupError(
+            f"cannot write to {folder} ({error.strerror}); set {variable} to a folder you may write to."
+        ) from error
+    return folder.resolve()
+
+
+def data_folder() -> Path:
+    default = ROOT_FOLDER / "data" if is_root() else platformdirs.user_data_path("shopkb")
+    return writable(Path(environment.text("SHOPKB_HOME", str(default))).expanduser(), "SHOPKB_HOME", 0o700)
+
+
+def cache_folder() -> Path:
+    default = ROOT_FOLDER / "cache" if is_root() else platformdirs.user_cache_path("shopkb")
+    return writable(Path(environment.text("SHOPKB_CACHE", str(default))).expanduser(), "SHOPKB_CACHE", 0o755)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    with path.open("a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def write_private(path: Path, content: str) -> None:
+    """Replace a file in one step, readable by its owner alone."""
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    Path(file.name).replace(path)
+
+
+def secret_key() -> str:
+    path = data_folder() / "secret-key"
+    with locked(path.with_suffix(".lock")):
+        if not path.exists():
+            write_private(path, secrets.token_urlsafe(48))
+    return path.read_text().strip()

@@ -1,0 +1,57 @@
+import os
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand
+from django.db import connections
+
+from config.runtime import demo, home
+from config.runtime.processes import Services, check_port
+
+
+class Command(BaseCommand):
+    help = "Run the database, the web server, the worker and the scheduler until Ctrl-C."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="load a demo seafood shop, once")
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        check_port(host, port)
+        folder = home.data_folder()
+        access = demo.ensure(folder) if options["demo"] else None
+        connections.close_all()
+
+        everywhere = host in ("0.0.0.0", "::")
+        name = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
+        # On every interface, phones arrive by an address that cannot be known here.
+        extra = "*" if everywhere and not os.environ.get("SHOPKB_ALLOWED_HOSTS") else name
+        os.environ["SHOPKB_ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, extra])
+        address = f"http://{name}:{port}"
+
+        services = Services(folder, host, port)
+        with services.running():
+            services.wait_until_healthy(address)
+            if not services.stopping.is_set():
+                self.stdout.write(f"\nShopKB is running. Ctrl-C stops it.\n\n  Address:  {address}/admin/")
+                self.stdout.write(f"  Data:     {folder}")
+                self.stdout.write(self.describe(access, address) if access else FIRST_MERCHANT)
+                self.stdout.flush()
+            services.supervise()
+
+    @staticmethod
+    def describe(access: dict[str, str], address: str) -> str:
+        password = (
+            access["password"] or f"(changed; reset it with: shopkb changepassword {access['username']})"
+        )
+        return (
+            f"  Username: {access['username']}\n  Password: {password}\n  Bot key:  {access['key']}\n\n"
+            f"  curl {address}/api/v1/answer -H 'Authorization: Bearer {access['key']}' "
+            """-H 'Content-Type: application/json' -d '{"text": "你们几点关门"}'\n\n"""
+        )
+
+
+FIRST_MERCHANT = "\nAdd a merchant with: shopkb merchant create SLUG\n\n"

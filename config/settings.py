@@ -1,0 +1,211 @@
+"""Every setting. The variables are described in docs/operations.md."""
+
+import os
+from datetime import timedelta
+from pathlib import Path
+
+from django.templatetags.static import static
+from django.utils.translation import gettext_lazy as _
+
+from config import environment
+from config.runtime import home
+
+# The matrices are tiny, and BLAS threads would only fight the web server's.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Only single characters' readings are used; the phrase table costs 50 MB a process.
+os.environ.setdefault("PYPINYIN_NO_PHRASES", "1")
+
+BASE_DIR = Path(__file__).resolve().parent.parent
+DEBUG = False
+SECRET_KEY = environment.text("SHOPKB_SECRET_KEY") or home.secret_key()
+ALLOWED_HOSTS = environment.items("SHOPKB_ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]")
+ROOT_URLCONF = "config.urls"
+WSGI_APPLICATION = "config.wsgi.application"
+
+if environment.number("SHOPKB_HTTPS_PROXY", 0):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    BEHIND_PROXY = True
+else:
+    BEHIND_PROXY = False
+
+INSTALLED_APPS = [
+    "config.runtime",
+    "knowledge.tenants",
+    "knowledge",
+    "support",
+    "analytics",
+    "unfold.apps.BasicAppConfig",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.contrib.postgres",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "simple_history",
+    "axes",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "knowledge.tenants.middleware.choose_language",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "knowledge.tenants.middleware.refuse_nul",
+    "axes.middleware.AxesMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["django.templatetags.i18n"],
+        },
+    }
+]
+
+# Database
+
+_ADMIN_VARIABLE = (
+    "SHOPKB_ADMIN_DATABASE_URL" if environment.text("SHOPKB_ADMIN_DATABASE_URL") else "DATABASE_URL"
+)
+DATABASES = {
+    "default": environment.database("DATABASE_URL", pool={"min_size": 1, "max_size": 10, "timeout": 10}),
+    "admin": environment.database(_ADMIN_VARIABLE),  # For migrations alone.
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+SIMPLE_HISTORY_HISTORY_CHANGE_REASON_USE_TEXT_FIELD = True
+
+# Logins
+
+AUTH_USER_MODEL = "tenants.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+LOGOUT_REDIRECT_URL = "admin:login"
+CSRF_FAILURE_VIEW = "knowledge.tenants.errors.outdated_form"
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "knowledge.tenants.throttling.client_address"
+AXES_LOCKOUT_TEMPLATE = "tenants/locked_out.html"
+AXES_RESET_ON_SUCCESS = True
+AXES_ENABLE_ADMIN = False
+AXES_VERBOSE = False
+
+# Language and pages
+
+LANGUAGE_CODE = "zh-hans"
+LANGUAGES = [("zh-hans", "简体中文"), ("en", "English")]
+LOCALE_PATHS = [BASE_DIR / "config" / "locale"]
+TIME_ZONE = "Asia/Shanghai"
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # Served from the packages, so an install needs no collectstatic.
+
+UNFOLD = {
+    "SITE_TITLE": "ShopKB",
+    "SITE_HEADER": "ShopKB",
+    "SITE_URL": None,
+    "SITE_SYMBOL": "storefront",
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lambda _: static("shopkb/icon.svg")}],
+    "SHOW_LANGUAGES": True,
+    "THEME": "light",
+    "STYLES": [lambda _: static("shopkb/admin.css")],
+    "COLORS": {
+        "primary": {
+            str(weight): f"oklch({lightness}% {chroma} 185)"
+            for weight, lightness, chroma in [
+                (50, 98, 0.014),
+                (100, 95, 0.05),
+                (200, 91, 0.09),
+                (300, 85, 0.12),
+                (400, 77, 0.13),
+                (500, 66, 0.12),
+                (600, 53, 0.095),
+                (700, 47, 0.085),
+                (800, 41, 0.07),
+                (900, 36, 0.06),
+                (950, 27, 0.045),
+            ]
+        }
+    },
+}
+
+# API
+
+RATE_LIMIT = environment.number("SHOPKB_RATE_LIMIT", 600)
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+REST_FRAMEWORK = {
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "EXCEPTION_HANDLER": "knowledge.tenants.api.handle_exception",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "ShopKB",
+    "DESCRIPTION": _("Answers for a shop's customers, and the articles behind them."),
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None, "persistAuthorization": True},
+}
+
+# Search
+
+SEARCH_CACHE_BYTES = environment.number("SHOPKB_SEARCH_CACHE_MB", 128) * 1024 * 1024
+SEARCH_OPTIONAL_CHANNELS: dict[str, str] = {}
+
+# Background work
+
+_QUEUE_IN_DATABASE = "pgmq://database"
+CELERY_BROKER_URL = environment.text("CELERY_BROKER_URL", _QUEUE_IN_DATABASE)
+if CELERY_BROKER_URL == _QUEUE_IN_DATABASE:
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "conn_string": environment.text("DATABASE_URL"),
+        "init_extension": False,
+        "wait_time_seconds": 1,
+        "polling_interval": 0.1,
+        "visibility_timeout": 300,
+        "pool_size": 4,
+    }
+CELERY_TASK_ACKS_LATE = CELERY_TASK_REJECT_ON_WORKER_LOST = CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_CONCURRENCY = 4
+CELERY_BEAT_SCHEDULE = {
+    "forget-expired-state": {"task": "knowledge.tenants.tasks.forget_expired_state", "schedule": 3600},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,8 @@
+import os
+from importlib import import_module
+
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+application = get_wsgi_application()
+import_module("config.celery")  # Tasks queued by requests use its broker.

@@ -1,0 +1,1 @@
+"""What a merchant knows, and how to find it."""

@@ -1,0 +1,92 @@
+"""Makes a change set live: rows, history and search rows in one transaction."""
+
+import uuid
+
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from knowledge.models import Article, Change, ChangeSet, State, Usage, Versioned
+from knowledge.search.rows import write_rows
+from knowledge.tenants.models import Merchant
+from knowledge.tenants.refusals import Conflict
+
+
+class StaleEdit(Conflict):
+    code = "stale"
+
+    def __init__(self, current: Versioned) -> None:
+        message = _("“%(name)s” was changed meanwhile and is now at version %(version)d.")
+        super().__init__(message % {"name": current, "version": current.version})
+
+
+def lock_knowledge(merchant: Merchant) -> None:
+    """Writes to one merchant's knowledge take turns, and each sees the rules that the last one left."""
+    merchant.refresh_from_db(from_queryset=Merchant.objects.select_for_update(no_key=True))
+
+
+def mark_changed(merchant: Merchant) -> None:
+    merchant.stamp = uuid.uuid4()
+    merchant.save(update_fields=["stamp"])
+
+
+def refuse_twin(row: Versioned) -> None:
+    if row.rivals().exclude(pk=row.pk).exists():
+        raise Conflict(_("“%s” already exists.") % row.identity)
+
+
+def apply(change_set: ChangeSet, changes: list[Change], merchant: Merchant, *, approved_by: str) -> None:
+    """The caller holds `lock_knowledge`."""
+    rows = [_write(change, change_set, approved_by if change.risks else "") for change in changes]
+    articles = [row for row in rows if isinstance(row, Article)]
+    Usage.objects.bulk_create([Usage(article=article) for article in articles if article.version == 1])
+    write_rows(articles)
+    change_set.state = State.APPLIED
+    change_set.save()
+    _outdate_overtaken(changes)
+    mark_changed(merchant)
+
+
+def _write(change: Change, change_set: ChangeSet, approved_by: str) -> Versioned:
+    row = change.model.objects.get(pk=change.target_id) if change.target_id else change.model()
+    if row.version != change.base_version:
+        raise StaleEdit(row)
+    row.assign(change.after)
+    refuse_twin(row)
+    row.version += 1
+    row.updated_at, row.edited_by, row.approved_by = timezone.now(), change_set.author_name, approved_by
+    if isinstance(row, Article) and any(
+        (change.before or {}).get(name) != change.after[name] for name in ("content", "status")
+    ):
+        row.checked_at = row.updated_at
+    row._change_reason = change_set.reason  # type: ignore[attr-defined]
+    row._history_user = change_set.author  # type: ignore[attr-defined]
+    row.save()
+    change.target_id, change.state = row.pk, State.APPLIED
+    change.save()
+    return row
+
+
+def _outdate_overtaken(applied: list[Change]) -> None:
+    """An approval is for the text that the approver saw, so a newer version voids what waits."""
+    targets = {(change.kind, change.target_id) for change in applied}
+    identities = {(change.kind, change.identity) for change in applied if change.identity}
+    waiting = Change.objects.filter(state=State.PENDING).values_list("pk", "kind", "target_id", "identity")
+    outdate(
+        [pk for pk, kind, target, name in waiting if (kind, target) in targets or (kind, name) in identities]
+    )
+
+
+def outdate(change_ids: list[int]) -> None:
+    if change_ids:
+        Change.objects.filter(pk__in=change_ids).update(state=State.OUTDATED)
+        left = Change.objects.filter(change_set=OuterRef("pk"), state=State.PENDING)
+        ChangeSet.objects.filter(~Exists(left), state=State.PENDING).update(state=State.OUTDATED)
+
+
+def reindex(merchant: Merchant) -> int:
+    lock_knowledge(merchant)
+    articles = list(Article.objects.all())
+    write_rows(articles)
+    mark_changed(merchant)
+    return len(articles)

@@ -1,0 +1,121 @@
+"""The one door for whatever changes what a customer reads."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from django.db import transaction
+from django.utils import timezone
+
+from knowledge.actions.applying import StaleEdit, apply, lock_knowledge, outdate, refuse_twin
+from knowledge.approval_rules import Rules
+from knowledge.models import Article, Change, ChangeSet, Door, State, Values, Versioned
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.models import Deed
+
+
+@dataclass(frozen=True)
+class Edit:
+    """New values for some fields of a row, or for a new row when there is no target."""
+
+    model: type[Versioned]
+    values: Values
+    target_id: int | None = None
+    base_version: int = 0
+
+    @classmethod
+    def of(cls, row: Versioned, **values: Any) -> Self:
+        return cls(type(row), values, row.pk, row.version)
+
+
+@dataclass
+class Outcome:
+    """Edits that would change nothing are in neither list."""
+
+    applied: list[Change] = field(default_factory=list)
+    waiting: list[Change] = field(default_factory=list)
+
+
+@transaction.atomic
+def propose(
+    edits: Iterable[Edit], *, by: Actor, door: Door, reason: str = "", approved: bool = False
+) -> Outcome:
+    """Apply the ordinary edits together, and leave the high-risk ones waiting as one change set.
+
+    `approved` records the actor's own approval: it is for the operator's commands.
+    """
+    by.require(Right.EDIT | Right.OWN if approved else Right.EDIT)
+    lock_knowledge(by.merchant)
+    rules = Rules(by.merchant)
+    outcome = Outcome()
+    for edit in edits:
+        if change := _as_change(edit, rules, by):
+            (outcome.waiting if change.risks and not approved else outcome.applied).append(change)
+    if outcome.applied:
+        change_set = _open_set(outcome.applied, by, door, reason)
+        if any(change.risks for change in outcome.applied):
+            change_set.decided_by, change_set.decided_at = by.name, timezone.now()
+            change_set.self_confirmed = True
+        apply(change_set, outcome.applied, by.merchant, approved_by=by.name)
+        by.log(Deed.EDITED, change_set)
+    if outcome.waiting:
+        outcome.waiting = _queue(outcome.waiting, by, door, reason)
+    return outcome
+
+
+def _as_change(edit: Edit, rules: Rules, by: Actor) -> Change | None:
+    current = edit.model.objects.get(pk=edit.target_id) if edit.target_id else None
+    if current and current.version != edit.base_version:
+        raise StaleEdit(current)
+    before = current.values() if current else None
+    proposed = edit.model(pk=edit.target_id).assign((before or {}) | edit.values)
+    if proposed.values() == before:
+        return None
+    refuse_twin(proposed)
+    urgent = by.can(Right.APPROVE) and _only_takes_down(current, proposed)
+    return Change(
+        kind=edit.model._meta.model_name or "",
+        target_id=edit.target_id,
+        identity=proposed.identity,
+        base_version=edit.base_version,
+        before=before,
+        after=proposed.values(),
+        risks=[] if urgent else rules.risks(current, proposed),
+    )
+
+
+def _only_takes_down(current: Versioned | None, proposed: Versioned) -> bool:
+    return (
+        isinstance(current, Article)
+        and isinstance(proposed, Article)
+        and not proposed.is_published
+        and proposed.values() == current.values() | {"status": proposed.status}
+    )
+
+
+def _queue(changes: list[Change], by: Actor, door: Door, reason: str) -> list[Change]:
+    """Saying the same again changes nothing; saying something else replaces the author's own earlier wish."""
+
+    def subject(change: Change) -> tuple[str, object]:
+        return change.kind, change.target_id or change.identity or str(sorted(change.after.items()))
+
+    own = Change.objects.filter(state=State.PENDING, change_set__author_name=by.name)
+    earlier = {subject(change): change for change in own}
+    twins = [earlier.get(subject(change)) for change in changes]
+    same = [twin for twin, change in zip(twins, changes, strict=True) if twin and twin.after == change.after]
+    if len(same) == len(changes):
+        return same
+    outdate([twin.pk for twin in twins if twin])
+    change_set = _open_set(changes, by, door, reason)
+    by.log(Deed.PROPOSED, change_set)
+    return Change.objects.bulk_create(changes, batch_size=500)
+
+
+def _open_set(changes: list[Change], by: Actor, door: Door, reason: str) -> ChangeSet:
+    summary = "、".join(str(change.proposed())[:40] for change in changes[:3]) + "…" * (len(changes) > 3)
+    change_set = ChangeSet.objects.create(
+        door=door, summary=summary, size=len(changes), reason=reason, author=by.user, author_name=by.name
+    )
+    for change in changes:
+        change.change_set = change_set
+    return change_set

@@ -1,0 +1,62 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from knowledge.actions.applying import StaleEdit
+from knowledge.actions.articles import save_article
+from knowledge.actions.proposals import Edit, propose
+from knowledge.admin.article_form import ArticleForm
+from knowledge.admin.article_list import show_facts
+from knowledge.admin.outcomes import report
+from knowledge.diffs import compare
+from knowledge.models import Article, Change, Door, State, Status
+from knowledge.tenants.actors import Right
+from knowledge.tenants.admin.forms import posted
+from knowledge.tenants.admin.site import PageRequest, show, site
+
+
+@site.page("answers/new/", "article_new", Right.EDIT)
+def add(request: PageRequest) -> HttpResponse:
+    asked = request.GET.getlist("question")
+    return _editor(request, ArticleForm(posted(request), None, request.actor.merchant, synonyms=asked))
+
+
+@site.page("answers/<int:article_id>/", "article", Right.VIEW, post=Right.EDIT)
+def edit(request: PageRequest, article_id: int) -> HttpResponse:
+    article = get_object_or_404(Article, pk=article_id)
+    return _editor(request, ArticleForm(posted(request), article, request.actor.merchant))
+
+
+@site.button("answers/<int:article_id>/take-down/", "article_take_down", Right.EDIT)
+def take_down(request: PageRequest, article_id: int) -> HttpResponse:
+    change = Edit.of(get_object_or_404(Article, pk=article_id), status=Status.ARCHIVED)
+    return report(request, propose([change], by=request.actor, door=Door.ADMIN), reverse("admin:articles"))
+
+
+def _editor(request: PageRequest, form: ArticleForm) -> HttpResponse:
+    article = form.article
+    context: dict[str, Any] = {
+        "form": form,
+        "article": article,
+        "conflict": None,
+        "back": reverse("admin:articles"),
+    }
+    if form.is_valid():
+        options = {name: form.cleaned_data[name] for name in ("base_version", "reason")}
+        try:
+            outcome = save_article(form.values, article, by=request.actor, door=Door.ADMIN, **options)
+            return report(request, outcome, context["back"])
+        except StaleEdit:
+            assert article
+            typed = form.proposed()
+            article.refresh_from_db()
+            form.data = {**request.POST.dict(), "base_version": article.version}
+            context |= {"conflict": compare(article, typed), "status": 409}
+    if article:
+        show_facts([article])
+        waiting = Change.objects.filter(kind="article", target_id=article.pk, state=State.PENDING)
+        context |= {"waiting": waiting.select_related("change_set"), "summary": compare(None, article)}
+    return show(request, "knowledge/article.html", article or _("Add an answer"), **context)

@@ -1,0 +1,96 @@
+"""The approval inbox."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.actions import approvals
+from knowledge.admin.article_list import show_facts
+from knowledge.approval_rules import describe
+from knowledge.diffs import compare
+from knowledge.models import Article, Change, ChangeSet, State
+from knowledge.tenants.actors import Right
+from knowledge.tenants.admin.forms import Paragraph, posted, refusals_shown_on
+from knowledge.tenants.admin.lists import CardList, Chips, card_list
+from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
+
+site.menu.append(
+    MenuItem(
+        30,
+        _("Approvals"),
+        "task_alt",
+        "admin:change_sets",
+        Right.VIEW,
+        count=lambda: ChangeSet.objects.filter(state=State.PENDING).count(),
+    )
+)
+
+
+class ByState(Chips):
+    title, parameter_name, unfiltered = _("Status"), "state", State.PENDING.label
+
+    def options(self) -> dict[str, tuple[object, Q]]:
+        return {"past": (_("Earlier changes"), ~self.default())}
+
+    def default(self) -> Q:
+        return Q(state=State.PENDING)
+
+
+@card_list(ChangeSet, "approvals/", "change_sets")
+class ChangeSetList(CardList):
+    title = _("Approvals")
+    change_list_template = "knowledge/change_sets.html"
+    list_filter = [ByState]
+    ordering = ["-pk"]
+
+
+class Decision(forms.Form):
+    note = Paragraph(label=_("Note"), required=False, max_length=1000)
+
+
+@site.page("approvals/<int:change_set_id>/", "change_set", Right.VIEW, post=Right.EDIT)
+def review(request: PageRequest, change_set_id: int) -> HttpResponse:
+    change_set, actor = get_object_or_404(ChangeSet, pk=change_set_id), request.actor
+    form = Decision(posted(request))
+    decide = {"approve": approvals.approve, "reject": approvals.reject}.get(request.POST.get("decision", ""))
+    if decide and form.is_valid():
+        with refusals_shown_on(form):
+            decide(change_set, by=actor, note=form.cleaned_data["note"])
+            messages.success(request, f"{change_set}：{change_set.get_state_display()}")
+            return redirect("admin:change_sets")
+        change_set.refresh_from_db()
+    page = Paginator(change_set.changes.all(), 100).get_page(request.GET.get("page"))
+    return show(
+        request,
+        "knowledge/change_set.html",
+        change_set,
+        change_set=change_set,
+        page=page,
+        items=[_item(change) for change in page],
+        form=form,
+        may_approve=approvals.may_approve(change_set, actor),
+        is_author=approvals.is_author(change_set, actor),
+        back=reverse("admin:change_sets"),
+    )
+
+
+def _item(change: Change) -> dict[str, Any]:
+    row: Any = change.proposed()
+    before = change.model().assign(change.before) if change.before else None
+    item = {
+        "change": change,
+        "row": row,
+        "diffs": compare(before, row),
+        "reasons": list(map(describe, change.risks)),
+    }
+    if isinstance(row, Article) and row.is_published and change.state == State.PENDING:
+        show_facts([row])
+        item["whole_text"] = row.shown  # type: ignore[attr-defined]
+    return item

@@ -1,0 +1,18 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from knowledge.actions.proposals import Outcome
+
+
+def report(request: HttpRequest, outcome: Outcome, onward: str) -> HttpResponse:
+    """Say what became of a proposal. What waits is shown, so that a sole owner can confirm it there."""
+    if outcome.applied:
+        messages.success(request, _("Saved. It takes effect at once."))
+    if outcome.waiting:
+        messages.warning(request, _("This is a sensitive change, so it needs approval first."))
+        return redirect("admin:change_set", outcome.waiting[0].change_set_id)
+    if not outcome.applied:
+        messages.info(request, _("Nothing was changed."))
+    return redirect(onward)

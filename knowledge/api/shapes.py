@@ -1,0 +1,72 @@
+"""The JSON of the articles routes."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from knowledge.approval_rules import describe
+from knowledge.article_format import ArticleFields
+from knowledge.models import Change, State, Status
+from knowledge.tenants.fields import Text, WholeNumber
+
+
+class NewArticle(ArticleFields):
+    reason = Text(max_length=500, default="", allow_blank=True, help_text="Kept in the history.")
+
+
+class ArticlePatch(NewArticle):
+    base_version = WholeNumber(help_text="The version that this edit was made on.")
+
+
+class StoredArticle(ArticleFields):
+    id = serializers.IntegerField()
+    version = serializers.IntegerField()
+    updated_at = serializers.DateTimeField()
+    hits = serializers.IntegerField(source="usage.hits")
+    useful = serializers.IntegerField(source="usage.useful")
+    not_useful = serializers.IntegerField(source="usage.not_useful")
+
+
+class Version(ArticleFields):
+    version = serializers.IntegerField()
+    updated_at = serializers.DateTimeField()
+    edited_by = serializers.CharField()
+    approved_by = serializers.CharField()
+    reason = serializers.CharField(source="history_change_reason")
+
+
+class Paging(serializers.Serializer):
+    after = WholeNumber(required=False, help_text="Set in the `next` address.")
+    limit = WholeNumber(max_value=500, default=100)
+
+
+class ArticleFilter(Paging):
+    key = Text(required=False, allow_blank=True)
+    status = serializers.ChoiceField(Status.choices, required=False)
+
+
+class ArticlePage(serializers.Serializer):
+    results = StoredArticle(many=True)
+    next = serializers.URLField(allow_null=True)
+
+
+class VersionPage(serializers.Serializer):
+    results = Version(many=True)
+    next = serializers.URLField(allow_null=True)
+
+
+class RestoreRequest(serializers.Serializer):
+    version = WholeNumber()
+    base_version = WholeNumber(default=None)
+
+
+class ChangeStatus(serializers.Serializer):
+    change_id = serializers.IntegerField(source="pk")
+    state = serializers.ChoiceField(State.choices)
+    article_id = serializers.IntegerField(source="target_id", allow_null=True)
+    reasons = serializers.SerializerMethodField(help_text="Why it needs approval.")
+    note = serializers.CharField(source="change_set.note")
+
+    def get_reasons(self, change: Change) -> list[str]:
+        risks: list[Any] = change.risks
+        return [describe(risk) for risk in risks]

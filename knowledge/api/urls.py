@@ -1,0 +1,11 @@
+from django.urls import path
+
+from knowledge.api import articles
+
+urlpatterns = [
+    path("articles", articles.ArticleList.as_view(), name="articles"),
+    path("articles/<int:article_id>", articles.ArticleDetail.as_view(), name="article"),
+    path("articles/<int:article_id>/versions", articles.Versions.as_view(), name="versions"),
+    path("articles/<int:article_id>/restore", articles.Restore.as_view(), name="restore"),
+    path("changes/<int:change_id>", articles.ChangeDetail.as_view(), name="change"),
+]

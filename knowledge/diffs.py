@@ -1,0 +1,55 @@
+"""What differs between two versions, field by field and character by character."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from difflib import SequenceMatcher
+from typing import Any
+
+from django.utils import timezone
+from django.utils.text import capfirst
+
+from knowledge.models import Category, Versioned
+
+
+@dataclass(frozen=True)
+class FieldDiff:
+    label: str
+    # Runs of text, each marked "same", "old" or "new".
+    runs: list[tuple[str, str]]
+
+
+def runs(old: str, new: str) -> list[tuple[str, str]]:
+    # The exact matcher is quadratic, so long texts get the heuristic one.
+    matcher = SequenceMatcher(None, old, new, autojunk=len(old) + len(new) > 2000)
+    found = []
+    for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if operation == "equal":
+            found.append(("same", old[old_start:old_end]))
+        else:
+            found += [("old", old[old_start:old_end]), ("new", new[new_start:new_end])]
+    return [run for run in found if run[1]]
+
+
+def compare(before: Versioned | None, after: Versioned) -> list[FieldDiff]:
+    diffs = []
+    fields = {field.attname: field for field in after._meta.concrete_fields}
+    for name in after.EDITABLE:
+        old, new = _shown(before, fields[name]) if before else "", _shown(after, fields[name])
+        if old != new and (before or name != "key"):
+            whole = fields[name].choices or fields[name].is_relation
+            parts = [run for run in (("old", old), ("new", new)) if run[1]] if whole else runs(old, new)
+            diffs.append(FieldDiff(capfirst(str(fields[name].verbose_name)), parts))
+    return diffs
+
+
+def _shown(row: Versioned, field: Any) -> str:
+    value = getattr(row, field.attname)
+    if field.related_model is Category:
+        value = Category.objects.filter(pk=value).first()
+    elif field.choices:
+        value = dict(field.choices)[value]
+    elif isinstance(value, datetime):
+        value = f"{timezone.localtime(value):%Y-%m-%d %H:%M}"
+    elif isinstance(value, list):
+        value = "\n".join(map(str, value))
+    return str(value or "")

@@ -1,0 +1,34 @@
+"""What every file reader gives the importer."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from knowledge.tenants.refusals import Refusal
+
+MAX_BYTES = 20 * 1024 * 1024
+MAX_ROWS = 50_000
+
+
+@dataclass
+class Row:
+    """`place` is where a person finds it in the file; `fields` are in the article format."""
+
+    place: str
+    fields: dict[str, Any]
+    error: str = ""
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(_("The file is larger than 20 MB. Split it."))
+
+
+def check_count(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise Refusal(_("The file has more than 50,000 rows. Split it."))
+
+
+def row_name(number: int) -> str:
+    return _("Row %d") % number

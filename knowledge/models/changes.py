@@ -1,0 +1,81 @@
+from typing import cast
+
+from django.apps import apps
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.models.versioned import Versioned
+from knowledge.tenants.models import Owned, User
+
+
+class Door(models.TextChoices):
+    ADMIN = "admin", _("Edited")
+    API = "api", _("Edited through the API")
+    IMPORT = "import", _("Imported")
+    RESTORE = "restore", _("Rolled back")
+    TEMPLATE = "template", _("From the template")
+
+
+class State(models.TextChoices):
+    PENDING = "pending", _("Waiting for approval")
+    APPLIED = "applied", _("In effect")
+    REJECTED = "rejected", _("Rejected")
+    WITHDRAWN = "withdrawn", _("Withdrawn")
+    OUTDATED = "outdated", _("Overtaken by a newer change")
+
+
+class ChangeSet(Owned):
+    """Changes that apply together or not at all. A single edit is a set of one."""
+
+    door = models.CharField(max_length=20, choices=Door)
+    summary = models.TextField()
+    size = models.PositiveIntegerField()
+    reason = models.TextField(blank=True)
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    author_name = models.CharField(max_length=200)
+    created_at = models.DateTimeField(default=timezone.now)
+    state = models.CharField(_("status"), max_length=10, choices=State, default=State.PENDING)
+    decided_by = models.CharField(max_length=200, blank=True)
+    decided_at = models.DateTimeField(null=True)
+    note = models.TextField(blank=True)
+    self_confirmed = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["merchant", "state"])]
+
+    def __str__(self) -> str:
+        return self.summary
+
+    @property
+    def is_pending(self) -> bool:
+        return self.state == State.PENDING
+
+
+class Change(Owned):
+    """A proposed edit. It can wait here while the old text stays live, which history cannot do."""
+
+    change_set = models.ForeignKey(ChangeSet, models.CASCADE, related_name="changes")
+    kind = models.CharField(max_length=20)  # The name of a Versioned model.
+    target_id = models.BigIntegerField(null=True)
+    identity = models.CharField(max_length=200)
+    base_version = models.PositiveIntegerField()
+    before = models.JSONField(null=True)
+    after = models.JSONField()
+    risks = models.JSONField(default=list)
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [
+            models.Index(fields=["merchant", "kind", "target_id"]),
+            models.Index(fields=["merchant"], condition=models.Q(state="pending"), name="pending_changes"),
+        ]
+
+    @property
+    def model(self) -> type[Versioned]:
+        return cast(type[Versioned], apps.get_model("knowledge", self.kind))
+
+    def proposed(self) -> Versioned:
+        """The row as it would be, unsaved."""
+        return self.model(pk=self.target_id, version=self.base_version + 1).assign(self.after)

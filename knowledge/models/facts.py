@@ -1,0 +1,39 @@
+from typing import Self
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from simple_history.models import HistoricalRecords
+
+from knowledge.models.versioned import Versioned
+from knowledge.tenants.models import Shop
+
+
+class Fact(Versioned):
+    """A value that answers quote as {{name}}. An empty value counts as missing."""
+
+    EDITABLE = ("name", "value", "shop_id")
+
+    name = models.CharField(_("name"), max_length=30)
+    value = models.CharField(_("value"), max_length=200, blank=True)
+    shop = models.ForeignKey(
+        Shop, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("shop")
+    )
+    history = HistoricalRecords()
+
+    class Meta:
+        verbose_name = _("shop detail")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["merchant", "name", "shop"], name="fact_name", nulls_distinct=False
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def identity(self) -> str:
+        return f"{self.name}@{self.shop_id}" if self.shop_id else self.name
+
+    def rivals(self) -> models.QuerySet[Self]:
+        return type(self).objects.filter(name=self.name, shop=self.shop_id)

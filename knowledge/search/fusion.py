@@ -1,0 +1,20 @@
+"""Weighted reciprocal rank fusion. With equal weights and k=60, weak channels outvote the strong one."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+
+K = 2
+WEIGHTS = {"ranker": 1.0, "keyword": 0.5, "ilike": 0.3, "trigram": 0.15, "vector": 0.3}
+# A short synonym inside a long question says little.
+FLOORS = {"ilike": 0.5}
+
+
+def ranks(scores: Iterable[float], floor: float = 0) -> list[int | None]:
+    """From 1; equal scores share a rank, and a candidate that the channel did not find has none."""
+    values = list(scores)
+    ascending = sorted(values)
+    return [1 + len(values) - bisect_right(ascending, value) if value > floor else None for value in values]
+
+
+def fuse(by_channel: Mapping[str, int | None]) -> float:
+    return sum(WEIGHTS[channel] / (K + rank) for channel, rank in by_channel.items() if rank)

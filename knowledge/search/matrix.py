@@ -1,0 +1,107 @@
+"""Texts as unit TF-IDF vectors of grams, and the two scorers built on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from knowledge.text.grams import GRAM
+
+NEIGHBOURS = 64
+BM25_B = 0.75
+
+
+@dataclass(frozen=True)
+class Match:
+    """How a question meets a matrix."""
+
+    similarities: np.ndarray  # Cosine, by row.
+    counts: np.ndarray  # How many of each group's rows hold each of the question's grams.
+    values: np.ndarray  # The question's unit vector, by gram.
+
+
+class GramMatrix:
+    """One row a phrasing. Each group of rows is an article or a topic."""
+
+    def __init__(self, groups: Sequence[Sequence[np.ndarray]]) -> None:
+        rows = [row for group in groups for row in group]
+        self.size, self.groups = len(rows), len(groups)
+        self.group_of = np.repeat(np.arange(self.groups), [len(group) for group in groups])
+        grams = np.frombuffer(b"".join(row.tobytes() for row in rows), GRAM)
+        lengths = np.fromiter(map(len, rows), np.int32, self.size)
+        row_of = np.repeat(np.arange(self.size), lengths)
+        self.group_lengths = np.bincount(self.group_of, lengths, self.groups)
+        self.ids, columns, frequency = np.unique(grams["id"], return_inverse=True, return_counts=True)
+        self.idf = self._idf(frequency)
+        values = _strength(grams) * self.idf[columns]
+        values /= np.sqrt(np.bincount(row_of, values**2, self.size))[row_of].astype(np.float32)
+        layout = (columns.astype(np.int32), np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32))
+        self.rows = sparse.csr_array((values, *layout), shape=(self.size, len(self.ids)))
+        self.postings = self.rows.tocsc()
+
+    @property
+    def nbytes(self) -> int:
+        return self.rows.nnz * 16 + len(self.ids) * 12
+
+    def _idf(self, frequency: np.ndarray) -> np.ndarray:
+        return (np.log((1 + self.size) / (1 + frequency)) + 1).astype(np.float32)
+
+    def match(self, grams: np.ndarray) -> Match:
+        columns = np.searchsorted(self.ids, grams["id"])
+        known = columns < len(self.ids)
+        known[known] = self.ids[columns[known]] == grams["id"][known]
+        columns = columns[known]
+        # Grams that no row has still count in the norm: they are what the question adds.
+        idf = self._idf(np.zeros(len(grams)))
+        idf[known] = self.idf[columns]
+        values = _strength(grams) * idf
+        values /= np.linalg.norm(values) or 1
+        positions, column_of = _spans(self.postings.indptr, columns)
+        rows, gram_of = self.postings.indices[positions], np.flatnonzero(known)[column_of]
+        counts = np.bincount(self.group_of[rows] * len(grams) + gram_of, minlength=self.groups * len(grams))
+        return Match(
+            similarities=np.bincount(rows, self.postings.data[positions] * values[gram_of], self.size),
+            counts=counts.reshape(self.groups, len(grams)).astype(np.float32),
+            values=values,
+        )
+
+    def between(self, rows: np.ndarray) -> np.ndarray:
+        positions, row_of = _spans(self.rows.indptr, rows)
+        used, columns = np.unique(self.rows.indices[positions], return_inverse=True)
+        dense = np.zeros((len(rows), len(used)), np.float32)
+        dense[row_of, columns] = self.rows.data[positions]
+        return dense @ dense.T
+
+    def by_group(self, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.group_of[rows], values, self.groups).astype(float)
+
+
+def bm25(counts: np.ndarray, lengths: np.ndarray, grams: np.ndarray, k1: float) -> np.ndarray:
+    """Each group's score, as a share of the best."""
+    frequency = np.minimum(counts, 1).sum(axis=0)
+    idf = np.log(1 + (len(counts) - frequency + 0.5) / (frequency + 0.5))
+    damping = (k1 * (1 - BM25_B + BM25_B * lengths / (lengths.mean() or 1))).astype(np.float32)
+    scores = (counts / (counts + damping[:, None])) @ (idf * grams["weight"])
+    return scores / (scores.max() or 1)
+
+
+def nearest(similarities: np.ndarray, count: int = NEIGHBOURS) -> np.ndarray:
+    rows = np.flatnonzero(similarities > 0)
+    return rows if len(rows) <= count else rows[np.argpartition(-similarities[rows], count)[:count]]
+
+
+def shares(to_question: np.ndarray, to_each_other: np.ndarray, ridge: float) -> np.ndarray:
+    """Kernel ridge regression: how much each neighbour explains the question, discounting what they share."""
+    return np.linalg.solve(to_each_other + ridge * np.eye(len(to_question)), to_question)
+
+
+def _strength(grams: np.ndarray) -> np.ndarray:
+    return grams["weight"].astype(np.float32) * (1 + np.log(grams["count"].astype(np.float32)))
+
+
+def _spans(bounds: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where some rows or columns of a compressed matrix lie; scipy's own slicing costs more than the maths."""
+    lengths = bounds[chosen + 1] - bounds[chosen]
+    owner = np.repeat(np.arange(len(chosen)), lengths)
+    return np.arange(len(owner)) + (bounds[chosen] - np.cumsum(lengths) + lengths)[owner], owner

@@ -1,0 +1,63 @@
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from knowledge.search.topics import Placement, bank
+from knowledge.search.wording import essence
+from knowledge.tenants.models import Merchant
+from knowledge.text.grams import grams
+from knowledge.text.normalise import bare, normalise
+
+# In a longer message, the question is at the start or the end.
+SEARCHED_CHARACTERS = 500
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    """The phrasings nearest to a question by meaning."""
+
+    rows: np.ndarray
+    to_question: np.ndarray
+    to_each_other: np.ndarray
+
+
+# Given the index and the rows nearest by grams; supplied by the vectors app.
+Meaning = Callable[..., Neighbourhood | None]
+
+
+class Question:
+    """A text prepared for searching. Each form is worked out once, when it is first needed."""
+
+    def __init__(self, text: str, meaning: Meaning | None = None) -> None:
+        half = SEARCHED_CHARACTERS // 2
+        self.text = text if len(text) <= SEARCHED_CHARACTERS else f"{text[:half]} {text[-half:]}"
+        self.meaning = meaning
+        self.verbatim = bare(normalise(text)) or text
+        self.essence = essence(self.text)
+
+    @cached_property
+    def grams(self) -> np.ndarray:
+        return grams(self.essence)
+
+    @cached_property
+    def placement(self) -> Placement:
+        return bank().place(self.grams)
+
+
+class Questions(dict[str, Question]):
+    """Questions by their text. Make it outside any transaction: the texts given here may be embedded."""
+
+    def __init__(self, merchant: Merchant, texts: Sequence[str] = ()) -> None:
+        super().__init__({text: Question(text) for text in texts})
+        # The names of the optional parts that should have helped and could not.
+        self.degraded: list[str] = []
+        for name, path in settings.SEARCH_OPTIONAL_CHANNELS.items():
+            if self and not import_string(path)(merchant, list(self.values())):
+                self.degraded.append(name)
+
+    def __missing__(self, text: str) -> Question:
+        return self.setdefault(text, Question(text))

@@ -1,0 +1,55 @@
+"""Reduces a phrasing or a question to what it asks: equivalents merged, courtesies dropped."""
+
+import re
+from functools import cache
+
+from knowledge.presets import FOLDER
+from knowledge.text.normalise import bare, normalise
+
+VOCABULARY = FOLDER / "vocabulary.txt"
+_HAN = re.compile("[\u3400-\u9fff]")
+_COURTESY = re.compile(
+    "(?:我?想|麻烦|请)?(?:问|咨询|请教)一?下|我?想问问?|请问|你好|您好|哈喽|在吗|在不在|不好意思|打扰[了下]|谢谢|麻烦你?"
+    "|^(?:老板娘?|亲亲?|商家|店家)[ ,]|你们家|你家|你们|咱们?家|[呀啊呢吧哦噢啦嘛呗咯喔哟]"
+)
+
+
+@cache
+def _equivalents() -> tuple[dict[str, str], dict[str, list[int]]]:
+    lines = [
+        normalise(line).split() for line in VOCABULARY.read_text("utf-8").splitlines() if line[:1] != "#"
+    ]
+    standard = {word: line[0] for line in lines for word in line}
+    lengths: dict[str, list[int]] = {}
+    for word in sorted(standard, key=len, reverse=True):
+        lengths.setdefault(word[:2], []).append(len(word))
+    return standard, lengths
+
+
+def standardise(normalised: str) -> str:
+    """Replace each word of the vocabulary by its standard form, longest first."""
+    if " " in normalised and not _HAN.search(normalised):
+        return normalised  # A sentence in another language.
+    standard, lengths = _equivalents()
+    pieces, start = [], 0
+    while start < len(normalised):
+        piece, size = normalised[start], 1
+        for length in lengths.get(normalised[start : start + 2], ()):
+            word = normalised[start : start + length]
+            if word in standard and not _inside_latin_word(normalised, start, start + len(word)):
+                piece, size = standard[word], len(word)
+                break
+        pieces.append(piece)
+        start += size
+    return "".join(pieces)
+
+
+def _inside_latin_word(text: str, start: int, end: int) -> bool:
+    edges = (text[max(start - 1, 0) : start + 1] if start else "", text[end - 1 : end + 1])
+    return any(len(edge) == 2 and edge.isascii() and edge.isalpha() for edge in edges)
+
+
+def essence(text: str) -> str:
+    standard = standardise(normalise(text))
+    plain = _COURTESY.sub("", standard).strip()
+    return plain if bare(plain) else standard

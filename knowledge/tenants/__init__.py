@@ -1,0 +1,1 @@
+"""Merchants, their people and keys, and the walls between them."""

@@ -1,0 +1,59 @@
+"""Writes to merchants, shops and keys."""
+
+import secrets
+from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.crypto import get_random_string
+from django.utils.translation import gettext as _
+
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.models import ApiKey, Deed, KeyKind, Membership, Merchant, Role, Shop, User, digest
+from knowledge.tenants.refusals import Conflict, Refusal
+from knowledge.tenants.scope import inside
+
+# Nothing that is easily misread on a phone.
+PASSWORD_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+@dataclass(frozen=True)
+class NewMerchant:
+    """With its secrets, which can be shown only now."""
+
+    merchant: Merchant
+    username: str
+    password: str
+    keys: dict[str, str]
+
+
+@transaction.atomic
+def create_merchant(slug: str, name: str) -> NewMerchant:
+    merchant = Merchant(slug=slug, name=name or slug)
+    if Merchant.objects.filter(slug=slug).exists():
+        raise Conflict(_("A merchant called %s already exists.") % slug)
+    try:
+        merchant.full_clean()
+    except ValidationError as error:
+        raise Refusal(" ".join(error.messages)) from error
+    merchant.save()
+    username = slug
+    while User.objects.filter(username=username).exists():
+        username = f"{slug}-{get_random_string(4, PASSWORD_LETTERS)}"
+    password = get_random_string(14, PASSWORD_LETTERS)
+    with inside(merchant):
+        Shop.objects.create(code="main", name=merchant.name)
+        Membership.objects.create(user=User.objects.create_user(username, password), role=Role.OWNER)
+        keys = {kind: issue_key(kind, by=Actor.operator(merchant)) for kind in KeyKind.values}
+    return NewMerchant(merchant, username, password, keys)
+
+
+@transaction.atomic
+def issue_key(kind: str, *, by: Actor, name: str = "") -> str:
+    """Returns the secret; only its hash is kept."""
+    by.require(Right.OWN)
+    prefix = f"skb_{kind}_{secrets.token_hex(3)}"
+    secret = prefix + secrets.token_hex(21)
+    key = ApiKey.objects.create(kind=kind, name=name, prefix=prefix, digest=digest(secret))
+    by.log(Deed.KEY_ISSUED, key)
+    return secret

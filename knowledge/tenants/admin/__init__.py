@@ -1,0 +1,3 @@
+from knowledge.tenants.admin import activity, switching
+
+__all__ = ["activity", "switching"]

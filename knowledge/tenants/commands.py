@@ -1,0 +1,38 @@
+"""The base of ShopKB's commands: a refusal becomes one line and a non-zero exit."""
+
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from knowledge.tenants.actors import Actor
+from knowledge.tenants.models import Merchant
+from knowledge.tenants.refusals import Refusal
+
+
+class Command(BaseCommand):
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.stderr.style_func = None  # It carries progress, not only errors.
+        try:
+            return super().execute(*args, **options)
+        except Refusal as refusal:
+            raise CommandError(str(refusal)) from refusal
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}") from error
+
+    def print_json(self, value: Any) -> None:
+        self.stdout.write(json.dumps(value, ensure_ascii=False))
+
+
+class MerchantCommand(Command):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--merchant", required=True, metavar="SLUG")
+
+    @staticmethod
+    def operator_of(slug: str) -> Actor:
+        if merchant := Merchant.objects.filter(slug=slug).first():
+            return Actor.operator(merchant)
+        raise CommandError(f"there is no merchant {slug!r}; create it with: shopkb merchant create {slug}")

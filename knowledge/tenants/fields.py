@@ -1,0 +1,54 @@
+"""Serializer fields that take only the JSON type they name, and errors as one readable line."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
+
+class Text(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+class Identifier(serializers.CharField):
+    """The caller's own id; many platforms' ids are numbers."""
+
+    def __init__(self) -> None:
+        super().__init__(max_length=200, default="", allow_blank=True, allow_null=True)
+
+    def run_validation(self, *args: Any, **kwargs: Any) -> str:
+        return super().run_validation(*args, **kwargs) or ""
+
+
+class WholeNumber(serializers.IntegerField):
+    def __init__(self, min_value: int = 1, max_value: int = 2**53, **options: Any) -> None:
+        super().__init__(min_value=min_value, max_value=max_value, **options)
+
+
+class Truth(serializers.BooleanField):
+    default_error_messages = {"invalid": _("Must be true or false.")}
+
+    def to_internal_value(self, data: Any) -> bool:
+        if not isinstance(data, bool):
+            self.fail("invalid")
+        return data
+
+
+def one_line(errors: Any) -> str:
+    return " ".join(_messages(errors, ""))
+
+
+def _messages(errors: Any, field: str) -> Iterator[str]:
+    if isinstance(errors, Mapping):
+        for name, inner in errors.items():
+            label = field if name == "non_field_errors" else f"{field}[{name}]" if field else str(name)
+            yield from _messages(inner, label)
+    elif isinstance(errors, list):
+        for inner in errors:
+            yield from _messages(inner, field)
+    else:
+        yield f"{field}: {errors}" if field else str(errors)

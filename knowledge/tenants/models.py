@@ -1,0 +1,199 @@
+import hashlib
+import uuid
+from datetime import date, datetime, time, timedelta
+from typing import Any, Self
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.contrib.postgres.fields import ArrayField
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.tenants.scope import current_merchant_id
+
+
+def digest(secret: str) -> str:
+    # Keys and links are long and random, so a fast hash is enough.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in available_timezones():
+        raise ValidationError(_("Unknown time zone. Write it like Asia/Shanghai."))
+
+
+class BusinessClock:
+    """A day that runs from one cut-off to the next: 01:30 on Saturday belongs to Friday."""
+
+    def __init__(self, time_zone: str, cutoff: time) -> None:
+        self.zone, self.cutoff = ZoneInfo(time_zone), cutoff
+
+    def date_of(self, moment: datetime) -> date:
+        local = moment.astimezone(self.zone)
+        return local.date() - timedelta(days=local.time() < self.cutoff)
+
+    def today(self) -> date:
+        return self.date_of(timezone.now())
+
+    def start_of(self, day: date) -> datetime:
+        return datetime.combine(day, self.cutoff, self.zone)
+
+    def end_of(self, day: date) -> datetime:
+        return self.start_of(day + timedelta(days=1))
+
+
+class Merchant(models.Model):
+    slug = models.SlugField(_("short name"), unique=True, help_text=_("Letters, digits and hyphens."))
+    name = models.CharField(_("name"), max_length=100)
+    time_zone = models.CharField(
+        _("time zone"), max_length=64, default="Asia/Shanghai", validators=[validate_time_zone]
+    )
+    cutoff = models.TimeField(_("a new business day starts at"), default=time(5))
+    risk_words = ArrayField(models.CharField(max_length=50), default=list, blank=True)
+    template = models.CharField(max_length=30, blank=True)
+    # Changes with every write to the knowledge, so each process knows when its search index is old.
+    stamp = models.UUIDField(default=uuid.uuid4, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        verbose_name = _("merchant")
+        verbose_name_plural = _("merchants")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def clock(self) -> BusinessClock:
+        return BusinessClock(self.time_zone, self.cutoff)
+
+
+class Owned(models.Model):
+    """A row of one merchant's data. Migrating puts row security on its table."""
+
+    merchant = models.ForeignKey(
+        Merchant, models.CASCADE, default=current_merchant_id, editable=False, related_name="+"
+    )
+
+    class Meta:
+        abstract = True
+
+
+class Shop(Owned):
+    code = models.CharField(max_length=50)
+    name = models.CharField(_("name"), max_length=100)
+    time_zone = models.CharField(max_length=64, blank=True, validators=[validate_time_zone])
+    cutoff = models.TimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant", "code"], name="shop_code")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def clock(self) -> BusinessClock:
+        cutoff = self.merchant.cutoff if self.cutoff is None else self.cutoff
+        return BusinessClock(self.time_zone or self.merchant.time_zone, cutoff)
+
+
+class UserManager(BaseUserManager["User"]):
+    def create_user(self, username: str, password: str | None, **fields: Any) -> "User":
+        user = self.model(username=self.model.normalize_username(username), **fields)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, username: str, password: str | None) -> "User":
+        return self.create_user(username, password, is_operator=True)
+
+
+class User(AbstractBaseUser):
+    """A person. Rights come from memberships; an operator may enter any merchant, on the record."""
+
+    username = models.CharField(
+        _("username"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
+    )
+    is_active = models.BooleanField(default=True)
+    is_operator = models.BooleanField(default=False)
+
+    USERNAME_FIELD = "username"
+    objects = UserManager()
+
+    class Meta:
+        verbose_name = _("user")
+
+
+class Role(models.TextChoices):
+    OWNER = "owner", _("Owner")
+    MANAGER = "manager", _("Manager")
+    EDITOR = "editor", _("Editor")
+    AGENT = "agent", _("Support agent")
+    VIEWER = "viewer", _("Viewer")
+
+
+class Membership(Owned):
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant", "user"], name="one_membership")]
+
+
+class KeyKind(models.TextChoices):
+    BOT = "bot", _("Bot: answers customers")
+    TEST = "test", _("Test: answers, but counts nowhere")
+    MANAGE = "manage", _("Manage: also edits and reads figures")
+
+
+class ApiKey(Owned):
+    kind = models.CharField(max_length=10, choices=KeyKind)
+    name = models.CharField(max_length=50, blank=True)
+    prefix = models.CharField(max_length=20)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.prefix}…".strip()
+
+    @classmethod
+    def find(cls, secret: str) -> Self | None:
+        usable = cls.objects.select_related("merchant").exclude(revoked_at__lte=timezone.now())
+        return next(iter(usable.filter(digest=digest(secret))), None)
+
+
+class Deed(models.TextChoices):
+    ENTERED = "entered", _("entered as the operator")
+    KEY_ISSUED = "key_issued", _("created an API key")
+    CATEGORY_SAVED = "category_saved", _("saved a category")
+    CATEGORY_DELETED = "category_deleted", _("deleted a category")
+    CATEGORY_LOOSENED = "category_loosened", _("stopped requiring approval in a category")
+    RISK_WORDS_ADDED = "risk_words_added", _("added risk words")
+    RISK_WORDS_REMOVED = "risk_words_removed", _("removed risk words")
+    EDITED = "edited", _("changed")
+    PROPOSED = "proposed", _("asked for approval of")
+    APPROVED = "approved", _("approved")
+    CONFIRMED = "confirmed", _("confirmed their own change to")
+    REJECTED = "rejected", _("rejected")
+    WITHDREW = "withdrew", _("withdrew")
+
+
+class Activity(Owned):
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.CharField(max_length=200)
+    deed = models.CharField(max_length=30, choices=Deed)
+    subject = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("activity log")
+
+
+class RateWindow(models.Model):
+    """Requests counted in the current minute. In the database, so that every server shares it."""
+
+    bucket = models.CharField(max_length=100, primary_key=True)
+    minute = models.BigIntegerField()
+    count = models.IntegerField()

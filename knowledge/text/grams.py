@@ -1,0 +1,59 @@
+"""Cuts text into the small overlapping pieces that ranking compares."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from zlib import crc32
+
+import numpy as np
+from pypinyin.pinyin_dict import pinyin_dict
+
+GRAM = np.dtype([("id", "<u4"), ("weight", "<f2"), ("count", "<u2")])
+WEIGHTS = {"han": 1.0, "pair": 1.0, "sound": 0.5, "word": 1.0, "piece": 0.6}
+
+_HAN = "\u3400-\u9fff\U00020000-\U0003134f"
+_RUNS = re.compile(rf"([{_HAN}]+)|(\d+|[^\W\d_{_HAN}]+)")
+_SYLLABLE = re.compile(
+    "(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])"
+    "(?:(?:iang|uang|iong|ang|eng|ing|ong|ian|uan|an|en|in|un)(?![aeiou])|iao|uai|ai|ei|ao|ou|ia|ie|iu|ua|uo|ui|ue|[aeiouv])"
+)
+
+
+def grams(normalised: str) -> np.ndarray:
+    """An array of GRAM with distinct ids. The ids are stored, so the hash must never vary by process."""
+    found: dict[int, tuple[int, float, int]] = {}
+    for (kind, piece), count in Counter(_pieces(normalised)).items():
+        gram_id = crc32(f"{kind} {piece}".encode())
+        found[gram_id] = (gram_id, WEIGHTS[kind], min(count, 1000))
+    return np.array(list(found.values()), dtype=GRAM)
+
+
+def _pieces(text: str) -> Iterator[tuple[str, str]]:
+    sounds: list[str] = []
+    end = 0
+    for run in _RUNS.finditer(text):
+        han, word = run.groups()
+        if text[end : run.start()].strip():
+            sounds.append("")
+        end = run.end()
+        if han:
+            yield from (("han", character) for character in han)
+            yield from (("pair", first + second) for first, second in pairwise(han))
+            sounds += map(_sound, han)
+        else:
+            yield "word", word
+            padded = f" {word} "
+            for size in (2, 3, 4):
+                yield from (("piece", padded[i : i + size]) for i in range(len(padded) - size + 1))
+            syllables = _SYLLABLE.findall(word)
+            sounds += syllables if "".join(syllables) == word else [""]
+    yield from (("sound", first + second) for first, second in pairwise(sounds) if first and second)
+
+
+@cache
+def _sound(character: str) -> str:
+    reading = pinyin_dict.get(ord(character), "").partition(",")[0]
+    return unicodedata.normalize("NFD", reading).encode("ascii", "ignore").decode()

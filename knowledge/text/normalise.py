@@ -1,0 +1,28 @@
+"""One spelling for index and question alike."""
+
+import re
+import unicodedata
+
+import opencc
+import rjieba
+
+_SIMPLIFIER = opencc.OpenCC("t2s")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ud800-\udfff\ufe00-\ufe0f\ufeff]"
+)
+_NOT_WORD = re.compile(r"[\W_]+")
+
+
+def normalise(text: str) -> str:
+    """Half-width, Simplified and lower case, with single spaces and nothing invisible."""
+    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+    return " ".join(_SIMPLIFIER.convert(text).casefold().split())
+
+
+def bare(normalised: str) -> str:
+    """Letters and digits alone, so that punctuation never makes two texts differ."""
+    return _NOT_WORD.sub("", normalised)
+
+
+def words(normalised: str) -> list[str]:
+    return [word for word in rjieba.cut(normalised) if bare(word)]

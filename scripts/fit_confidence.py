@@ -1,0 +1,71 @@
+"""Fits the confidence constants in knowledge/search/confidence.json.
+
+    .venv/bin/python scripts/fit_confidence.py tests/labelled/*/ MORE_SETS...
+
+Give it only sets whose licence allows it. With SHOPKB_EMBEDDING_MODEL set, it fits the constants for vectors.
+"""
+
+import json
+import random
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from config.cli import started
+
+QUERIES_A_SHOP = 400
+# New shops have few articles, and most questions to them have no answer: fit on such shops too.
+SHOP_SIZES = {None: 1.0, 20: 0.15, 6: 0.05, 2: 0.03, 1: 0.03}
+
+Sample = tuple[dict[str, float], bool, float]
+
+
+def samples_of(folder: Path, chance: random.Random) -> dict[str, list[Sample]]:
+    from knowledge.search import Questions, search  # noqa: PLC0415 (Django must be set up first)
+    from support.evaluation.labelled import read_set, scratch_shop  # noqa: PLC0415
+
+    labelled, samples = read_set(folder), defaultdict(list)
+    for size, weight in SHOP_SIZES.items():
+        articles = chance.sample(labelled.articles, size) if size else labelled.articles
+        queries = chance.sample(labelled.queries, min(QUERIES_A_SHOP, len(labelled.queries)))
+        with scratch_shop(articles) as shop:
+            questions = Questions(shop.merchant)
+            for query in queries:
+                for rank, result in enumerate(search(questions[query.text], shop).results):
+                    right = result.article.key in query.expect
+                    samples[result.regime].append((result.evidence, right, weight * (0.2 if rank else 1)))
+    return samples
+
+
+def fit(samples: list[Sample]) -> dict[str, float]:
+    names = list(samples[0][0])
+    features = np.array([[evidence[name] for name in names] for evidence, _, _ in samples])
+    labels, weights = (np.array([sample[i] for sample in samples], float) for i in (1, 2))
+
+    def loss(constants: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = features @ constants
+        value = weights @ (np.logaddexp(0, logits) - labels * logits) + 0.05 * constants @ constants
+        return value, features.T @ (weights * (expit(logits) - labels)) + 0.1 * constants
+
+    fitted = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    return {name: round(float(value), 2) for name, value in zip(names, fitted, strict=True)}
+
+
+def main(folders: list[str]) -> None:
+    path = Path(__file__).parent.parent / "knowledge" / "search" / "confidence.json"
+    chance, samples = random.Random(1), defaultdict(list)
+    for folder in folders:
+        for regime, found in samples_of(Path(folder), chance).items():
+            samples[regime] += found
+    constants = json.loads(path.read_text()) | {regime: fit(found) for regime, found in samples.items()}
+    path.write_text(json.dumps(constants, indent=2) + "\n")
+    print({regime: len(found) for regime, found in samples.items()})
+
+
+if __name__ == "__main__":
+    with started():
+        main(sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Talking to customers: triage, answers, conversations, feedback and tickets."""

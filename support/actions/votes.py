@@ -1,0 +1,31 @@
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from knowledge.models import Usage
+from knowledge.tenants.actors import Actor, Right
+from support.models import Feedback, Outcome, Turn
+
+
+@transaction.atomic
+def vote(turn_id: UUID, useful: bool | None, reason: str = "", *, by: Actor) -> None:
+    """The latest vote wins, and None withdraws it."""
+    by.require(Right.ASK)
+    turns = Turn.objects.select_for_update(of=["self"], no_key=True).select_related("conversation")
+    # A test key must not move the live figures.
+    turn = get_object_or_404(
+        turns.filter(conversation__is_test=True) if by.is_test else turns, public_id=turn_id
+    )
+    earlier = Feedback.objects.filter(turn=turn).values_list("useful", flat=True).first()
+    if useful is None:
+        Feedback.objects.filter(turn=turn).delete()
+    else:
+        Feedback(turn=turn, useful=useful, reason=reason, at=timezone.now()).save()
+    if turn.outcome == Outcome.ANSWERED and not turn.conversation.is_test:
+        Usage.objects.filter(article__in=turn.citations.values("article")).update(
+            useful=F("useful") + ((useful is True) - (earlier is True)),
+            not_useful=F("not_useful") + ((useful is False) - (earlier is False)),
+        )

@@ -1,0 +1,3 @@
+from support.admin import desk, trying
+
+__all__ = ["desk", "trying"]

@@ -1,0 +1,67 @@
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from knowledge.search import Questions, knowledge_of, search
+from knowledge.tenants.actors import Right
+from knowledge.tenants.api import ERRORS, MerchantView
+from knowledge.tenants.scope import inside
+from knowledge.tenants.shops import find_shop
+from support import explaining, triage
+from support.actions.messages import Message, receive
+from support.actions.votes import vote
+from support.api import shapes
+
+
+class Answer(MerchantView):
+    right = Right.ASK
+
+    @extend_schema(request=shapes.AnswerRequest, responses={200: shapes.AnswerResponse, **ERRORS})
+    def post(self, request: Request) -> Response:
+        """Reply to a customer's message, and record the turn. "I don't know" is a 200."""
+        return Response(receive(Message(**self.read(shapes.AnswerRequest)), by=self.actor))
+
+
+class Search(MerchantView):
+    right = Right.ASK
+
+    @extend_schema(request=shapes.SearchRequest, responses={200: shapes.SearchResponse, **ERRORS})
+    def post(self, request: Request) -> Response:
+        """Rank the articles for a question, best first. Records nothing."""
+        merchant, asked = self.actor.merchant, self.read(shapes.SearchRequest)
+        questions = Questions(merchant, [asked["query"]])
+        with inside(merchant):
+            shop, knowledge = find_shop(merchant, asked["shop"]), knowledge_of(merchant)
+            found = search(questions[asked["query"]], shop, knowledge, top_k=asked["top_k"])
+        risk = triage.assess(asked["query"], merchant.risk_words)
+        results = [
+            {name: getattr(result.article, name) for name in ("id", "key", "title", "version")}
+            | {"content": knowledge.text_of(result.article, shop), "confidence": result.confidence}
+            | ({"explain": explaining.details(result)} if asked["explain"] else {})
+            for result in found.results
+        ]
+        body = {
+            "answerable": bool(found.answer and not risk),
+            "risk": risk.reason if risk else None,
+            "results": results,
+            "degraded": questions.degraded,
+        }
+        if asked["explain"]:
+            body["explain"] = (
+                explaining.why(found, risk.reason, risk.trigger) if risk else explaining.why(found)
+            )
+        return Response(body)
+
+
+class Vote(MerchantView):
+    right = Right.ASK
+
+    @extend_schema(request=shapes.Vote, responses={200: shapes.Vote, **ERRORS})
+    def post(self, request: Request, turn_id: UUID) -> Response:
+        """Say whether a reply helped. The latest vote wins; null withdraws it."""
+        cast = self.read(shapes.Vote)
+        with inside(self.actor.merchant):
+            vote(turn_id, cast["useful"], cast["reason"] or "", by=self.actor)
+        return Response(cast)

@@ -1,0 +1,174 @@
+"""Decides what the bot says to a message. It reads, and records nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.conf import settings
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from knowledge.models import Article, Category, OnMatch
+from knowledge.search import NO_MATCH, Found, Knowledge, Questions, knowledge_of, search
+from knowledge.tenants.models import Merchant, Shop
+from knowledge.tenants.refusals import Refusal
+from knowledge.text import placeholders
+from support import phrases, smalltalk, triage, understanding
+from support.models import Action, Outcome, Reason
+
+# A safety article is added to a hand-off on less evidence than it would take to send it alone.
+SAFETY_ADVICE_FROM = 0.3
+
+
+@dataclass(frozen=True)
+class Past:
+    """What matters of the conversation so far."""
+
+    fragments: Sequence[str] = ()  # The last few messages, oldest first.
+    question: str = ""  # The last question.
+    offered: Sequence[int] = ()  # The options of a clarification still open.
+    misses: int = 0  # Fallbacks in a row.
+
+
+@dataclass
+class Reply:
+    action: Action
+    text: str
+    confidence: float = 0
+    cited: list[Article] = field(default_factory=list)
+    options: list[Article] = field(default_factory=list)
+    outcome: Outcome | None = None
+    cause: str = ""
+    reason: Reason | None = None  # Set when a person is needed.
+    trigger: str = ""
+    settles_clarification: bool = False
+    follows_up: bool = False
+    intent: Category | None = None
+    facts: dict[str, str] = field(default_factory=dict)
+    found: Found = field(default_factory=Found)
+
+
+def prepare(merchant: Merchant, text: str) -> Questions:
+    """Call it outside any transaction: it may wait for an embedding model."""
+    clauses = understanding.questions_in(text)
+    return Questions(
+        merchant, [] if smalltalk.kind_of(text) else [text, *clauses] if len(clauses) > 1 else [text]
+    )
+
+
+class Composer:
+    def __init__(self, shop: Shop, questions: Questions, knowledge: Knowledge | None = None) -> None:
+        self.shop, self.questions = shop, questions
+        self.knowledge = knowledge or knowledge_of(shop.merchant)
+        self.facts = self.knowledge.facts_of(shop)
+
+    def reply(self, text: str, past: Past | None = None, choice: int | None = None) -> Reply:
+        past = past or Past()
+        if choice and choice not in past.offered and not self._served(choice):
+            raise Refusal(_("`choice` must be the id of one of the options."))
+        # Customers read the shop's language, whatever the caller's is.
+        with translation.override(settings.LANGUAGE_CODE):
+            reply = (
+                self._to_risk(text, past)
+                or self._to_our_question(text, past, choice)
+                or self._to_question(text, past)
+            )
+        quoted = [name for article in reply.cited for name in placeholders.names_in(article.content)]
+        reply.facts = {name: self.facts[name] for name in quoted}
+        if reply.outcome or reply.reason:
+            reply.intent = self._intent(text, reply)
+        return reply
+
+    def _served(self, article_id: int) -> Article | None:
+        return self.knowledge.served(article_id, self.shop, timezone.now())
+
+    def _is_safety(self, article: Article) -> bool:
+        category = self.knowledge.categories.get(article.category_id or 0)
+        return category is not None and category.is_high_risk
+
+    def _to_risk(self, text: str, past: Past) -> Reply | None:
+        risk = triage.assess(text, self.shop.merchant.risk_words, past.fragments)
+        if risk is None:
+            return None
+        found = (
+            search(self.questions[text], self.shop, self.knowledge)
+            if risk.reason != Reason.REQUESTED
+            else Found()
+        )
+        cited = [
+            r.article
+            for r in found.results[:1]
+            if r.confidence >= SAFETY_ADVICE_FROM and self._is_safety(r.article)
+        ]
+        advice = placeholders.fill(cited[0].content, self.facts) if cited else ""
+        said = phrases.handoff(risk.reason, self.facts, advice)
+        return Reply(Action.HANDOFF, said, 1, cited, reason=risk.reason, trigger=risk.trigger, found=found)
+
+    def _to_our_question(self, text: str, past: Past, choice: int | None) -> Reply | None:
+        if past.misses >= 2 and smalltalk.says_yes(text):
+            return Reply(
+                Action.HANDOFF, phrases.handoff(Reason.UNANSWERED, self.facts), 1, reason=Reason.UNANSWERED
+            )
+        if choice is None and past.offered:
+            number = smalltalk.picked_number(text) or (len(past.offered) == 1 and smalltalk.says_yes(text))
+            if 0 < number <= len(past.offered):
+                choice = past.offered[number - 1]
+            elif smalltalk.says_none(text):
+                choice = 0
+        if choice is None:
+            return None
+        article = self._served(choice)
+        reply = self._answer([article], 1) if article else self._fallback(past)
+        reply.settles_clarification = bool(past.offered)
+        return reply
+
+    def _to_question(self, text: str, past: Past) -> Reply:
+        kind = smalltalk.kind_of(text)
+        if kind and self.questions[text].verbatim not in self.knowledge.index.verbatim:
+            return Reply(Action.SMALLTALK, phrases.smalltalk(kind), 1)
+        reading = understanding.read(text, past.question, self.shop, self.knowledge, self.questions)
+        found = reading.found
+        if reading.answers:
+            reply = self._answer(
+                [r.article for r in reading.answers], min(r.confidence for r in reading.answers)
+            )
+            reply.follows_up = reading.follows_up
+            # Typing an option's title is choosing it.
+            reply.settles_clarification = reply.cited[0].pk in past.offered
+            if reading.unanswered:
+                reply.text += "\n" + phrases.unanswered_part(reading.unanswered)
+        elif options := [result.article for result in found.options]:
+            said = phrases.clarify([placeholders.fill(article.title, self.facts) for article in options])
+            reply = Reply(Action.CLARIFY, said, options=options, outcome=Outcome.UNCLARIFIED)
+        else:
+            reply = self._fallback(past, found.cause)
+        if found.results and not reading.answers:
+            reply.confidence = found.results[0].confidence
+        reply.found = found
+        return reply
+
+    def _answer(self, articles: list[Article], confidence: float) -> Reply:
+        said = "\n".join(placeholders.fill(article.content, self.facts) for article in articles)
+        reply = Reply(Action.ANSWER, said, confidence, articles, outcome=Outcome.ANSWERED)
+        for article in articles:
+            if article.on_match == OnMatch.HANDOFF:
+                reply.action = Action.HANDOFF
+                reply.reason = Reason.FOOD_SAFETY if self._is_safety(article) else Reason.REQUESTED
+            elif article.on_match == OnMatch.TICKET:
+                reply.reason = reply.reason or Reason.ORDER
+        if reply.reason and reply.action == Action.HANDOFF:
+            reply.text = phrases.handoff(reply.reason, self.facts, said)
+        return reply
+
+    def _fallback(self, past: Past, cause: str = NO_MATCH) -> Reply:
+        return Reply(
+            Action.FALLBACK, phrases.fallback(again=past.misses > 0), outcome=Outcome.FALLBACK, cause=cause
+        )
+
+    def _intent(self, text: str, reply: Reply) -> Category | None:
+        """The cited article's category; failing that, the one that the options or the topic agree on."""
+        categories = self.knowledge.categories
+        articles = reply.cited[:1] or ([reply.found.withheld] if reply.found.withheld else reply.options)
+        if len(agreed := {article.category_id for article in articles}) == 1:
+            return categories.get(agreed.pop() or 0)
+        topic = self.questions[text].placement.topic
+        return next((c for c in categories.values() if topic and c.name == topic.category), None)

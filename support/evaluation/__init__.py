@@ -1,0 +1,1 @@
+"""Scores a labelled set through the real search and answer path."""

@@ -1,0 +1,324 @@
+import uuid
+
+import django.contrib.postgres.fields
+import django.db.models.deletion
+import django.utils.timezone
+from django.db import migrations, models
+
+import knowledge.tenants.scope
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("knowledge", "0001_initial"),
+        ("tenants", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Turn",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("public_id", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("text", models.TextField()),
+                ("response", models.JSONField()),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("answer", "Answered"),
+                            ("clarify", "Asked back"),
+                            ("fallback", "Did not know"),
+                            ("handoff", "Handed to a person"),
+                            ("smalltalk", "Small talk"),
+                            ("silent", "Left to a person"),
+                        ],
+                        max_length=10,
+                        verbose_name="what the bot did",
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("answered", "Answered"),
+                            ("unclarified", "Asked back, no choice made"),
+                            ("fallback", "Did not know"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("cause", models.CharField(blank=True, max_length=20)),
+                (
+                    "reason",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("emergency", "Emergency"),
+                            ("food_safety", "Food safety"),
+                            ("regulator", "Regulator or exposure"),
+                            ("compensation", "Compensation"),
+                            ("requested", "Asked for a person"),
+                            ("order", "Order problem"),
+                            ("unanswered", "The bot could not help"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("question", models.TextField(blank=True)),
+                ("subject", models.CharField(blank=True, max_length=64)),
+                ("facts", models.JSONField(default=dict)),
+                ("retry_key", models.CharField(blank=True, max_length=64)),
+                ("request_digest", models.CharField(blank=True, max_length=64)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Conversation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("is_test", models.BooleanField(default=False)),
+                ("reference", models.CharField(blank=True, max_length=200)),
+                ("customer", models.CharField(blank=True, max_length=200)),
+                ("business_date", models.DateField()),
+                ("started_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField(null=True)),
+                ("repeated", models.BooleanField(default=False)),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        default=knowledge.tenants.scope.current_merchant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.merchant",
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tenants.shop"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Feedback",
+            fields=[
+                (
+                    "turn",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="support.turn",
+                    ),
+                ),
+                ("useful", models.BooleanField()),
+                ("reason", models.CharField(blank=True, max_length=500)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddField(
+            model_name="turn",
+            name="conversation",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="turns", to="support.conversation"
+            ),
+        ),
+        migrations.AddField(
+            model_name="turn",
+            name="intent",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="knowledge.category",
+            ),
+        ),
+        migrations.AddField(
+            model_name="turn",
+            name="merchant",
+            field=models.ForeignKey(
+                default=knowledge.tenants.scope.current_merchant_id,
+                editable=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="tenants.merchant",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Citation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                (
+                    "article",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="knowledge.article"
+                    ),
+                ),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        default=knowledge.tenants.scope.current_merchant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.merchant",
+                    ),
+                ),
+                (
+                    "turn",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="citations",
+                        to="support.turn",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Ticket",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "reason",
+                    models.CharField(
+                        choices=[
+                            ("emergency", "Emergency"),
+                            ("food_safety", "Food safety"),
+                            ("regulator", "Regulator or exposure"),
+                            ("compensation", "Compensation"),
+                            ("requested", "Asked for a person"),
+                            ("order", "Order problem"),
+                            ("unanswered", "The bot could not help"),
+                        ],
+                        max_length=20,
+                        verbose_name="reason",
+                    ),
+                ),
+                (
+                    "priority",
+                    models.PositiveSmallIntegerField(
+                        choices=[(1, "Urgent"), (2, "Important"), (3, "Normal")]
+                    ),
+                ),
+                (
+                    "triggers",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), default=list, size=None
+                    ),
+                ),
+                ("opened_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("closed_at", models.DateTimeField(null=True)),
+                ("closed_by", models.CharField(blank=True, max_length=200)),
+                (
+                    "ending",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("solved", "Solved"),
+                            ("false_alarm", "False alarm"),
+                            ("no_reply", "The customer did not reply"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tickets",
+                        to="support.conversation",
+                    ),
+                ),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        default=knowledge.tenants.scope.current_merchant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.merchant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(
+                condition=models.Q(("reference", ""), _negated=True),
+                fields=["shop", "reference"],
+                name="conversation_reference",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(
+                condition=models.Q(("customer", ""), _negated=True),
+                fields=["shop", "customer"],
+                name="conversation_customer",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(fields=["merchant", "business_date"], name="support_con_merchan_4e9e2a_idx"),
+        ),
+        migrations.AddField(
+            model_name="feedback",
+            name="merchant",
+            field=models.ForeignKey(
+                default=knowledge.tenants.scope.current_merchant_id,
+                editable=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="tenants.merchant",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="turn",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("retry_key", ""), _negated=True),
+                fields=("retry_key",),
+                name="one_turn_a_message",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="ticket",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("closed_at", None)), fields=("conversation",), name="one_open_ticket"
+            ),
+        ),
+    ]

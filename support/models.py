@@ -1,0 +1,153 @@
+"""The facts that every figure is computed from."""
+
+import uuid
+from datetime import datetime, timedelta
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.models import Article, Category
+from knowledge.tenants.models import Owned, Shop
+
+IDLE = timedelta(minutes=30)
+
+
+class Action(models.TextChoices):
+    ANSWER = "answer", _("Answered")
+    CLARIFY = "clarify", _("Asked back")
+    FALLBACK = "fallback", _("Did not know")
+    HANDOFF = "handoff", _("Handed to a person")
+    SMALLTALK = "smalltalk", _("Small talk")
+    SILENT = "silent", _("Left to a person")
+
+
+class Outcome(models.TextChoices):
+    """What became of a question. A turn that is no question has none."""
+
+    ANSWERED = "answered", _("Answered")
+    UNCLARIFIED = "unclarified", _("Asked back, no choice made")
+    FALLBACK = "fallback", _("Did not know")
+
+
+class Reason(models.TextChoices):
+    """Why a person is needed, the gravest first."""
+
+    EMERGENCY = "emergency", _("Emergency")
+    FOOD_SAFETY = "food_safety", _("Food safety")
+    REGULATOR = "regulator", _("Regulator or exposure")
+    COMPENSATION = "compensation", _("Compensation")
+    REQUESTED = "requested", _("Asked for a person")
+    ORDER = "order", _("Order problem")
+    UNANSWERED = "unanswered", _("The bot could not help")
+
+
+SAFETY_REASONS = (Reason.EMERGENCY, Reason.FOOD_SAFETY)
+RISK_REASONS = (*SAFETY_REASONS, Reason.REGULATOR, Reason.COMPENSATION)
+
+
+class Priority(models.IntegerChoices):
+    URGENT = 1, _("Urgent")
+    HIGH = 2, _("Important")
+    NORMAL = 3, _("Normal")
+
+
+class Conversation(Owned):
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+")
+    is_test = models.BooleanField(default=False)
+    # The caller's own ids.
+    reference = models.CharField(max_length=200, blank=True)
+    customer = models.CharField(max_length=200, blank=True)
+    business_date = models.DateField()
+    started_at = models.DateTimeField()
+    # When it ends unless someone speaks; none while a ticket is open.
+    ends_at = models.DateTimeField(null=True)
+    # The customer asked one of its questions again within a day.
+    repeated = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["shop", "reference"], condition=~Q(reference=""), name="conversation_reference"
+            ),
+            models.Index(
+                fields=["shop", "customer"], condition=~Q(customer=""), name="conversation_customer"
+            ),
+            models.Index(fields=["merchant", "business_date"]),
+        ]
+
+
+def ongoing(now: datetime) -> Q:
+    return Q(ends_at=None) | Q(ends_at__gt=now)
+
+
+class Turn(Owned):
+    """One message and the reply to it."""
+
+    public_id = models.UUIDField(default=uuid.uuid4, unique=True)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns")
+    at = models.DateTimeField(default=timezone.now)
+    text = models.TextField()
+    response = models.JSONField()
+    action = models.CharField(_("what the bot did"), max_length=10, choices=Action)
+    outcome = models.CharField(max_length=12, choices=Outcome, blank=True)
+    cause = models.CharField(max_length=20, blank=True)  # Of a fallback.
+    reason = models.CharField(max_length=20, choices=Reason, blank=True)
+    # The customer's wording of the question: for a choice, that of the turn before.
+    question = models.TextField(blank=True)
+    subject = models.CharField(max_length=64, blank=True)  # Equal for a question asked again.
+    intent = models.ForeignKey(Category, models.SET_NULL, null=True, related_name="+", db_index=False)
+    facts = models.JSONField(default=dict)
+    retry_key = models.CharField(max_length=64, blank=True)
+    request_digest = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["retry_key"], condition=~Q(retry_key=""), name="one_turn_a_message"
+            )
+        ]
+
+
+class Citation(Owned):
+    turn = models.ForeignKey(Turn, models.CASCADE, related_name="citations")
+    article = models.ForeignKey(Article, models.CASCADE, related_name="+")
+    version = models.PositiveIntegerField()
+
+
+class Feedback(Owned):
+    turn = models.OneToOneField(Turn, models.CASCADE, primary_key=True)
+    useful = models.BooleanField()
+    reason = models.CharField(max_length=500, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+
+class Ending(models.TextChoices):
+    SOLVED = "solved", _("Solved")
+    FALSE_ALARM = "false_alarm", _("False alarm")
+    NO_REPLY = "no_reply", _("The customer did not reply")
+
+
+class Ticket(Owned):
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="tickets")
+    reason = models.CharField(_("reason"), max_length=20, choices=Reason)
+    priority = models.PositiveSmallIntegerField(choices=Priority)
+    triggers = ArrayField(models.TextField(), default=list)
+    opened_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True)
+    closed_by = models.CharField(max_length=200, blank=True)
+    ending = models.CharField(max_length=20, choices=Ending, blank=True)
+    note = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["conversation"], condition=Q(closed_at=None), name="one_open_ticket"
+            )
+        ]
+
+    @property
+    def is_safety(self) -> bool:
+        return self.reason in SAFETY_REASONS

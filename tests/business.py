@@ -1,0 +1,95 @@
+"""One merchant, with its people and keys, as the tests drive it."""
+
+import json
+
+from django.test import Client
+
+from knowledge.actions.articles import edit_from
+from knowledge.actions.merchants import open_merchant
+from knowledge.actions.proposals import Edit, propose
+from knowledge.models import Article, ChangeSet, Door, Fact
+from knowledge.tenants.actors import Actor
+from knowledge.tenants.models import Membership
+from knowledge.tenants.scope import inside
+from tests.factories import ArticleValues, MembershipFactory
+
+
+class Business:
+    def __init__(self, slug, template=""):
+        opened = open_merchant(slug, template=template)
+        self.merchant, self.keys, self.password = opened.merchant, opened.keys, opened.password
+        self.members = {"owner": Membership.objects.get(merchant=self.merchant)}
+
+    def inside(self):
+        return inside(self.merchant)
+
+    def member(self, role):
+        if role not in self.members:
+            self.members[role] = MembershipFactory(merchant=self.merchant, role=role)
+        return self.members[role]
+
+    def actor(self, role="owner"):
+        return Actor.member(Membership.objects.get(pk=self.member(role).pk))
+
+    def browser(self, role="owner"):
+        client = Client()
+        client.force_login(self.member(role).user, "django.contrib.auth.backends.ModelBackend")
+        return client
+
+    def article(self, title="营业时间", content=None, **fields):
+        """A live article, approved if it has to be."""
+        values = ArticleValues(title=title, **({"content": content} if content else {}), **fields)
+        operator = Actor.operator(self.merchant)
+        with self.inside():
+            propose([edit_from(values, None, 0, by=operator)], by=operator, door=Door.API, approved=True)
+            return Article.objects.get(key=values["key"])
+
+    def fact(self, name, value):
+        with self.inside():
+            known = Fact.objects.filter(name=name).first()
+            edit = Edit.of(known, value=value) if known else Edit(Fact, {"name": name, "value": value})
+            propose([edit], by=Actor.operator(self.merchant), door=Door.API, approved=True)
+            return Fact.objects.get(name=name)
+
+    def rows(self, model, **filters):
+        with self.inside():
+            return list(model.objects.filter(**filters).order_by("pk"))
+
+    def fresh(self, row):
+        return self.rows(type(row), pk=row.pk)[0]
+
+    def waiting(self):
+        return self.rows(ChangeSet, state="pending")
+
+    def call(self, method, path, body=None, key="manage"):
+        data = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body)
+        headers = {"Authorization": f"Bearer {self.keys[key]}", "Accept-Language": "en"}
+        address = path if path.startswith("/") else f"/api/v1/{path}"
+        return Client().generic(method, address, data, "application/json", headers=headers)
+
+    def ask(self, text, key="bot", **fields):
+        response = self.call("POST", "answer", {"text": text, **fields}, key)
+        assert response.status_code == 200, response.json()
+        return response.json()
+
+    def search(self, query, **fields):
+        response = self.call("POST", "search", {"query": query, **fields}, "bot")
+        assert response.status_code == 200, response.json()
+        return response.json()
+
+    def vote(self, turn, useful, key="bot"):
+        return self.call("POST", f"turns/{turn['turn_id']}/feedback", {"useful": useful}, key)
+
+    def patch(self, article, **fields):
+        return self.call(
+            "PATCH", f"articles/{article.pk}", {"base_version": self.fresh(article).version, **fields}
+        )
+
+    def metrics(self, query=""):
+        return self.call("GET", f"metrics?{query}").json()
+
+
+def editor_form(client, article=None, **changes):
+    """What a browser would post from the editor after typing `changes`."""
+    form = client.get(f"/admin/answers/{article.pk if article else 'new'}/").context["form"]
+    return {field.name: "" if field.value() is None else field.value() for field in form} | changes

@@ -1,0 +1,56 @@
+import os
+import secrets
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+from django.core.management import call_command
+from django.db import connections
+
+from config import environment
+from config.runtime.database import ADMIN, APP
+from config.runtime.postgres import Cluster
+from tests.business import Business
+
+
+@contextmanager
+def scratch_database_outside():
+    name = f"test_shopkb_{secrets.token_hex(4)}"
+    urls = {APP: os.environ[APP], ADMIN: os.environ.get(ADMIN) or os.environ[APP]}
+    with psycopg.connect(urls[ADMIN], autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        yield {variable: urlsplit(url)._replace(path=name).geturl() for variable, url in urls.items()}
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_blocker, tmp_path_factory):
+    """The tables are made as in production, and the tests use the application's own plain role."""
+    server = (
+        scratch_database_outside()
+        if os.environ.get(APP)
+        else Cluster(tmp_path_factory.mktemp("pg")).running()
+    )
+    with server as variables:
+        os.environ.update(variables)
+        for alias, variable in (("default", APP), ("admin", ADMIN)):
+            settings = connections[alias].settings_dict
+            settings.update(environment.database(variable, **settings["OPTIONS"]))
+        with django_db_blocker.unblock():
+            call_command("migrate", verbosity=0)
+        with psycopg.connect(variables[ADMIN], autocommit=True) as admin:
+            admin.execute("GRANT TRUNCATE ON ALL TABLES IN SCHEMA public TO PUBLIC")
+        yield
+        connections.close_all()
+        connections["default"].close_pool()
+
+
+@pytest.fixture
+def shop(db):
+    return Business("harbour")
+
+
+@pytest.fixture
+def rival(db):
+    return Business("rival")

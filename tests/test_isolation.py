@@ -1,0 +1,208 @@
+"""Every route, as an outsider and as each role. A new route fails here until it has a case."""
+
+import re
+from dataclasses import dataclass, field
+
+import pytest
+from django.db import IntegrityError, ProgrammingError, connection, transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from knowledge.models import Article, Category, Change
+from knowledge.tenants.models import Activity, KeyKind, Role
+from knowledge.tenants.policies import DIRECTORY, merchant_models
+from tests.factories import UserFactory
+
+SECRET = "独家秘方"
+EVERYONE = set(Role.values)
+EDITORS = {"owner", "manager", "editor"}
+DESK = {"owner", "manager", "agent"}
+MANAGERS = {"owner", "manager"}
+OWNER = {"owner"}
+ANY_KEY = set(KeyKind.values)
+MANAGE = {"manage"}
+
+
+@dataclass
+class Page:
+    """The roles that may GET it and POST to it. None: the method is not offered."""
+
+    get: set | None
+    post: set | None = None
+    body: dict = field(default_factory=dict)
+
+
+@dataclass
+class Api:
+    keys: set
+    methods: dict  # Each with a body.
+
+
+PUBLIC = {"root", "health", "schema", "docs", "set_language", "admin:login"}
+ACCOUNT = {"admin:logout", "admin:password_change", "admin:password_change_done"}
+CASES = {
+    "admin:index": Page(EVERYONE),
+    "admin:switch": Page(EVERYONE),
+    "admin:enter": Page(None, EVERYONE),
+    "admin:merchant_new": Page(set(), set()),
+    "admin:activity": Page(MANAGERS),
+    "admin:articles": Page(EVERYONE, EDITORS, {"action": "archive", "index": 0}),
+    "admin:article_new": Page(EDITORS, EDITORS),
+    "admin:article": Page(EVERYONE, EDITORS),
+    "admin:article_take_down": Page(None, EDITORS),
+    "admin:article_history": Page(EVERYONE, EDITORS, {"version": 1}),
+    "admin:change_sets": Page(EVERYONE),
+    "admin:change_set": Page(EVERYONE, MANAGERS, {"decision": "approve"}),
+    "admin:categories": Page(EVERYONE, MANAGERS),
+    "admin:category_new": Page(EDITORS, EDITORS),
+    "admin:category": Page(EDITORS, EDITORS),
+    "admin:try": Page(EVERYONE, EVERYONE, {"text": "秘方"}),
+    "admin:teach": Page(None, EDITORS),
+    "admin:tickets": Page(DESK),
+    "admin:ticket": Page(DESK, DESK),
+    "answer": Api(ANY_KEY, {"POST": {"text": "秘方"}}),
+    "search": Api(ANY_KEY, {"POST": {"query": "秘方"}}),
+    "feedback": Api(ANY_KEY, {"POST": {"useful": True}}),
+    "articles": Api(MANAGE, {"GET": None, "POST": {"title": "停车", "content": "门口可停"}}),
+    "article": Api(MANAGE, {"GET": None, "PATCH": {"base_version": 1, "tags": ["a"]}}),
+    "versions": Api(MANAGE, {"GET": None}),
+    "restore": Api(MANAGE, {"POST": {"version": 1}}),
+    "change": Api(MANAGE, {"GET": None}),
+    "metrics": Api(MANAGE, {"GET": None}),
+}
+
+
+def routes(patterns=None, namespace=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(pattern, URLResolver):
+            yield from routes(
+                pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else namespace
+            )
+        else:
+            yield f"{namespace}{pattern.name}", re.findall(r"<(?:\w+:)?(\w+)>", str(pattern.pattern))
+
+
+ROUTES = dict(routes())
+
+
+@pytest.fixture
+def ids(shop):
+    """A row in every table, each holding the secret where it can, and the ids that routes take."""
+    shop.merchant.name = SECRET
+    shop.merchant.save(update_fields=["name"])
+    shop.fact("秘方", SECRET)
+    article = shop.article(SECRET, SECRET, category=SECRET, tags=[SECRET])
+    waiting = shop.patch(article, content=f"{SECRET}可以退款").json()
+    shop.vote(shop.ask(SECRET), True)
+    shop.ask(f"{SECRET}在哪里买车票")
+    return {
+        "merchant_id": shop.merchant.pk,
+        "article_id": article.pk,
+        "category_id": article.category_id,
+        "change_id": waiting["change_id"],
+        "change_set_id": shop.waiting()[0].pk,
+        "turn_id": shop.ask(SECRET, key="test")["turn_id"],
+        "ticket_id": shop.ask(f"吃了{SECRET}拉肚子")["handoff"]["ticket_id"],
+    }
+
+
+def address(name, ids):
+    return reverse(name, kwargs={argument: ids[argument] for argument in ROUTES[name]})
+
+
+def undone(request, *arguments):
+    with transaction.atomic():
+        response = request(*arguments)
+        transaction.set_rollback(True)
+    return response
+
+
+def assert_kept_out(name, response):
+    assert SECRET not in response.content.decode()
+    assert response.status_code == 404 if ROUTES[name] else response.status_code < 500
+
+
+def test_every_route_has_a_case():
+    assert set(ROUTES) == set(CASES) | PUBLIC | ACCOUNT
+
+
+@pytest.mark.parametrize("name", [name for name, case in CASES.items() if isinstance(case, Page)])
+def test_page(name, ids, shop, rival):
+    case, url = CASES[name], address(name, ids)
+    browsers = {role: shop.browser(role) for role in Role.values}
+    for method, allowed in (("get", case.get), ("post", case.post)):
+        if allowed is None:
+            continue
+        body = case.body if method == "post" else {}
+        for role, browser in browsers.items():
+            status = undone(getattr(browser, method), url, body).status_code
+            assert status in ((200, 302) if role in allowed else (403,)), (method, role, status)
+        assert getattr(Client(), method)(url, body).url.startswith("/admin/login/")
+        assert_kept_out(name, undone(getattr(rival.browser(), method), url, body))
+
+
+@pytest.mark.parametrize("name", [name for name, case in CASES.items() if isinstance(case, Api)])
+def test_api_route(name, ids, shop, rival):
+    case, url = CASES[name], address(name, ids)
+    for method, body in case.methods.items():
+        for kind in KeyKind.values:
+            status = undone(shop.call, method, url, body, kind).status_code
+            assert status in ((200, 201, 202) if kind in case.keys else (403,)), (method, kind, status)
+        assert shop.browser().generic(method, url).status_code == 401
+        assert_kept_out(name, undone(rival.call, method, url, body, min(case.keys)))
+
+
+@pytest.mark.parametrize("name", sorted(PUBLIC | ACCOUNT))
+def test_routes_outside_merchants_show_no_merchants_data(name, ids, client):
+    response = client.get(reverse(name), follow=True)
+    assert response.status_code == 200
+    assert SECRET not in response.content.decode()
+
+
+def test_someone_with_no_membership_sees_nothing(ids, client):
+    client.force_login(UserFactory(), "django.contrib.auth.backends.ModelBackend")
+    response = client.get(address("admin:article", ids), follow=True)
+    assert response.request["PATH_INFO"] == reverse("admin:switch")
+    assert SECRET not in response.content.decode()
+
+
+def test_raw_sql_sees_nothing_of_another_merchant(ids, shop, rival):
+    def count(table):
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT count(*) FROM {table} WHERE merchant_id = %s", [shop.merchant.pk])
+            return cursor.fetchone()[0]
+
+    for table in (model._meta.db_table for model in merchant_models() if model._meta.label not in DIRECTORY):
+        with shop.inside():
+            assert count(table), f"{table} needs a row in the fixture"
+        with rival.inside():
+            assert count(table) == 0, table
+        assert count(table) == 0, table
+
+
+def test_the_tables_without_row_security_are_a_short_named_list(db):
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT relname FROM pg_class WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace "
+            "AND NOT (relrowsecurity AND relforcerowsecurity)"
+        )
+        open_tables = {
+            name for (name,) in cursor.fetchall() if not name.startswith(("django_", "auth_", "axes_"))
+        }
+    assert open_tables == {
+        f"tenants_{name}" for name in ("merchant", "user", "membership", "apikey", "ratewindow")
+    }
+
+
+def test_raw_sql_cannot_write_into_another_merchant(ids, shop, rival):
+    with pytest.raises(ProgrammingError, match="row-level security"), rival.inside():
+        Activity.objects.create(merchant=shop.merchant, actor="x", deed="entered")
+    with rival.inside():
+        assert Article.objects.update(content="x") == Change.objects.all().delete()[0] == 0
+    assert shop.rows(Article)[0].content == SECRET
+
+
+def test_a_foreign_key_cannot_cross_merchants(ids, rival):
+    with pytest.raises(IntegrityError, match="same_merchant"), rival.inside():
+        Category.objects.create(name="child", parent_id=ids["category_id"])
+        connection.check_constraints()
