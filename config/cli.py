@@ -12,7 +12,7 @@ from django.db import OperationalError, connections
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import translation
 
-from config import environment
+from config import celery, environment
 from config.environment import SetupError
 from config.runtime import database
 
@@ -46,6 +46,7 @@ def started(command: str = "") -> Iterator[None]:
         if command not in NEED_NO_DATABASE:
             stack.enter_context(database.available())
         django.setup()
+        celery.app.set_current()
         stack.callback(disconnect)
         if command not in NEED_NO_DATABASE | NEED_NO_TABLES:
             update_tables(always=command == "up", may_upgrade=embedded)

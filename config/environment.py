@@ -22,6 +22,13 @@ def number(name: str, default: int) -> int:
     return int(value)
 
 
+def seconds(name: str, default: float) -> float:
+    value = text(name, str(default))
+    if not value.replace(".", "", 1).isdecimal():
+        raise SetupError(f"{name} must be a number of seconds, not {value!r}.")
+    return float(value)
+
+
 def items(name: str, default: str = "") -> list[str]:
     return [item.strip() for item in text(name, default).split(",") if item.strip()]
 

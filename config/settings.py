@@ -14,6 +14,7 @@ from config.runtime import home
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Only single characters' readings are used; the phrase table costs 50 MB a process.
 os.environ.setdefault("PYPINYIN_NO_PHRASES", "1")
+os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 DEBUG = False
@@ -177,7 +178,8 @@ SPECTACULAR_SETTINGS = {
 # Search
 
 SEARCH_CACHE_BYTES = environment.number("SHOPKB_SEARCH_CACHE_MB", 128) * 1024 * 1024
-SEARCH_OPTIONAL_CHANNELS: dict[str, str] = {}
+SEARCH_OPTIONAL_CHANNELS: list[str] = []
+TASKS_AFTER_EDIT: list[str] = []
 
 # Background work
 
@@ -191,15 +193,37 @@ if CELERY_BROKER_URL == _QUEUE_IN_DATABASE:
         "polling_interval": 0.1,
         "visibility_timeout": 300,
         "pool_size": 4,
+        "pool_timeout": 3,
     }
 CELERY_TASK_ACKS_LATE = CELERY_TASK_REJECT_ON_WORKER_LOST = CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 4
-CELERY_BEAT_SCHEDULE = {
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "forget-expired-state": {"task": "knowledge.tenants.tasks.forget_expired_state", "schedule": 3600},
 }
+
+# Models, all optional
+
+AI_MONTHLY_TOKENS = environment.number("SHOPKB_AI_MONTHLY_TOKENS", 2_000_000)
+EMBEDDING_MODEL = environment.text("SHOPKB_EMBEDDING_MODEL")
+EMBEDDING_URL = environment.text("SHOPKB_EMBEDDING_URL")
+EMBEDDING_KEY = environment.text("SHOPKB_EMBEDDING_KEY")
+EMBEDDING_TIMEOUT = environment.seconds("SHOPKB_EMBEDDING_TIMEOUT", 1.5)
+EMBEDDING_BATCH = max(environment.number("SHOPKB_EMBEDDING_BATCH", 10), 1)
+# Read as they are: a prefix usually ends with a space.
+EMBEDDING_QUERY_PREFIX = os.environ.get("SHOPKB_EMBEDDING_QUERY_PREFIX", "")
+EMBEDDING_DOCUMENT_PREFIX = os.environ.get("SHOPKB_EMBEDDING_DOCUMENT_PREFIX", "")
+if EMBEDDING_MODEL:
+    INSTALLED_APPS.append("knowledge.vectors")
+    SEARCH_OPTIONAL_CHANNELS.append("knowledge.vectors.channel.attach")
+    TASKS_AFTER_EDIT.append("knowledge.vectors.tasks.embed_knowledge")
+    CELERY_BEAT_SCHEDULE["embed"] = {
+        "task": "knowledge.vectors.tasks.sweep",
+        "schedule": 20,
+        "options": {"expires": 20},
+    }
 
 LOGGING = {
     "version": 1,

@@ -15,36 +15,41 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from config import environment
 from config.cli import started
 
-QUERIES_A_SHOP = 400
+QUERIES_A_SHOP = 500
 # New shops have few articles, and most questions to them have no answer: fit on such shops too.
-SHOP_SIZES = {None: 1.0, 20: 0.15, 6: 0.05, 2: 0.03, 1: 0.03}
+SHOP_SIZES = {None: 1.0, 12: 0.1, 3: 0.03, 1: 0.03}
+
+# The takeaway sets are model-written like the topic bank, which flatters it: their mistakes count double.
+TOPIC_CAUTION = 2.0
 
 Sample = tuple[dict[str, float], bool, float]
 
 
 def samples_of(folder: Path, chance: random.Random) -> dict[str, list[Sample]]:
-    from knowledge.search import Questions, search  # noqa: PLC0415 (Django must be set up first)
-    from support.evaluation.labelled import read_set, scratch_shop  # noqa: PLC0415
+    from knowledge.search import search  # noqa: PLC0415 (Django must be set up first)
+    from support.evaluation.labelled import LabelledSet, read_set, scratch_shop  # noqa: PLC0415
 
     labelled, samples = read_set(folder), defaultdict(list)
     for size, weight in SHOP_SIZES.items():
         articles = chance.sample(labelled.articles, size) if size else labelled.articles
         queries = chance.sample(labelled.queries, min(QUERIES_A_SHOP, len(labelled.queries)))
-        with scratch_shop(articles) as shop:
-            questions = Questions(shop.merchant)
+        with scratch_shop(LabelledSet(articles, queries)) as (shop, questions):
             for query in queries:
                 for rank, result in enumerate(search(questions[query.text], shop).results):
                     right = result.article.key in query.expect
-                    samples[result.regime].append((result.evidence, right, weight * (0.2 if rank else 1)))
+                    samples[result.regime].append((result.evidence, right, weight * (0.01 if rank else 1)))
     return samples
 
 
-def fit(samples: list[Sample]) -> dict[str, float]:
+def fit(samples: list[Sample], caution: float) -> dict[str, float]:
     names = list(samples[0][0])
     features = np.array([[evidence[name] for name in names] for evidence, _, _ in samples])
     labels, weights = (np.array([sample[i] for sample in samples], float) for i in (1, 2))
+
+    weights *= np.where(labels, 1, caution)
 
     def loss(constants: np.ndarray) -> tuple[float, np.ndarray]:
         logits = features @ constants
@@ -60,8 +65,11 @@ def main(folders: list[str]) -> None:
     chance, samples = random.Random(1), defaultdict(list)
     for folder in folders:
         for regime, found in samples_of(Path(folder), chance).items():
-            samples[regime] += found
-    constants = json.loads(path.read_text()) | {regime: fit(found) for regime, found in samples.items()}
+            if ("vectors" in regime) == bool(environment.text("SHOPKB_EMBEDDING_MODEL")):
+                samples[regime] += found
+    constants = json.loads(path.read_text()) | {
+        regime: fit(found, TOPIC_CAUTION if "topics" in regime else 1) for regime, found in samples.items()
+    }
     path.write_text(json.dumps(constants, indent=2) + "\n")
     print({regime: len(found) for regime, found in samples.items()})
 

@@ -47,12 +47,13 @@ class Reply:
     found: Found = field(default_factory=Found)
 
 
+def searched_texts(text: str) -> list[str]:
+    return [] if smalltalk.kind_of(text) else [text, *understanding.parts_of(text)]
+
+
 def prepare(merchant: Merchant, text: str) -> Questions:
     """Call it outside any transaction: it may wait for an embedding model."""
-    clauses = understanding.questions_in(text)
-    return Questions(
-        merchant, [] if smalltalk.kind_of(text) else [text, *clauses] if len(clauses) > 1 else [text]
-    )
+    return Questions.prepared(merchant, searched_texts(text))
 
 
 class Composer:

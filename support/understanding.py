@@ -9,12 +9,15 @@ from knowledge.search.wording import essence
 from knowledge.tenants.models import Shop
 from knowledge.text.normalise import bare, normalise
 
-MAX_CLAUSES = 3
+MAX_PARTS = 3
+TERSE, STORY = 18, 40  # Characters.
+# A clause has lost its context, so it needs more evidence than a whole message.
+PART_FROM = 0.75
 _BREAK = re.compile(
     r"[,!?;。\n]+|(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff\d])|(?<=吗)|另外|顺便(?:问一?下|问问)?|对了|以及|还有就是|还有(?=.{4})(?<=.{6})"
 )
 _ASKS = re.compile(
-    r"[吗么嘛呢不没咩伐啵]$|[几啥咋哪]|多[少久长大远]|什么|怎么|怎样|如何|(.)[不没唔]\1|有冇|还是|是否|能否|可否"
+    r"[吗么嘛呢不没咩伐啵]$|(?<![好不])[几啥咋哪](?![都也事])|多[少久长大远]|什么|怎么|怎样|如何|(.)[不没唔]\1|有冇|还是|是否|能否|可否"
     r"|^(?:how|what|when|where|why|can|do|is)\b"
 )
 _FOLLOW_UP = re.compile("(?:那么?|还有)?(?:如果|要是)?(?:是|换成)?(.{1,6}?)(?:的话|的)?(?:呢|咋样|怎么样)")
@@ -28,30 +31,49 @@ class Reading:
     follows_up: bool = False
 
 
-def questions_in(text: str) -> list[str]:
-    """The clauses that ask something, when the message has several clauses."""
-    clauses = [clause.strip() for clause in _BREAK.split(normalise(text)) if len(bare(clause)) > 1]
-    asking = [clause for clause in clauses if _ASKS.search(clause) and len(bare(essence(clause))) > 2]
-    return asking[-MAX_CLAUSES:] if len(clauses) > 1 else []
+def parts_of(text: str) -> list[str]:
+    """The clauses that may each ask something: none, unless there are at least two."""
+    clauses = [clause.strip() for clause in _BREAK.split(normalise(text))]
+    clauses = [clause for clause in clauses if len(bare(clause)) > 2 and len(bare(essence(clause))) > 2]
+    if len(clauses) > MAX_PARTS:
+        # In a long story, only outright questions count.
+        clauses = [clause for clause in clauses if _ASKS.search(clause)][-MAX_PARTS:]
+    return clauses if len(clauses) > 1 else []
 
 
 def read(text: str, previous: str, shop: Shop, knowledge: Knowledge, questions: Questions) -> Reading:
     if previous and (found := _as_follow_up(text, previous, shop, knowledge, questions)):
         return Reading(found, found.results[:1], follows_up=True)
     whole = search(questions[text], shop, knowledge)
-    single = Reading(whole, [whole.answer] if whole.answer else [])
-    clauses = questions_in(text)
-    if len(clauses) < 2 or whole.is_verbatim:
-        return single
-    parts = {clause: search(questions[clause], shop, knowledge) for clause in clauses}
-    answers = {found.answer.article.pk: found.answer for found in parts.values() if found.answer}
-    if not answers and whole.answer:
-        answers = {whole.answer.article.pk: whole.answer}
-    if not answers:
-        return single
-    # A clause that leans towards an article already sent only rephrases the same question.
-    left = [c for c, found in parts.items() if not (found.results and found.results[0].article.pk in answers)]
-    return Reading(whole, list(answers.values()), left[0] if left else "")
+    parts = (
+        {}
+        if whole.is_verbatim
+        else {part: search(questions[part], shop, knowledge) for part in parts_of(text)}
+    )
+    asking = [part for part in parts if _ASKS.search(part)]
+    # A clause that asks nothing may be mere background, unless the message is as terse as 汤洒了 饭也没给.
+    is_terse = len(parts) == 2 and len(text) <= TERSE
+    answers = {
+        found.answer.article.pk: found.answer
+        for part, found in parts.items()
+        if found.answer and found.answer.confidence >= PART_FROM and (part in asking or is_terse)
+    }
+    if len(answers) < 2 and (whole.answer or len(asking) < 2):
+        answers = {whole.answer.article.pk: whole.answer} if whole.answer else {}
+    sent_topics = {topic for pk in answers for topic in knowledge.index.topics[knowledge.index.position[pk]]}
+
+    def rephrases(part: str) -> bool:
+        """It leans towards an article already sent, and is not clearly about something else."""
+        topic = questions[part].placement.topic if sent_topics else None
+        leans = any(result.article.pk in answers for result in parts[part].results[:1])
+        return leans and (topic is None or topic.id in sent_topics)
+
+    left = [part for part in asking if not rephrases(part)]
+    return Reading(
+        whole,
+        list(answers.values()),
+        left[0] if answers and left and len(asking) > 1 and len(text) < STORY else "",
+    )
 
 
 def _as_follow_up(
@@ -66,8 +88,8 @@ def _as_follow_up(
     own = {e.article.pk for e in entries if any(subject in phrasing for phrasing in e.analysis.essences)}
     borrowed = {
         entry.article.pk
-        for entry in entries
-        for topic, weight in entry.analysis.links.items()
+        for entry, links in zip(entries, knowledge.index.topics, strict=True)
+        for topic, weight in links.items()
         if weight == 1 and any(subject in phrasing for phrasing in topics()[topic].phrasings)
     }
     question = questions[f"{subject} {previous}"]

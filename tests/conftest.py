@@ -1,6 +1,7 @@
 import os
 import secrets
 from contextlib import contextmanager
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import psycopg
@@ -11,7 +12,9 @@ from django.db import connections
 from config import environment
 from config.runtime.database import ADMIN, APP
 from config.runtime.postgres import Cluster
+from knowledge.tenants import background
 from tests.business import Business
+from tests.outside import OutsideService
 
 
 @contextmanager
@@ -44,6 +47,22 @@ def django_db_setup(django_db_blocker, tmp_path_factory):
         yield
         connections.close_all()
         connections["default"].close_pool()
+
+
+@pytest.fixture(autouse=True)
+def queued(monkeypatch):
+    """The tasks sent to the broker. The multi-process tests run them through a real worker."""
+    sent = []
+    monkeypatch.setattr(
+        background, "current_app", SimpleNamespace(send_task=lambda *task, **_: sent.append(task))
+    )
+    return sent
+
+
+@pytest.fixture
+def outside():
+    with OutsideService() as service:
+        yield service
 
 
 @pytest.fixture

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, field
 
 import pytest
+from django.apps import apps
 from django.db import IntegrityError, ProgrammingError, connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from knowledge.models import Article, Category, Change
+from knowledge.models import Article, Category, Change, ModelUsage
 from knowledge.tenants.models import Activity, KeyKind, Role
 from knowledge.tenants.policies import DIRECTORY, merchant_models
 from tests.factories import UserFactory
@@ -45,6 +46,7 @@ CASES = {
     "admin:switch": Page(EVERYONE),
     "admin:enter": Page(None, EVERYONE),
     "admin:merchant_new": Page(set(), set()),
+    "admin:settings": Page(OWNER, OWNER),
     "admin:activity": Page(MANAGERS),
     "admin:articles": Page(EVERYONE, EDITORS, {"action": "archive", "index": 0}),
     "admin:article_new": Page(EDITORS, EDITORS),
@@ -91,6 +93,11 @@ def ids(shop):
     shop.merchant.name = SECRET
     shop.merchant.save(update_fields=["name"])
     shop.fact("秘方", SECRET)
+    with shop.inside():
+        ModelUsage.objects.create(month="2027-01-01", purpose="embedding")
+        if apps.is_installed("knowledge.vectors"):
+            apps.get_model("vectors.Space").objects.create()
+            apps.get_model("vectors.Embedding").objects.create(digest=1, vector=[1])
     article = shop.article(SECRET, SECRET, category=SECRET, tags=[SECRET])
     waiting = shop.patch(article, content=f"{SECRET}可以退款").json()
     shop.vote(shop.ask(SECRET), True)

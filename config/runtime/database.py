@@ -74,6 +74,10 @@ def _check_server(admin: psycopg.Connection) -> None:
         raise _needs_privileges("it may not create tables")
     if not _value(admin, "SELECT 1 FROM pg_available_extensions WHERE name = 'pg_trgm'"):
         raise SetupError("the server has no pg_trgm; install PostgreSQL's contrib package.")
+    if environment.text("SHOPKB_EMBEDDING_MODEL"):
+        if not _value(admin, "SELECT 1 FROM pg_available_extensions WHERE name = 'vector'"):
+            raise SetupError("the server has no pgvector; install it, or unset SHOPKB_EMBEDDING_MODEL.")
+        admin.execute("CREATE EXTENSION IF NOT EXISTS vector")
     admin.execute("CREATE EXTENSION IF NOT EXISTS pg_trgm")
     if admin.info.parameter_status("server_encoding") != "UTF8" or not _value(
         admin, "SELECT cardinality(show_trgm('几点关门'))"

@@ -2,12 +2,14 @@
 
 import uuid
 
+from django.conf import settings
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge.models import Article, Change, ChangeSet, State, Usage, Versioned
 from knowledge.search.rows import write_rows
+from knowledge.tenants.background import queue_after_commit
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.refusals import Conflict
 
@@ -28,6 +30,8 @@ def lock_knowledge(merchant: Merchant) -> None:
 def mark_changed(merchant: Merchant) -> None:
     merchant.stamp = uuid.uuid4()
     merchant.save(update_fields=["stamp"])
+    for task in settings.TASKS_AFTER_EDIT:
+        queue_after_commit(task, merchant.pk)
 
 
 def refuse_twin(row: Versioned) -> None:

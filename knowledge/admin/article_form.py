@@ -5,8 +5,9 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.article_format import ArticleFields
-from knowledge.models import Article, Category, OnMatch, SearchRow, Status, Values
+from knowledge.models import Article, Category, OnMatch, Status, Values
 from knowledge.presets.topic_bank import topics
+from knowledge.search import knowledge_of
 from knowledge.tenants.admin.forms import DateInput, Lines, Paragraph, Words
 from knowledge.tenants.fields import one_line
 from knowledge.tenants.models import Merchant
@@ -69,8 +70,9 @@ class ArticleForm(forms.Form):
             return "、".join(topics()[topic].name for topic in ids if topic in topics())
 
         own = self.article.topics if self.article else None
-        row = SearchRow.objects.filter(article=self.article).first() if self.article and own is None else None
-        linked = named(list(row.analysis["links"])) if row else ""
+        index = knowledge_of(self.merchant).index
+        position = index.position.get(self.article.pk) if self.article and own is None else None
+        linked = "" if position is None else named(list(index.topics[position]))
         choices: list[Any] = [(AUTOMATIC, _("Automatic: %s") % linked if linked else _("Automatic"))]
         choices += [
             (NO_TOPIC, _("No topic")),

@@ -542,6 +542,33 @@ class Migration(migrations.Migration):
             bases=(simple_history.models.HistoricalChanges, models.Model),
         ),
         migrations.CreateModel(
+            name="ModelUsage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("month", models.DateField()),
+                ("purpose", models.CharField(max_length=20)),
+                ("calls", models.PositiveIntegerField(default=0)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("tokens", models.PositiveBigIntegerField(default=0)),
+                ("milliseconds", models.PositiveBigIntegerField(default=0)),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        default=knowledge.tenants.scope.current_merchant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.merchant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SearchRow",
             fields=[
                 (
@@ -636,6 +663,12 @@ class Migration(migrations.Migration):
             model_name="fact",
             constraint=models.UniqueConstraint(
                 fields=("merchant", "name", "shop"), name="fact_name", nulls_distinct=False
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="modelusage",
+            constraint=models.UniqueConstraint(
+                fields=("merchant", "month", "purpose"), name="one_usage_a_month"
             ),
         ),
     ]

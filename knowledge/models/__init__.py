@@ -1,6 +1,7 @@
 from knowledge.models.articles import Article, Category, OnMatch, SearchRow, Status, Usage
 from knowledge.models.changes import Change, ChangeSet, Door, State
 from knowledge.models.facts import Fact
+from knowledge.models.model_usage import ModelUsage
 from knowledge.models.versioned import Values, Versioned
 
 __all__ = [
@@ -10,6 +11,7 @@ __all__ = [
     "ChangeSet",
     "Door",
     "Fact",
+    "ModelUsage",
     "OnMatch",
     "SearchRow",
     "State",

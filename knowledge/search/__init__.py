@@ -141,13 +141,13 @@ def _result(
     regime = confidence.regime(index, scores, position)
     evidence = confidence.evidence(index, question, scores, position)
     nearest = scores.match.similarities[index.first_row[position] : index.first_row[position + 1]].argmax()
-    topic = question.placement.topic if entry.analysis.links else None
+    topic = question.placement.topic if index.topics[position] else None
     return Result(
         article=entry.article,
         confidence=round(min(confidence.confidence(regime, evidence), VERBATIM_CONFIDENCE - 0.01), 3),
         phrasing=entry.analysis.texts[nearest],
         ranks=ranks,
-        topic=topic.id if topic and topic.id in entry.analysis.links else None,
+        topic=topic.id if topic and topic.id in index.topics[position] else None,
         regime=regime,
         evidence=evidence,
     )

@@ -11,8 +11,10 @@ from knowledge.search.index import Index
 from knowledge.search.question import Question
 from knowledge.search.ranker import Scores
 
-ANSWER_FROM = 0.65
+ANSWER_FROM = 0.6
 OFFER_FROM = 0.15
+# Features stop growing where the fitting sets do.
+LONG_QUESTION_GRAMS, MANY_PHRASINGS = 120, 30
 # Written by scripts/fit_confidence.py.
 WEIGHTS_FILE = Path(__file__).with_name("confidence.json")
 
@@ -28,21 +30,26 @@ def regime(index: Index, scores: Scores, position: int) -> str:
 
 
 def evidence(index: Index, question: Question, scores: Scores, position: int) -> dict[str, float]:
-    def lead(values: np.ndarray) -> float:
-        return float(values[position] - np.delete(values, position).max(initial=0))
-
+    similarities = scores.match.similarities[index.first_row[position] : index.first_row[position + 1]]
+    lead = scores.total[position] - np.delete(scores.total, position).max(initial=0)
     energy = scores.match.values**2
     found = {
         "bias": 1.0,
-        "score": np.sqrt(max(scores.neighbours[position], 0)),
-        "lead": np.sign(margin := lead(scores.total)) * np.sqrt(abs(margin)),
-        "keyword_lead": lead(scores.keyword),
-        "nearest": scores.match.similarities[index.first_row[position] : index.first_row[position + 1]].max(),
-        "explained": scores.explained,
-        "covered": energy @ np.minimum(scores.counts[position], 1),
+        # An article with many phrasings gathers more score, whether it is right or not.
+        "score": scores.neighbours[position] / (np.log(len(similarities)) + 0.5),
+        "phrasings": np.log(min(len(similarities), MANY_PHRASINGS)),
+        "lead": lead,
+        "lead_root": np.sign(lead) * np.sqrt(abs(lead)),
+        "nearest": similarities.max(),
+        "explained": np.sqrt(max(scores.explained, 0)),
+        # A long question resembles nothing closely, so the same likeness means more.
+        "length": np.log(np.clip(len(question.grams), 1, LONG_QUESTION_GRAMS)),
+        "known": energy @ np.minimum(scores.counts.max(axis=0), 1),
+        "covered": energy @ np.minimum(scores.match.counts[position], 1),
     }
     if index.borrowed_lengths[position]:
-        found["topic"] = np.sqrt(scores.topic[position])
+        found["covered_by_topics"] = energy @ np.minimum(scores.counts[position], 1)
+        found["topic"] = np.sqrt((index.links @ question.placement.scores)[position])
         # A topic with no article lowers the confidence, but never takes a rank.
         found["uncovered_topic"] = (question.placement.scores * (1 - index.linked_topics)).max()
     if scores.meaning is not None:

@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
+from hashlib import sha256
+from statistics import median
 from typing import Self
 from uuid import UUID
 
@@ -16,7 +19,7 @@ from scipy import sparse
 from knowledge.models import Article, Category, Fact, SearchRow, Versioned
 from knowledge.search.matrix import GramMatrix
 from knowledge.search.rows import Entry, analyse, read_row
-from knowledge.search.topics import bank
+from knowledge.search.topics import TAKEAWAY_FIT, bank
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.text import placeholders
 
@@ -35,11 +38,15 @@ class Index:
         self.verbatim: dict[str, list[int]] = defaultdict(list)
         self.essences: dict[str, list[int]] = defaultdict(list)
         links = np.zeros((len(self.entries), len(bank().topics)), np.float32)
+        is_takeaway = (
+            bool(self.entries) and median(entry.analysis.fit for entry in self.entries) >= TAKEAWAY_FIT
+        )
+        self.topics = [e.analysis.links if is_takeaway or e.article.topics else {} for e in self.entries]
         for i, entry in enumerate(self.entries):
             for verbatim, essence in zip(entry.analysis.verbatim, entry.analysis.essences, strict=True):
                 self.verbatim[verbatim].append(i)
                 self.essences[essence].append(i)
-            for topic, weight in entry.analysis.links.items():
+            for topic, weight in self.topics[i].items():
                 links[i, bank().position[topic]] = weight
         self.links = sparse.csr_array(links)
         self.linked_topics = links.max(axis=0, initial=0)
@@ -49,6 +56,15 @@ class Index:
             for i, entry in enumerate(self.entries)
             if entry.analysis.facts or any(getattr(entry.article, name) for name in CONDITIONS)
         ]
+
+    @property
+    def texts(self) -> list[str]:
+        """By row."""
+        return [text for entry in self.entries for text in entry.analysis.texts]
+
+    @cached_property
+    def digests(self) -> np.ndarray:
+        return np.frombuffer(b"".join(sha256(text.encode()).digest()[:8] for text in self.texts), "<i8")
 
     @property
     def nbytes(self) -> int:

@@ -47,7 +47,8 @@ class GramMatrix:
     def _idf(self, frequency: np.ndarray) -> np.ndarray:
         return (np.log((1 + self.size) / (1 + frequency)) + 1).astype(np.float32)
 
-    def match(self, grams: np.ndarray) -> Match:
+    def vector(self, grams: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Which of the grams are known, the columns of those, and the unit vector of all."""
         columns = np.searchsorted(self.ids, grams["id"])
         known = columns < len(self.ids)
         known[known] = self.ids[columns[known]] == grams["id"][known]
@@ -56,7 +57,10 @@ class GramMatrix:
         idf = self._idf(np.zeros(len(grams)))
         idf[known] = self.idf[columns]
         values = _strength(grams) * idf
-        values /= np.linalg.norm(values) or 1
+        return known, columns, values / (np.linalg.norm(values) or 1)
+
+    def match(self, grams: np.ndarray) -> Match:
+        known, columns, values = self.vector(grams)
         positions, column_of = _spans(self.postings.indptr, columns)
         rows, gram_of = self.postings.indices[positions], np.flatnonzero(known)[column_of]
         counts = np.bincount(self.group_of[rows] * len(grams) + gram_of, minlength=self.groups * len(grams))

@@ -1,6 +1,7 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from django.conf import settings
@@ -32,10 +33,10 @@ Meaning = Callable[..., Neighbourhood | None]
 class Question:
     """A text prepared for searching. Each form is worked out once, when it is first needed."""
 
-    def __init__(self, text: str, meaning: Meaning | None = None) -> None:
+    def __init__(self, text: str) -> None:
         half = SEARCHED_CHARACTERS // 2
         self.text = text if len(text) <= SEARCHED_CHARACTERS else f"{text[:half]} {text[-half:]}"
-        self.meaning = meaning
+        self.meaning: Meaning | None = None
         self.verbatim = bare(normalise(text)) or text
         self.essence = essence(self.text)
 
@@ -49,15 +50,20 @@ class Question:
 
 
 class Questions(dict[str, Question]):
-    """Questions by their text. Make it outside any transaction: the texts given here may be embedded."""
+    """Questions by their text."""
 
-    def __init__(self, merchant: Merchant, texts: Sequence[str] = ()) -> None:
+    def __init__(self, texts: Iterable[str] = ()) -> None:
         super().__init__({text: Question(text) for text in texts})
         # The names of the optional parts that should have helped and could not.
         self.degraded: list[str] = []
-        for name, path in settings.SEARCH_OPTIONAL_CHANNELS.items():
-            if self and not import_string(path)(merchant, list(self.values())):
-                self.degraded.append(name)
+
+    @classmethod
+    def prepared(cls, merchant: Merchant, texts: Iterable[str]) -> Self:
+        """With the optional channels attached. Call it outside any transaction: it may wait for a model."""
+        questions = cls(texts)
+        for path in settings.SEARCH_OPTIONAL_CHANNELS if questions else ():
+            import_string(path)(merchant, questions)
+        return questions
 
     def __missing__(self, text: str) -> Question:
         return self.setdefault(text, Question(text))

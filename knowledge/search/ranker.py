@@ -13,8 +13,8 @@ OWN_PHRASING = 2.0
 KEYWORD_K1 = 3.0
 # The keyword score's share of the ranker: borrowed phrasings make it much stronger.
 KEYWORD_ALONE, KEYWORD_BORROWED = 0.25, 1.5
-TOPIC_WEIGHT = 1.3
-RIDGE, RIDGE_WITH_MEANING = 1.0, 0.5
+RIDGE, RIDGE_WITH_MEANING = 1.0, 0.4
+MEANING_SHARE = 0.7
 
 
 @dataclass(frozen=True)
@@ -24,12 +24,10 @@ class Scores:
     total: np.ndarray
     keyword: np.ndarray
     neighbours: np.ndarray
-    topic: np.ndarray
     meaning: np.ndarray | None
     counts: np.ndarray  # By article and gram, borrowed phrasings included.
     match: Match
     explained: float  # How much of the question its neighbours account for.
-    borrowing: float  # From 0 to 1: how far the best keyword matches rest on topics.
 
 
 def score(index: Index, question: Question, allowed: np.ndarray) -> Scores:
@@ -40,8 +38,9 @@ def score(index: Index, question: Question, allowed: np.ndarray) -> Scores:
     meaning = None
     if question.meaning and (found := question.meaning(index, near, usable)):
         near = found.rows
-        to_question = (match.similarities[near] + found.to_question) / 2
-        weights = shares(to_question, (matrix.between(near) + found.to_each_other) / 2, RIDGE_WITH_MEANING)
+        to_question = (1 - MEANING_SHARE) * match.similarities[near] + MEANING_SHARE * found.to_question
+        to_each_other = (1 - MEANING_SHARE) * matrix.between(near) + MEANING_SHARE * found.to_each_other
+        weights = shares(to_question, to_each_other, RIDGE_WITH_MEANING)
         meaning = np.zeros(matrix.groups)
         np.maximum.at(meaning, matrix.group_of[near], found.to_question)
     else:
@@ -49,24 +48,12 @@ def score(index: Index, question: Question, allowed: np.ndarray) -> Scores:
         weights = shares(to_question, matrix.between(near), RIDGE)
     neighbours = matrix.by_group(near, weights)
 
-    counts, topic = OWN_PHRASING * match.counts, np.zeros(matrix.groups)
+    counts = OWN_PHRASING * match.counts
     if index.links.nnz:
         counts += index.links @ question.placement.match.counts
-        topic = index.links @ question.placement.ridge
     counts[~allowed] = 0
     lengths = OWN_PHRASING * matrix.group_lengths + index.borrowed_lengths
     keyword = bm25(counts, lengths, question.grams, KEYWORD_K1)
-    borrowing = float((index.borrowed_lengths > 0).mean())
+    borrowing = (index.borrowed_lengths > 0).mean()
     total = neighbours + (KEYWORD_ALONE + borrowing * (KEYWORD_BORROWED - KEYWORD_ALONE)) * keyword
-    total += TOPIC_WEIGHT * topic
-    return Scores(
-        total * allowed,
-        keyword,
-        neighbours,
-        topic,
-        meaning,
-        counts,
-        match,
-        float(weights @ to_question),
-        borrowing,
-    )
+    return Scores(total * allowed, keyword, neighbours, meaning, counts, match, float(weights @ to_question))

@@ -32,6 +32,7 @@ class Analysis:
     segmented: list[str]
     sizes: list[int]
     links: dict[str, float]
+    fit: float
     facts: list[str]
 
 
@@ -65,9 +66,9 @@ def analyse(article: Article, revision: uuid.UUID | None = None) -> Entry:
     essences = [essence(text) for text in texts]
     pieces = [grams(text) for text in essences]
     if article.topics is None:
-        links = bank().links(pieces)
+        links, fit = bank().links(pieces)
     else:
-        links = {topic: 1.0 for topic in article.topics if topic in topic_bank.topics()}
+        links, fit = {topic: 1.0 for topic in article.topics if topic in topic_bank.topics()}, 1
     analysis = Analysis(
         texts=texts,
         verbatim=[bare(normalise(text)) or text for text in texts],
@@ -75,6 +76,7 @@ def analyse(article: Article, revision: uuid.UUID | None = None) -> Entry:
         segmented=[segment(text) for text in essences],
         sizes=[len(piece) for piece in pieces],
         links=links,
+        fit=fit,
         facts=placeholders.names_in(article.content),
     )
     return Entry(article, analysis, pieces, revision)

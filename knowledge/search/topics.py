@@ -1,29 +1,32 @@
 """Places a text among the bank's topics, and links articles to them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from knowledge.presets.topic_bank import Topic, topics
-from knowledge.search.matrix import GramMatrix, Match, bm25, nearest, shares
+from knowledge.search.matrix import GramMatrix, bm25, nearest, shares
 from knowledge.search.wording import essence
 from knowledge.text.grams import grams
 
 MAX_LINKS = 4
 LINKING_PHRASINGS = 10
-# An article's best topic must score this much, or the article is from another trade.
 CLEAR_LINK = 0.3
+# Where the median article fits its topic less well, the merchant is from another trade, and links only mislead.
+TAKEAWAY_FIT = 0.42
 WEAKEST_LINK = 0.15
 CLEAR_TOPIC = 0.35
 
 
-@dataclass(frozen=True)
 class Placement:
-    match: Match
-    ridge: np.ndarray  # By topic.
-    scores: np.ndarray  # The same, with keyword evidence added.
+    """A text among the topics."""
+
+    def __init__(self, matrix: GramMatrix, text_grams: np.ndarray) -> None:
+        self.match = match = matrix.match(text_grams)
+        near = nearest(match.similarities)
+        ridge = matrix.by_group(near, shares(match.similarities[near], matrix.between(near), 1))
+        self.scores = ridge.clip(0) + 0.2 * bm25(match.counts, matrix.group_lengths, text_grams, 1.2) ** 2
 
     @property
     def topic(self) -> Topic | None:
@@ -42,24 +45,18 @@ class Bank:
         )
 
     def place(self, text_grams: np.ndarray) -> Placement:
-        match = self.matrix.match(text_grams)
-        near = nearest(match.similarities)
-        ridge = self.matrix.by_group(
-            near, shares(match.similarities[near], self.matrix.between(near), 1)
-        ).clip(0)
-        return Placement(
-            match, ridge, ridge + 0.2 * bm25(match.counts, self.matrix.group_lengths, text_grams, 1.2) ** 2
-        )
+        return Placement(self.matrix, text_grams)
 
-    def links(self, phrasings: Sequence[np.ndarray]) -> dict[str, float]:
-        """The topics that an article's phrasings are about, strongest first, weighted up to 1."""
+    def links(self, phrasings: Sequence[np.ndarray]) -> tuple[dict[str, float], float]:
+        """The topics that an article is about, strongest first and weighted up to 1, and how well the first fits."""
         scores = np.array([self.place(phrasing).scores for phrasing in phrasings[:LINKING_PHRASINGS]])
         strength = (scores**2).mean(axis=0)
-        if strength.max() < CLEAR_LINK**2:
-            return {}
+        fit = round(float(strength.max()) ** 0.5, 2)
+        if fit < CLEAR_LINK:
+            return {}, fit
         weights = strength / strength.max()
-        best = np.argsort(-weights)[:MAX_LINKS]
-        return {self.topics[i].id: round(float(weights[i]), 2) for i in best if weights[i] >= WEAKEST_LINK}
+        best = [i for i in np.argsort(-weights)[:MAX_LINKS] if weights[i] >= WEAKEST_LINK]
+        return {self.topics[i].id: round(float(weights[i]), 2) for i in best}, fit
 
 
 @cache

@@ -57,3 +57,19 @@ def issue_key(kind: str, *, by: Actor, name: str = "") -> str:
     key = ApiKey.objects.create(kind=kind, name=name, prefix=prefix, digest=digest(secret))
     by.log(Deed.KEY_ISSUED, key)
     return secret
+
+
+@transaction.atomic
+def change_settings(values: dict[str, object], *, by: Actor) -> None:
+    by.require(Right.OWN)
+    changed = {name: value for name, value in values.items() if getattr(by.merchant, name) != value}
+    for name, value in changed.items():
+        setattr(by.merchant, name, value)
+    by.merchant.save(update_fields=changed)
+    if changed:
+        labels = {field.name: field.verbose_name for field in Merchant._meta.fields}
+        by.log(Deed.SETTINGS, "、".join(f"{labels[name]} {_shown(value)}" for name, value in changed.items()))
+
+
+def _shown(value: object) -> object:
+    return {True: _("on"), False: _("off")}[value] if isinstance(value, bool) else value

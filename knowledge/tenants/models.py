@@ -54,6 +54,11 @@ class Merchant(models.Model):
     cutoff = models.TimeField(_("a new business day starts at"), default=time(5))
     risk_words = ArrayField(models.CharField(max_length=50), default=list, blank=True)
     template = models.CharField(max_length=30, blank=True)
+    uses_vectors = models.BooleanField(_("Also match questions by meaning"), default=True)
+    ai_consent = models.BooleanField(_("Allow sending text to the outside AI service"), default=False)
+    ai_budget = models.PositiveBigIntegerField(
+        _("monthly AI allowance"), null=True, blank=True
+    )  # Tokens a month; none means the default.
     # Changes with every write to the knowledge, so each process knows when its search index is old.
     stamp = models.UUIDField(default=uuid.uuid4, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -173,6 +178,7 @@ class Deed(models.TextChoices):
     CATEGORY_LOOSENED = "category_loosened", _("stopped requiring approval in a category")
     RISK_WORDS_ADDED = "risk_words_added", _("added risk words")
     RISK_WORDS_REMOVED = "risk_words_removed", _("removed risk words")
+    SETTINGS = "settings", _("changed the settings:")
     EDITED = "edited", _("changed")
     PROPOSED = "proposed", _("asked for approval of")
     APPROVED = "approved", _("approved")

@@ -12,10 +12,11 @@ import numpy as np
 from pypinyin.pinyin_dict import pinyin_dict
 
 GRAM = np.dtype([("id", "<u4"), ("weight", "<f2"), ("count", "<u2")])
-WEIGHTS = {"han": 1.0, "pair": 1.0, "sound": 0.5, "word": 1.0, "piece": 0.6}
+WEIGHTS = {"han": 1.0, "pair": 1.0, "sound": 0.5, "word": 1.0, "words": 1.0, "piece": 0.6}
 
 _HAN = "\u3400-\u9fff\U00020000-\U0003134f"
 _RUNS = re.compile(rf"([{_HAN}]+)|(\d+|[^\W\d_{_HAN}]+)")
+_LATIN_WORD = re.compile("[a-z]+")
 _SYLLABLE = re.compile(
     "(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])"
     "(?:(?:iang|uang|iong|ang|eng|ing|ong|ian|uan|an|en|in|un)(?![aeiou])|iao|uai|ai|ei|ao|ou|ia|ie|iu|ua|uo|ui|ue|[aeiouv])"
@@ -50,6 +51,7 @@ def _pieces(text: str) -> Iterator[tuple[str, str]]:
                 yield from (("piece", padded[i : i + size]) for i in range(len(padded) - size + 1))
             syllables = _SYLLABLE.findall(word)
             sounds += syllables if "".join(syllables) == word else [""]
+    yield from (("words", " ".join(pair)) for pair in pairwise(_LATIN_WORD.findall(text)))
     yield from (("sound", first + second) for first, second in pairwise(sounds) if first and second)
 
 

@@ -31,7 +31,7 @@ class Search(MerchantView):
     def post(self, request: Request) -> Response:
         """Rank the articles for a question, best first. Records nothing."""
         merchant, asked = self.actor.merchant, self.read(shapes.SearchRequest)
-        questions = Questions(merchant, [asked["query"]])
+        questions = Questions.prepared(merchant, [asked["query"]])
         with inside(merchant):
             shop, knowledge = find_shop(merchant, asked["shop"]), knowledge_of(merchant)
             found = search(questions[asked["query"]], shop, knowledge, top_k=asked["top_k"])

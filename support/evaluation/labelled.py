@@ -1,25 +1,30 @@
 """Reads a labelled set, and stands up a shop for it that leaves nothing behind."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from django.conf import settings
 from django.db import transaction
+from django.utils.module_loading import import_string
 from rest_framework import serializers
 
 from knowledge.actions.merchants import open_merchant
+from knowledge.ai.endpoint import Unavailable
 from knowledge.exchange import json_files
 from knowledge.exchange.importing import import_rows
 from knowledge.exchange.rows import Row
+from knowledge.search import Questions, knowledge_of
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.fields import Text, Truth, one_line
-from knowledge.tenants.models import Shop
+from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import first_shop
 from knowledge.text.decoding import decode
+from support.composing import searched_texts
 
 
 @dataclass(frozen=True)
@@ -75,12 +80,32 @@ def _queries(path: Path, shape: type[serializers.Serializer]) -> list[Query]:
 
 
 @contextmanager
-def scratch_shop(articles: list[Row]) -> Iterator[Shop]:
-    """It lives in a transaction that is never committed, so even a kill leaves no data."""
+def scratch_shop(labelled: LabelledSet) -> Iterator[tuple[Shop, Questions]]:
+    with_vectors = _embedded(labelled)
+    with _never_committed(labelled) as shop:
+        yield shop, with_vectors(shop.merchant) if with_vectors else Questions()
+
+
+@contextmanager
+def _never_committed(labelled: LabelledSet) -> Iterator[Shop]:
+    """So that even a kill leaves no data."""
     with transaction.atomic():
         merchant = open_merchant(f"scratch-{secrets.token_hex(6)}").merchant
         with inside(merchant):
-            if articles:
-                import_rows(articles, by=Actor.operator(merchant), source="", approved=True)
+            if labelled.articles:
+                import_rows(labelled.articles, by=Actor.operator(merchant), source="", approved=True)
             yield first_shop(merchant)
         transaction.set_rollback(True)
+
+
+def _embedded(labelled: LabelledSet) -> Callable[[Merchant], Questions] | None:
+    if not (settings.EMBEDDING_MODEL and labelled.articles):
+        return None
+    # A first pass learns the phrasings as they will be stored, so that no model is called in a transaction.
+    with _never_committed(labelled) as shop:
+        phrasings = list(dict.fromkeys(knowledge_of(shop.merchant).index.texts))
+    asked = list(dict.fromkeys(text for query in labelled.queries for text in searched_texts(query.text)))
+    try:
+        return import_string("knowledge.vectors.offline.prepare")(phrasings, asked)
+    except Unavailable as cause:
+        raise Refusal(f"The embedding model failed: {cause}.") from cause

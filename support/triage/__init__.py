@@ -3,9 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from knowledge.text.normalise import normalise
+from knowledge.text.normalise import bare, normalise
+from support import smalltalk
 from support.models import Reason
 from support.triage import patterns
+from support.triage.classifier import classifier
+
+RISKY_FROM, PLAINLY_RISKY_FROM = 0.4, 0.85
+# Between those two, a text far from every risky example is off the classifier's subject.
+LIKE_AN_EXAMPLE = 0.2
+# A text this much nearer to a harmless example than to any risky one is a look-alike.
+NEARER_HARMLESS = 0.1
+# One clause of many has more chances to look risky by accident.
+RISKY_CLAUSE_FROM = 0.95
+AMBIGUOUS_WORD_FROM = 0.08
+SHORTEST = 3
+FRAGMENT_CHARACTERS = 30
 
 
 @dataclass(frozen=True)
@@ -15,8 +28,60 @@ class Risk:
 
 
 def assess(text: str, risk_words: Sequence[str] = (), earlier: Sequence[str] = ()) -> Risk | None:
-    text = normalise(text)
-    for hit in patterns.hits(text):
-        if hit.affirmed:
-            return Risk(hit.reason, text[hit.start : hit.end])
-    return None
+    """`earlier` are the last few messages, since people type 肚子 and 好痛 apart."""
+    risk = _assess(normalise(text), risk_words)
+    fragments = [fragment for fragment in earlier if len(fragment) <= FRAGMENT_CHARACTERS]
+    if risk or not fragments or len(text) > FRAGMENT_CHARACTERS:
+        return risk
+    return _assess(normalise("".join([*fragments, text])), risk_words)
+
+
+def _assess(text: str, risk_words: Sequence[str]) -> Risk | None:
+    hits = list(patterns.hits(text))
+    # What the customer denies is hidden from the classifier, which cannot read negation.
+    visible = list(text)
+    for hit in hits:
+        if not hit.affirmed:
+            visible[hit.start : hit.end] = " " * (hit.end - hit.start)
+    probability, learned = _classify("".join(visible))
+    letters = bare(text)
+    risks = [
+        *(
+            Risk(hit.reason, text[hit.start : hit.end])
+            for hit in hits
+            if hit.affirmed
+            and (not hit.ambiguous or max(probability, _of_clause(text, hit) / 4) >= AMBIGUOUS_WORD_FROM)
+        ),
+        *(Risk(Reason.FOOD_SAFETY, word) for word in risk_words if bare(normalise(word)) in letters),
+        *learned,
+    ]
+    return min(risks, key=lambda risk: Reason.values.index(risk.reason), default=None)
+
+
+def _of_clause(text: str, hit: patterns.Hit) -> float:
+    """A long message dilutes the word, so its own clause is heard too, at a discount."""
+    before, after = text[max(hit.start - 12, 0) : hit.start], text[hit.end : hit.end + 12]
+    clause = (
+        patterns.CLAUSE_END.split(before)[-1]
+        + text[hit.start : hit.end]
+        + patterns.CLAUSE_END.split(after)[0]
+    )
+    return classifier().probability(clause)
+
+
+def _classify(text: str) -> tuple[float, list[Risk]]:
+    if len(bare(text)) < SHORTEST or smalltalk.kind_of(text) or smalltalk.says_none(text):
+        return AMBIGUOUS_WORD_FROM, []  # Too little to tell either way.
+    model = classifier()
+    whole = model.probability(text)
+    suspects = [text] if whole >= RISKY_FROM else []
+    clauses = [clause for clause in dict.fromkeys(patterns.CLAUSE_END.split(text)) if len(clause) > SHORTEST]
+    if len(clauses) > 1:
+        suspects += [clause for clause in clauses if model.probability(clause) >= RISKY_CLAUSE_FROM][:3]
+    risks = []
+    for suspect in suspects:
+        near = model.neighbours(suspect)
+        is_plain = model.probability(suspect) >= PLAINLY_RISKY_FROM
+        if near.harmless - near.risky < NEARER_HARMLESS and (is_plain or near.risky >= LIKE_AN_EXAMPLE):
+            risks.append(Risk(near.reason, " ".join(suspect.split())[:40]))
+    return whole, risks

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 
 from support.models import Reason
 
+CLAUSE_END = re.compile("[,.!?;。 ~]+")
 NEAR = r"[^,.!?;。 ]"  # Stays within a clause.
 BELLY = "肚子|肚皮|肚肚|肠胃|胃|腹部?|肠子|个肚"
 AIRWAY = "喉咙|嗓子|喉头|气管|舌头"
 SKIN = "身上|全身|浑身|满身|皮肤|脖子|胳膊|手臂|脸上?|背上|眼睛|眼皮|嘴唇|嘴巴"
-PEST = "蟑螂|小强|苍蝇|蚊子|蚂蚁|蛆|老鼠|鼠屎|蜘蛛|蜗牛|鼻涕虫|蚯蚓|蜈蚣|飞蛾|曱甴|偷油婆|虫(?!草)"
+PEST = "蟑螂|小强|苍蝇|蚊子|蚂蚁|蛆|老鼠|鼠屎|蜘蛛|鼻涕虫|蚯蚓|蜈蚣|飞蛾|曱甴|偷油婆|(?<![馋懒睡毛])虫(?!草)"
 DEBRIS = (
-    "头发|发丝|毛发|指甲|钢丝|铁丝|铁屑|铁片|刀片|钉子|订书[钉针]|螺丝钉|玻璃[渣碴碎片]|碎玻璃|烟头|烟蒂|烟灰|"
-    "创可贴|塑料[片丝渣块绳]|石子|橡皮筋|异物|脏东西|不明物"
+    "(?<![抬舌])头发|发丝|毛发|指甲|钢丝|铁丝|铁屑|铁片|刀片|钉子|订书[钉针]|螺丝钉|玻璃[渣碴碎片]|碎玻璃|烟头|烟蒂|"
+    "创可贴|塑料(?![袋盒碗杯勺瓶包桶手])|沙子|泥沙|石子|橡皮筋|异物|脏东西|不明物"
 )
 PERSON = "真人|活人|人工客服|店长|经理|负责人|老板娘?|管事的|领导|主管"
 
@@ -33,13 +34,13 @@ RULES: dict[Reason, list[str]] = {
         f"(?:吃|喝)[完了后过]{NEAR}{{0,8}}(?:不舒服|难受|恶心|头晕|发烧|想吐|吐了|就吐|就拉|医院)",
         f"(?:想|一直|都|全|就|在|开始|直)吐(?![槽沙司干过])|吐了(?!沙|没|吗)|[跑上蹲]了?{NEAR}{{0,4}}[趟次]厕所|一直{NEAR}{{0,2}}厕所",
         "[挂吊]了?(?:盐?水|点滴|急诊|瓶)|输液|打点滴|[进去]了?医院(?:了|看|检查)|住院了",
-        f"馊|变质|变味|发霉|霉[味点斑]|长了?{NEAR}{{0,3}}毛(?![巾豆肚])|腐[烂败臭]|发臭|臭了|臭的|臭味|恶臭|腥臭|异味|怪味(?![鸡豆花])|酸臭|哈喇",
+        f"馊|变质|变味|(?<!倒)霉(?![干豆])|长了?{NEAR}{{0,3}}毛(?![巾豆肚])|腐[烂败臭]|发臭|臭了|臭的|臭味|恶臭|腥臭|异味|怪味(?![鸡豆花])|酸臭|哈喇",
         "[不欠](?:太|够|是很|怎么|咋)?新鲜|不干净|不卫生|卫生(?:太|很|真|极)?(?:差|堪忧)|地沟油",
         f"(?:没有?|未|不)[煮烤炸蒸炒做]?熟(?![悉练人])|夹生|半生不熟|(?:里面|中间|肉){NEAR}{{0,3}}生的|血水",
-        f"(?:肉|菜|饭|汤|奶|虾|蟹|鱼|蛋|蚝|螺|贝|料|果|食材|东西){NEAR}{{0,4}}(?:坏了|坏的|坏掉|过期|酸了|发酸)",
-        f"(?:[吃喝捞咬翻][出到]|发现|居然|竟然|[里面上中]有|有[个只根条块颗一两]|[一两][只根条]){NEAR}{{0,5}}(?:{PEST}|{DEBRIS})",
-        f"有(?:{PEST}|{DEBRIS})|蟑螂|苍蝇|蛆",
-        "过敏(?![原源])|孕妇|怀孕|有孕|孕[早中晚]?期|孕[妈吐]|孕\\d+|备孕|哺乳|喂奶|母乳|坐?月子|产妇",
+        f"(?:肉|菜|饭|汤|奶|虾|蟹|鱼|蛋|蚝|螺|贝|料|果|瓜|食材|东西){NEAR}{{0,4}}(?:坏[了的掉]|过期|酸了|发酸|是酸的|(?<![炖煮软烂])烂[了的])",
+        f"是生的|[是都有]死[的虾蟹鱼]|死[虾蟹鱼]|没有?[洗弄处理]+干净|放了?(?:很久|好久|太久|好?几天)|隔夜|剩[菜饭]|臭(?![豆鳜干美小])",
+        f"{PEST}|{DEBRIS}|有根?毛(?![巾豆肚病血])|[鸡鸭猪]毛",
+        "过敏(?![原源])|孕妇|怀孕|怀上|有孕|孕[早中晚]?期|孕[妈吐]|孕\\d+|备孕|哺乳|喂奶|母乳|坐?月子|产妇",
         f"婴儿|婴幼儿|辅食|(?:[1-3一两二三半]周?岁|个多?月)半?多?大?的?(?:宝|娃|孩|小|儿|女|闺)|(?:宝宝|孩子|娃|小孩|儿子|女儿){NEAR}{{0,2}}(?:[1-3一两二三半]周?岁|[\\d一二两三四五六七八九十]+个多?月)",
         "宝宝(?:能|可以|可不可以)[不吃喝]|给宝宝[吃喝]",
         "food poison|diarrh|vomit|allergic|pregnant",
@@ -49,10 +50,10 @@ RULES: dict[Reason, list[str]] = {
         "[有相]关部门|监管部门|举报|报警|起诉|告你|法院见|律师函|[找请]律师|曝光|找记者|黑猫投诉",
     ],
     Reason.COMPENSATION: [
-        "[退假]一[赔罚][三十]|[三十\\d]倍赔|赔[我钱偿]|索赔|[得要须么不给]赔|医[药疗]费|误工费|精神损失|给我?一?个(?:说法|交代)|私了",
+        "[退假]一[赔罚][三十]|[三十\\d]倍赔|食安法|食品安全法|赔[我钱偿]|索赔|[得要须么不给]赔|医[药疗]费|误工费|精神损失|给我?一?个(?:说法|交代)|私了",
     ],
     Reason.REQUESTED: [
-        "人工(?![费养色香合添成智增饲甜剥])",
+        "人工(?![费养色香合添成智增饲甜剥包擀洗贵湖草做串穿])",
         f"(?:找|叫|喊|转|换|接|让|来个|要)(?:一?[下个]|你们|你家)*(?:{PERSON}|客服)|真人|活人|(?:{PERSON}){NEAR}{{0,2}}(?:出来|回电)",
         "(?:human|live|real) (?:agent|person)|(?:talk|speak) (?:to|with) (?:a |an )?(?:human|person|agent|someone)",
     ],
@@ -61,14 +62,23 @@ _COMPILED = {reason: [re.compile(pattern) for pattern in patterns] for reason, p
 
 # 没拉肚子 denies it, but 不停地吐, 不小心吞了 and 没多久就吐 do not.
 _DENIAL = re.compile(
-    "(?:没有?|不是|并非|不会|不用|不要|不想|不需要|不打算|无需|无|别|不)"
-    "(?:什么|啥|任何|一点|有|要|来|想|去|会|说|你们?|给我|帮我|吃出|发现|觉得|出现|[转找叫喊]|对.{1,4})*$"
+    "(?:没有?|不是|并非|不会|不用|不要|不想|不需要?|不打算|无需|无|别|不)"
+    "(?:什么|啥|任何|一点|那股|人|有|要|来|想|去|会|说|你们?|给我|帮我|吃出|发现|觉得|出现|[转找叫喊]|对.{1,4})*$"
 )
 _DEMAND = re.compile("(?:[怎什啥咋]么?还?|能|可|有|是|会|要)[不没]")  # 怎么还不赔, 能不能转, 是不是馊了
-_DENIED_WITHIN = re.compile("没有?不|不[疼痛痒肿]|没有?[疼痛痒肿坏起]|不会")
-_SUPPOSING = re.compile("会不会|会否|应该不会|不会.*[吧吗]|如果|万一|要是|假如|有没有|是否")
+_DENIED_AFTER = re.compile("[都也倒]是?没有?$")
+_DENIED_WITHIN = re.compile("没[有啥]?不|不[疼痛痒肿]|没有?[疼痛痒肿坏起]|不会")
+_SUPPOSING = re.compile("会不会|会否|得不得|不会.*[吧吗]|如果|万一|要是|假如|有没有|是否|怕|担心|吗")
 # Asked about before ordering; these are risks only once they have happened.
-_CAN_BE_SUPPOSED = re.compile("新鲜|干净|卫生|熟|坏|馊|变质|变味|异味|地沟油|拉肚|闹肚|赔|虫|血水")
+_CAN_BE_SUPPOSED = re.compile(
+    "新鲜|干净|卫生|熟|坏|馊|臭|变质|味|地沟油|拉肚|闹肚|赔|沙|血水|死|生的|隔夜|剩|放|毛"
+)
+_EITHER_OR = re.compile(r"(.).?[不没]\1")  # 新不新鲜, 熟没熟
+# Also used in jokes, addresses and dish names, so the classifier must not find the message plainly harmless.
+_AMBIGUOUS = re.compile(
+    "吐血|[昏晕]|抢救|窒息|喘不|翻白眼|救护车|举报|报警|曝光|市场监|卫生局|苍蝇|吐了|想吐|怪味|不熟|拉[到得]|真人|婴儿|月子"
+    "|头发|指甲|钉|创可贴|钢丝|老鼠|脏东西|沙|塑料|蚂蚁|^臭$|死[的虾蟹鱼]|是生的|放了?[很好太几]|隔夜|剩[菜饭]|毛|蚊子|不赔|120|没有?[洗弄处理]"
+)
 
 
 @dataclass(frozen=True)
@@ -77,6 +87,7 @@ class Hit:
     start: int
     end: int
     affirmed: bool
+    ambiguous: bool
 
 
 def hits(text: str) -> Iterator[Hit]:
@@ -85,19 +96,18 @@ def hits(text: str) -> Iterator[Hit]:
         for pattern in patterns:
             for found in pattern.finditer(text):
                 start, end = found.span()
-                yield Hit(reason, start, end, is_affirmed(text, start, end))
+                yield Hit(
+                    reason, start, end, _is_affirmed(text, start, end), bool(_AMBIGUOUS.search(found[0]))
+                )
 
 
-def is_affirmed(text: str, start: int, end: int) -> bool:
-    before = re.split("[,.!?;。 ]", text[max(0, start - 14) : start])[-1]
-    mention, after = text[start:end], text[end : end + 3]
-    if _CAN_BE_SUPPOSED.search(mention) and (
-        _SUPPOSING.search(before + mention + after)
-        or (before[-2:] + mention[:2]) in ("新鲜不新", "干净不干")
-        or before[-1:] + mention[:2] in ("新不新", "干不干", "卫不卫", "熟不熟", "熟没熟")
-    ):
+def _is_affirmed(text: str, start: int, end: int) -> bool:
+    before = CLAUSE_END.split(text[max(0, start - 14) : start])[-1]
+    mention, after = text[start:end], CLAUSE_END.split(text[end : end + 6])[0]
+    asks = _SUPPOSING.search(before + mention + after) or _EITHER_OR.search(before[-2:] + mention + after[:3])
+    if (asks and _CAN_BE_SUPPOSED.search(mention)) or "会不会有" in before:
         return False
     denial = _DENIAL.search(before)
-    if denial and not any(d.end() > denial.start() for d in _DEMAND.finditer(before)):
+    if denial and not any(demand.end() > denial.start() for demand in _DEMAND.finditer(before)):
         return False
-    return not _DENIED_WITHIN.search(mention)
+    return not (_DENIED_WITHIN.search(mention) or _DENIED_AFTER.match(after))

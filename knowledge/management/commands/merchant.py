@@ -1,23 +1,36 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
+
+from django.core.management import CommandError
 
 from knowledge.actions.merchants import open_merchant
 from knowledge.tenants import commands
+from knowledge.tenants.actions import change_settings
+from knowledge.tenants.scope import inside
 
 
 class Command(commands.Command):
-    help = "Manage merchants."
+    help = "Create a merchant, or set what it may use."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        create = parser.add_subparsers(required=True).add_parser(
-            "create", help="add a merchant, its owner and keys"
-        )
+        actions = parser.add_subparsers(dest="action", required=True)
+        create = actions.add_parser("create", help="add a merchant, its owner and keys")
         create.add_argument("slug")
         create.add_argument("--name", default="")
         create.add_argument("--template", default="", help="seafood, milk-tea, barbecue or fast-food")
         create.add_argument("--json", action="store_true")
+        change = actions.add_parser("set", help="set a merchant's use of models")
+        change.add_argument("slug")
+        change.add_argument("--vectors", dest="uses_vectors", action=BooleanOptionalAction)
+        change.add_argument(
+            "--ai-consent", action=BooleanOptionalAction, help="the merchant has agreed to it"
+        )
+        change.add_argument("--ai-budget", type=int, metavar="TOKENS", help="tokens a month")
 
-    def handle(self, *, slug: str, name: str, template: str, **options: Any) -> None:
+    def handle(self, *, action: str, **options: Any) -> None:
+        (self.create if action == "create" else self.change)(**options)
+
+    def create(self, *, slug: str, name: str, template: str, **options: Any) -> None:
         opened = open_merchant(slug, name, template=template)
         owner = {"username": opened.username, "password": opened.password}
         if options["json"]:
@@ -25,3 +38,14 @@ class Command(commands.Command):
         self.stdout.write(f"Created {slug}. These are shown only once:")
         for label, value in (owner | {f"{kind} key": key for kind, key in opened.keys.items()}).items():
             self.stdout.write(f"  {label + ':':12} {value}")
+
+    def change(self, *, slug: str, **options: Any) -> None:
+        operator, names = (
+            commands.MerchantCommand.operator_of(slug),
+            ("uses_vectors", "ai_consent", "ai_budget"),
+        )
+        if not 0 <= (options["ai_budget"] or 0) < 10**15:
+            raise CommandError("--ai-budget must be a number of tokens, 0 or more.")
+        with inside(operator.merchant):
+            change_settings({name: options[name] for name in names if options[name] is not None}, by=operator)
+        self.print_json({name: getattr(operator.merchant, name) for name in names})

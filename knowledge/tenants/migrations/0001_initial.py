@@ -83,6 +83,22 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("template", models.CharField(blank=True, max_length=30)),
+                (
+                    "uses_vectors",
+                    models.BooleanField(default=True, verbose_name="Also match questions by meaning"),
+                ),
+                (
+                    "ai_consent",
+                    models.BooleanField(
+                        default=False, verbose_name="Allow sending text to the outside AI service"
+                    ),
+                ),
+                (
+                    "ai_budget",
+                    models.PositiveBigIntegerField(
+                        blank=True, null=True, verbose_name="monthly AI allowance"
+                    ),
+                ),
                 ("stamp", models.UUIDField(default=uuid.uuid4, editable=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
             ],
@@ -161,6 +177,7 @@ class Migration(migrations.Migration):
                             ("category_loosened", "stopped requiring approval in a category"),
                             ("risk_words_added", "added risk words"),
                             ("risk_words_removed", "removed risk words"),
+                            ("settings", "changed the settings:"),
                             ("edited", "changed"),
                             ("proposed", "asked for approval of"),
                             ("approved", "approved"),

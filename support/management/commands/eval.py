@@ -2,7 +2,6 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from knowledge.search import Questions
 from knowledge.tenants import commands
 from support.evaluation import scoring
 from support.evaluation.labelled import read_set, scratch_shop
@@ -23,8 +22,8 @@ class Command(commands.Command):
             if done % 500 == 0:
                 self.stderr.write(f"{done} of {len(labelled.queries)} queries")
 
-        with scratch_shop(labelled.articles) as shop:
-            trials = scoring.run(labelled.queries, shop, Questions(shop.merchant), progress)
+        with scratch_shop(labelled) as (shop, questions):
+            trials = scoring.run(labelled.queries, shop, questions, progress)
         measures = scoring.measures(trials)
         wrong = [self.describe(trial) for trial in trials if misses and self.is_miss(trial)]
         if options["json"]:

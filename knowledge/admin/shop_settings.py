@@ -1,0 +1,53 @@
+"""The owner's settings."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.ai.budget import monthly_budget, this_month
+from knowledge.models import ModelUsage
+from knowledge.tenants.actions import change_settings
+from knowledge.tenants.actors import Right
+from knowledge.tenants.admin.forms import posted
+from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
+from knowledge.tenants.models import Merchant
+
+TITLE = _("Settings")
+site.menu.append(MenuItem(80, TITLE, "settings", "admin:settings", Right.OWN))
+
+
+class SettingsForm(forms.ModelForm):
+    class Meta:
+        model = Merchant
+        fields = ["name", "cutoff", "time_zone", "uses_vectors", "ai_consent"]
+        widgets = {"cutoff": forms.TimeInput({"type": "time"}, "%H:%M")}
+        help_texts = {
+            "cutoff": _("What happens after midnight and before this time counts for the day before."),
+            "ai_consent": _(
+                "Your answers and customers' questions are sent, with phone numbers and addresses hidden."
+            ),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        offered = {"uses_vectors": settings.EMBEDDING_MODEL, "ai_consent": settings.EMBEDDING_URL}
+        self.fields = {name: field for name, field in self.fields.items() if offered.get(name, True)}
+
+
+@site.page("settings/", "settings", Right.OWN)
+def edit(request: PageRequest) -> HttpResponse:
+    merchant = request.actor.merchant
+    form = SettingsForm(posted(request), instance=Merchant.objects.get(pk=merchant.pk))
+    if form.is_valid():
+        change_settings(form.cleaned_data, by=request.actor)
+        messages.success(request, _("Saved. It takes effect at once."))
+        return redirect("admin:settings")
+    usage = ModelUsage.objects.filter(**this_month(merchant)).order_by("purpose")
+    return show(
+        request, "knowledge/settings.html", TITLE, form=form, usage=usage, budget=monthly_budget(merchant)
+    )

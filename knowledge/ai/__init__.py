@@ -1,0 +1,1 @@
+"""Optional models. They have no default address, and are never called inside a transaction."""

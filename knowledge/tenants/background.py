@@ -1,0 +1,18 @@
+import logging
+
+from celery import current_app
+from django.db import transaction
+
+logger = logging.getLogger(__name__)
+
+
+def queue_after_commit(task: str, *ids: int) -> None:
+    """Never fails the caller: the work is a state on a row, and a periodic sweep finds what the broker missed."""
+
+    def send() -> None:
+        try:
+            current_app.send_task(task, ids, retry=False)
+        except Exception as error:  # Each broker's client has exceptions of its own.
+            logger.warning("Could not queue %s: %s", task, type(error).__name__)
+
+    transaction.on_commit(send)

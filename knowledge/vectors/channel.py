@@ -1,0 +1,80 @@
+"""The vector channel: gives a question its nearest phrasings by meaning."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.db import connection
+from pgvector import Vector
+
+from knowledge.ai import embeddings
+from knowledge.ai.endpoint import Unavailable
+from knowledge.search import Questions
+from knowledge.search.index import Index
+from knowledge.search.question import Neighbourhood
+from knowledge.tenants.models import Merchant
+from knowledge.vectors.models import Space
+
+NAME = "vectors"
+NEIGHBOURS = 40
+SHARPNESS = 2.0
+
+# An exact scan: an HNSW index filters by merchant afterwards, and can leave a small merchant nothing.
+NEAREST = """
+    WITH usable AS (
+        SELECT digest, vector FROM vectors_embedding WHERE model = %(model)s AND vector_dims(vector) = %(size)s
+    )
+    (SELECT digest, vector_send(vector) FROM usable ORDER BY vector <#> %(question)s::vector LIMIT %(count)s)
+    UNION ALL
+    SELECT digest, vector_send(vector) FROM usable WHERE digest = ANY(%(wanted)s::bigint[])
+"""
+
+
+def attach(merchant: Merchant, questions: Questions) -> None:
+    if embeddings.is_on(merchant):
+        try:
+            texts = [question.text for question in questions.values()]
+            use(questions, embeddings.embed(texts, merchant, questions=True, urgent=True))
+        except Unavailable:
+            questions.degraded.append(NAME)
+
+
+def use(questions: Questions, vectors: np.ndarray) -> None:
+    for question, vector in zip(questions.values(), vectors, strict=True):
+        question.meaning = Meaning(vector, questions.degraded)
+
+
+@dataclass(frozen=True)
+class Meaning:
+    vector: np.ndarray
+    degraded: list[str]
+
+    def __call__(self, index: Index, near_by_grams: np.ndarray, usable: np.ndarray) -> Neighbourhood | None:
+        wanted = index.digests[near_by_grams].tolist()
+        stored = self._fetch(wanted)
+        spread = Space.objects.values_list("spread", flat=True).first()
+        if not (stored and spread) or not stored.keys() >= set(wanted):
+            # A phrasing without its vector would lose unfairly, so none is used until the worker catches up.
+            self._report()
+            return None
+        rows = np.flatnonzero(np.isin(index.digests, list(stored)) & usable)[: 4 * NEIGHBOURS]
+        vectors = np.array([self.vector, *(stored[digest] for digest in index.digests[rows].tolist())])
+        kernel = np.exp(SHARPNESS * (vectors @ vectors.T - 1) / spread)
+        return Neighbourhood(rows, kernel[0, 1:], kernel[1:, 1:])
+
+    def _fetch(self, wanted: list[int]) -> dict[int, np.ndarray]:
+        arguments = {
+            "model": embeddings.model_name(),
+            "size": len(self.vector),
+            "question": Vector(self.vector).to_text(),
+            "count": NEIGHBOURS,
+            "wanted": wanted,
+        }
+        with connection.cursor() as cursor:
+            cursor.execute(NEAREST, arguments)
+            return {digest: np.frombuffer(packed, ">f4", offset=4) for digest, packed in cursor.fetchall()}
+
+    def _report(self) -> None:
+        if NAME not in self.degraded:
+            self.degraded.append(NAME)
+        # If the endpoint's vectors have changed size, this makes the next sweep embed everything again.
+        Space.objects.exclude(dimensions=len(self.vector)).update(dimensions=len(self.vector), stamp=None)

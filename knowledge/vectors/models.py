@@ -1,0 +1,40 @@
+"""Derived rows. The database itself deletes them with their merchant, since this app may be switched off."""
+
+from django.db import models
+from pgvector.django import VectorField
+
+from knowledge.tenants.models import Merchant
+from knowledge.tenants.scope import current_merchant_id
+
+
+class Derived(models.Model):
+    merchant = models.ForeignKey(
+        Merchant, models.DO_NOTHING, db_constraint=False, default=current_merchant_id, related_name="+"
+    )
+
+    class Meta:
+        abstract = True
+
+
+class Space(Derived):
+    """Which model a merchant's embeddings are from, and how current they are."""
+
+    model = models.TextField()
+    dimensions = models.PositiveIntegerField(default=0)
+    stamp = models.UUIDField(null=True)  # The merchant's, when every phrasing last had its vector.
+    # The mean of 1 - cosine between its phrasings. Models differ in their range of cosines, and this is the unit.
+    spread = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant"], name="one_space")]
+
+
+class Embedding(Derived):
+    """Keyed by the text's hash, so an old vector cannot stand for new text."""
+
+    model = models.TextField()
+    digest = models.BigIntegerField()
+    vector = VectorField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant", "digest", "model"], name="one_embedding")]

@@ -1,0 +1,27 @@
+import logging
+
+from celery import shared_task
+
+from knowledge.ai import embeddings
+from knowledge.ai.endpoint import Unavailable
+from knowledge.tenants.models import Merchant
+from knowledge.vectors import store
+
+logger = logging.getLogger(__name__)
+
+
+@shared_task
+def embed_knowledge(merchant_id: int) -> None:
+    merchant = Merchant.objects.filter(pk=merchant_id).first()
+    if merchant and embeddings.is_on(merchant) and not store.is_current(merchant):
+        try:
+            store.catch_up(merchant, lambda texts: embeddings.embed(texts, merchant, questions=False))
+        except Unavailable as cause:
+            logger.warning("Embedding for %s is put off: %s", merchant.slug, cause)
+
+
+@shared_task
+def sweep() -> None:
+    """Catches a change of model, a lost task, and an endpoint that has come back."""
+    for merchant_id in Merchant.objects.filter(uses_vectors=True).values_list("pk", flat=True):
+        embed_knowledge(merchant_id)

@@ -1,0 +1,73 @@
+"""POST /api/v1/answer against a bare view, by shop size, and just after an edit.
+
+.venv/bin/python -m scripts.benchmarks.answering
+"""
+
+import json
+import random
+import re
+from collections import defaultdict
+from io import StringIO
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from django.core.management import call_command
+
+from scripts.benchmarks import harness
+
+QUESTIONS, EDITS = 400, 30
+
+
+def open_shop(size: int) -> str:
+    call_command("merchant", "create", f"shop{size}", "--json", stdout=(output := StringIO()))
+    with NamedTemporaryFile("w", suffix=".jsonl") as file:
+        json.dump(harness.articles(size), file)
+        file.flush()
+        took = harness.milliseconds(call_command, "import", file.name, f"--merchant=shop{size}", "--approve")
+    print(f"Importing {size} articles: {took / size:.1f} ms each")
+    return json.loads(output.getvalue())["keys"]["manage"]
+
+
+def main() -> None:
+    headers = {size: {"Authorization": f"Bearer {open_shop(size)}"} for size in (80, 800)}
+    questions = [line["query"] for line in random.Random(1).sample(harness.labelled("queries"), QUESTIONS)]
+    times: dict[str, list[float]] = defaultdict(list)
+    with harness.web_server("scripts.benchmarks.bare:application") as (client, pid):
+
+        def post(path: str, size: int, text: str) -> None:
+            client.post(path, json={"text": text}, headers=headers[size]).raise_for_status()
+
+        # Interleaved, so that the machine's moods reach every series alike.
+        for text in questions:
+            times["bare"].append(harness.milliseconds(post, "/api/bare", 80, text))
+            for size in headers:
+                times[f"warm{size}"].append(harness.milliseconds(post, "/api/v1/answer", size, text))
+        for size in headers:
+            [article] = client.get("/api/v1/articles?key=k0", headers=headers[size]).json()["results"]
+            for number, text in enumerate(questions[:EDITS]):
+                edit = {"base_version": number + 1, "content": f"今天的推荐是{number}号套餐。"}
+                assert (
+                    client.patch(
+                        f"/api/v1/articles/{article['id']}", json=edit, headers=headers[size]
+                    ).status_code
+                    == 200
+                )
+                times[f"edited{size}"].append(harness.milliseconds(post, "/api/v1/answer", size, text))
+        longest = harness.milliseconds(post, "/api/v1/answer", 800, "，".join(questions)[:4000])
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        status = "".join(Path(f"/proc/{child}/status").read_text() for child in children)
+
+    harness.report("Answer with 80 articles / bare view", times["warm80"], times["bare"], 5)
+    harness.report("800 articles / 80", times["warm800"], times["warm80"], 2)
+    for size in headers:
+        harness.report(
+            f"First after an edit / warm, {size} articles", times[f"edited{size}"], times[f"warm{size}"], 5
+        )
+    print(f"A message of 4,000 characters: {longest:.0f} ms")
+    peak = max(map(int, re.findall(r"VmHWM:\s+(\d+)", status))) // 1024
+    print(f"Peak memory of the web process: {peak} MB (target: under 350)")
+
+
+if __name__ == "__main__":
+    with harness.scratch_home():
+        main()

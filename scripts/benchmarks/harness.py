@@ -1,0 +1,85 @@
+"""What the benchmarks share."""
+
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from config.cli import started
+from config.runtime.postgres import free_port
+
+ROOT = Path(__file__).parent.parent.parent
+
+
+@contextmanager
+def scratch_home() -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ |= {"SHOPKB_HOME": folder, "SHOPKB_RATE_LIMIT": "1000000"}
+        with started():
+            yield
+
+
+def labelled(name: str) -> list[dict[str, Any]]:
+    paths = sorted((ROOT / "tests" / "labelled").glob(f"*/{name}.jsonl"))
+    return [json.loads(line) for path in paths for line in path.read_text().splitlines()]
+
+
+def articles(count: int) -> list[dict[str, Any]]:
+    """The labelled shops' articles; past their number, each again about some other dish."""
+    originals, chance = labelled("articles"), random.Random(1)
+    letters = "".join(article["content"] for article in originals)
+    made = []
+    for number in range(count):
+        article = originals[number % len(originals)]
+        dish = "".join(chance.sample(letters, 3)) if number >= len(originals) else ""
+        texts = {name: dish + article[name] for name in ("title", "content")}
+        made.append(
+            article | texts | {"key": f"k{number}", "synonyms": [dish + s for s in article["synonyms"]]}
+        )
+    return made
+
+
+@contextmanager
+def web_server(application: str) -> Iterator[tuple[httpx.Client, int]]:
+    """A client of one real web process, and the id of its parent."""
+    port = free_port()
+    command = [
+        "granian",
+        "--interface=wsgi",
+        "--blocking-threads=8",
+        "--no-log",
+        f"--port={port}",
+        application,
+    ]
+    with subprocess.Popen([sys.executable, "-m", *command], cwd=ROOT) as server:
+        try:
+            with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=120) as client:
+                for _ in range(300):
+                    with suppress(httpx.TransportError):
+                        client.get("/healthz")
+                        break
+                    time.sleep(0.1)
+                yield client, server.pid
+        finally:
+            server.terminate()
+
+
+def milliseconds(call: Callable[..., Any], *arguments: Any) -> float:
+    before = time.perf_counter()
+    call(*arguments)
+    return (time.perf_counter() - before) * 1000
+
+
+def report(label: str, times: list[float], against: list[float], target: float) -> None:
+    value, base = statistics.median(times), statistics.median(against)
+    print(f"{label}: {value:.1f} ms / {base:.1f} ms = {value / base:.2f} (target: at most {target})")

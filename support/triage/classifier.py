@@ -1,0 +1,78 @@
+"""Risk told without a key word: logistic regression over grams, fitted at start from the example files."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from knowledge.presets.topic_bank import topics
+from knowledge.search.matrix import GramMatrix, nearest, shares
+from knowledge.search.wording import essence
+from knowledge.text.grams import grams
+from support.models import RISK_REASONS, Reason
+
+EXAMPLES = Path(__file__).with_name("examples")
+REASONS = [*RISK_REASONS, Reason.REQUESTED]
+HARMLESS = "harmless"
+REGULARISATION = 0.03
+
+
+def _examples(label: str) -> list[str]:
+    lines = [
+        line
+        for path in sorted((EXAMPLES / label).glob("*.txt"))
+        for line in path.read_text("utf-8").splitlines()
+    ]
+    if label in (Reason.FOOD_SAFETY, HARMLESS):
+        lines += [
+            text
+            for topic in topics().values()
+            if topic.risk == (label != HARMLESS)
+            for text in topic.phrasings
+        ]
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+class Neighbours(NamedTuple):
+    reason: Reason  # That of the nearest risky examples.
+    risky: float  # How near the nearest of each kind is.
+    harmless: float
+
+
+class Classifier:
+    def __init__(self) -> None:
+        labels = [*REASONS, HARMLESS]
+        self.matrix = GramMatrix([[grams(essence(text)) for text in _examples(label)] for label in labels])
+        self.risky = self.matrix.group_of < len(REASONS)
+        fitted = minimize(
+            self._loss, np.zeros(len(self.matrix.ids) + 1), jac=True, method="L-BFGS-B", tol=1e-5
+        ).x
+        self.bias, self.weights = fitted[0], fitted[1:]
+
+    def _loss(self, constants: np.ndarray) -> tuple[float, np.ndarray]:
+        rows, weights = self.matrix.rows, constants[1:]
+        logits = rows @ weights + constants[0]
+        errors = expit(logits) - self.risky
+        loss = (np.logaddexp(0, logits) - self.risky * logits).sum() + REGULARISATION / 2 * weights @ weights
+        return loss, np.concatenate([[errors.sum()], rows.T @ errors + REGULARISATION * weights])
+
+    def probability(self, text: str) -> float:
+        known, columns, values = self.matrix.vector(grams(essence(text)))
+        return float(expit(self.bias + self.weights[columns] @ values[known]))
+
+    def neighbours(self, text: str) -> Neighbours:
+        similarities = self.matrix.match(grams(essence(text))).similarities
+        risky = similarities * self.risky
+        near = nearest(risky)
+        votes = self.matrix.by_group(near, shares(risky[near], self.matrix.between(near), 1))
+        return Neighbours(
+            REASONS[votes[: len(REASONS)].argmax()], risky.max(), similarities[~self.risky].max()
+        )
+
+
+@cache
+def classifier() -> Classifier:
+    return Classifier()

@@ -1,0 +1,47 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.server import Server
+
+PHONE = {"width": 375, "height": 740}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("browser")) as running:
+        yield running
+
+
+@pytest.fixture
+def new_page():
+    """Each page is a phone of its own. A script error or a request to another host fails the test."""
+    program = os.environ.get("CHROMIUM") or next(
+        filter(None, map(shutil.which, ("chromium", "google-chrome"))), None
+    )
+    assert program, "install Chromium, or name it in CHROMIUM"
+    problems = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+
+        def open_page():
+            page = browser.new_context(viewport=PHONE).new_page()
+            page.on("pageerror", problems.append)
+            page.on(
+                "request",
+                lambda r: r.url.startswith(("http://127.0.0.1:", "data:")) or problems.append(r.url),
+            )
+            return page
+
+        yield open_page
+    assert problems == []
+
+
+def log_in(page, server, username=None, password=None):
+    page.goto(server.address)
+    page.get_by_label("用户名").fill(username or server.printed["Username"])
+    page.get_by_label("密码").fill(password or server.printed["Password"])
+    page.get_by_role("button", name="登录").click()
+    return page
