@@ -3,9 +3,11 @@
 from datetime import timedelta
 
 from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from analytics.metrics import Period, figures
+from knowledge.admin import setup
 from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.forms import whole_number
 from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
@@ -25,6 +27,10 @@ TILES = {
 @site.page("", "index", Right.VIEW)
 def dashboard(request: PageRequest) -> HttpResponse:
     merchant = request.actor.merchant
+    can_set_up = request.actor.can(Right.APPROVE) and setup.is_unfinished()
+    if can_set_up and not request.session.get("offered_setup"):
+        request.session["offered_setup"] = True
+        return redirect("admin:setup")
     days = whole_number(request.GET, "days") or 7
     days = days if days in PERIODS else 7
     found = figures(Period.of(merchant.clock, merchant.clock.today() - timedelta(days=days - 1)))
@@ -32,6 +38,7 @@ def dashboard(request: PageRequest) -> HttpResponse:
         request,
         "analytics/dashboard.html",
         merchant.name,
+        can_set_up=can_set_up,
         days=days,
         choices=[{"days": number, "label": label} for number, label in PERIODS.items()],
         figures=found,

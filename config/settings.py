@@ -3,6 +3,7 @@
 import os
 from datetime import timedelta
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from django.templatetags.static import static
 from django.utils.translation import gettext_lazy as _
@@ -20,6 +21,8 @@ BASE_DIR = Path(__file__).resolve().parent.parent
 DEBUG = False
 SECRET_KEY = environment.text("SHOPKB_SECRET_KEY") or home.secret_key()
 ALLOWED_HOSTS = environment.items("SHOPKB_ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]")
+PUBLIC_URL = environment.text("SHOPKB_PUBLIC_URL").rstrip("/")
+ALLOWED_HOSTS += filter(None, [urlsplit(PUBLIC_URL).hostname])
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"
 
@@ -61,7 +64,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "knowledge.tenants.middleware.refuse_nul",
+    "knowledge.tenants.middleware.refuse_unusable",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -133,6 +136,7 @@ UNFOLD = {
     "SHOW_LANGUAGES": True,
     "THEME": "light",
     "STYLES": [lambda _: static("shopkb/admin.css")],
+    "SCRIPTS": [lambda _: static("shopkb/admin.js")],
     "COLORS": {
         "primary": {
             str(weight): f"oklch({lightness}% {chroma} 185)"
@@ -157,6 +161,7 @@ UNFOLD = {
 
 RATE_LIMIT = environment.number("SHOPKB_RATE_LIMIT", 600)
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+MAX_UPLOAD_BYTES = 21 * 1024 * 1024  # A 20 MB file and its form.
 REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_AUTHENTICATION_CLASSES": [],
@@ -202,6 +207,7 @@ CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 4
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "forget-expired-state": {"task": "knowledge.tenants.tasks.forget_expired_state", "schedule": 3600},
+    "imports": {"task": "knowledge.tasks.sweep_imports", "schedule": 120},
 }
 
 # Models, all optional

@@ -6,6 +6,7 @@ from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from knowledge.tenants import errors
+from knowledge.tenants.admin.people import join
 from knowledge.tenants.admin.site import site
 
 
@@ -21,6 +22,7 @@ def health(request: HttpRequest) -> JsonResponse:
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index"), name="root"),
     path("admin/", site.urls),
+    path("join/<str:token>/", join, name="join"),
     path("language/", set_language, name="set_language"),
     path("healthz", health, name="health"),
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from knowledge.models import Article, Category, Fact, Status, Versioned
+from knowledge.models import Article, Category, Fact, Notice, Status, Versioned
 from knowledge.tenants.models import Merchant
 from knowledge.text import placeholders
 from knowledge.text.normalise import bare, normalise
@@ -61,6 +61,9 @@ class Rules:
             # Between drafts no customer reads anything new; publishing is judged when it comes.
             live = any(article.is_published for article in articles)
             found = [risk for article in articles if live for risk in self.of_article(article)]
+        elif isinstance(after, Notice):
+            risky = Article.objects.filter(pk__in=after.articles, category__in=self.risky_categories)
+            found = self._of_texts(*map(str, versions)) + [("answer", article.title) for article in risky]
         else:
             found = [
                 risk for version in versions if isinstance(version, Fact) for risk in self._of_fact(version)

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.text import capfirst
 
-from knowledge.models import Category, Versioned
+from knowledge.models import Article, Category, Versioned
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ def _shown(row: Versioned, field: Any) -> str:
     value = getattr(row, field.attname)
     if field.related_model is Category:
         value = Category.objects.filter(pk=value).first()
+    elif field.name == "articles":
+        value = "\n".join(Article.objects.filter(pk__in=value).order_by("pk").values_list("title", flat=True))
     elif field.choices:
         value = dict(field.choices)[value]
     elif isinstance(value, datetime):

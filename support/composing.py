@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from knowledge.models import Article, Category, OnMatch
+from knowledge.models import Article, Category, Notice, OnMatch
 from knowledge.search import NO_MATCH, Found, Knowledge, Questions, knowledge_of, search
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.refusals import Refusal
@@ -27,6 +27,7 @@ class Past:
     question: str = ""  # The last question.
     offered: Sequence[int] = ()  # The options of a clarification still open.
     misses: int = 0  # Fallbacks in a row.
+    keeps_silent: bool = False  # The bot is paused, or a person has the conversation.
 
 
 @dataclass
@@ -44,6 +45,7 @@ class Reply:
     follows_up: bool = False
     intent: Category | None = None
     facts: dict[str, str] = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
     found: Found = field(default_factory=Found)
 
 
@@ -68,11 +70,12 @@ class Composer:
             raise Refusal(_("`choice` must be the id of one of the options."))
         # Customers read the shop's language, whatever the caller's is.
         with translation.override(settings.LANGUAGE_CODE):
-            reply = (
-                self._to_risk(text, past)
-                or self._to_our_question(text, past, choice)
-                or self._to_question(text, past)
-            )
+            reply = self._to_risk(text, past)
+            if reply is None and past.keeps_silent:
+                return Reply(Action.SILENT, "")
+            reply = reply or self._to_our_question(text, past, choice) or self._to_question(text, past)
+        if reply.outcome:
+            self._add_notices(reply, text)
         quoted = [name for article in reply.cited for name in placeholders.names_in(article.content)]
         reply.facts = {name: self.facts[name] for name in quoted}
         if reply.outcome or reply.reason:
@@ -82,9 +85,11 @@ class Composer:
     def _served(self, article_id: int) -> Article | None:
         return self.knowledge.served(article_id, self.shop, timezone.now())
 
-    def _is_safety(self, article: Article) -> bool:
-        category = self.knowledge.categories.get(article.category_id or 0)
-        return category is not None and category.is_high_risk
+    def _add_notices(self, reply: Reply, text: str) -> None:
+        reply.notices = self.knowledge.notices_for(self.shop, reply.cited, self.questions[text])
+        lines = [notice.text for notice in reply.notices]
+        # With no answer to give, the notice is the news.
+        reply.text = "\n".join([reply.text, *lines] if reply.cited else [*lines, reply.text])
 
     def _to_risk(self, text: str, past: Past) -> Reply | None:
         risk = triage.assess(text, self.shop.merchant.risk_words, past.fragments)
@@ -98,7 +103,7 @@ class Composer:
         cited = [
             r.article
             for r in found.results[:1]
-            if r.confidence >= SAFETY_ADVICE_FROM and self._is_safety(r.article)
+            if r.confidence >= SAFETY_ADVICE_FROM and self.knowledge.is_high_risk(r.article)
         ]
         advice = placeholders.fill(cited[0].content, self.facts) if cited else ""
         said = phrases.handoff(risk.reason, self.facts, advice)
@@ -153,7 +158,9 @@ class Composer:
         for article in articles:
             if article.on_match == OnMatch.HANDOFF:
                 reply.action = Action.HANDOFF
-                reply.reason = Reason.FOOD_SAFETY if self._is_safety(article) else Reason.REQUESTED
+                reply.reason = (
+                    Reason.FOOD_SAFETY if self.knowledge.is_high_risk(article) else Reason.REQUESTED
+                )
             elif article.on_match == OnMatch.TICKET:
                 reply.reason = reply.reason or Reason.ORDER
         if reply.reason and reply.action == Action.HANDOFF:

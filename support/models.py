@@ -100,6 +100,7 @@ class Turn(Owned):
     subject = models.CharField(max_length=64, blank=True)  # Equal for a question asked again.
     intent = models.ForeignKey(Category, models.SET_NULL, null=True, related_name="+", db_index=False)
     facts = models.JSONField(default=dict)
+    notices = models.JSONField(default=list)
     retry_key = models.CharField(max_length=64, blank=True)
     request_digest = models.CharField(max_length=64, blank=True)
 
@@ -151,3 +152,12 @@ class Ticket(Owned):
     @property
     def is_safety(self) -> bool:
         return self.reason in SAFETY_REASONS
+
+
+class SavedQuestion(Owned):
+    """Replayed before each change goes live."""
+
+    text = models.CharField(max_length=500)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant", "text"], name="one_saved_question")]

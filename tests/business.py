@@ -34,6 +34,9 @@ class Business:
     def browser(self, role="owner"):
         client = Client()
         client.force_login(self.member(role).user, "django.contrib.auth.backends.ModelBackend")
+        session = client.session
+        session["offered_setup"] = True
+        session.save()
         return client
 
     def article(self, title="营业时间", content=None, **fields):

@@ -17,7 +17,7 @@ os.environ["SHOPKB_SECRET_KEY"] = secrets.token_hex(32)
 # Installs the vectors app. Tests that want a model name one themselves.
 os.environ["SHOPKB_EMBEDDING_MODEL"] = "any" if has_pgvector() else ""
 
-from config.settings import *  # noqa: F403
+from config.settings import *  # noqa: E402, F403
 
 ALLOWED_HOSTS = ["testserver", "127.0.0.1"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -9,9 +9,12 @@ from django.db import IntegrityError, ProgrammingError, connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from knowledge.actions.notices import post_notice
+from knowledge.exchange.uploads import upload
 from knowledge.models import Article, Category, Change, ModelUsage
-from knowledge.tenants.models import Activity, KeyKind, Role
+from knowledge.tenants.models import Activity, ApiKey, Invitation, KeyKind, Role
 from knowledge.tenants.policies import DIRECTORY, merchant_models
+from support.actions.saved_questions import save_questions
 from tests.factories import UserFactory
 
 SECRET = "独家秘方"
@@ -40,6 +43,8 @@ class Api:
 
 
 PUBLIC = {"root", "health", "schema", "docs", "set_language", "admin:login"}
+# Opened by the token in the address; each has tests of its own.
+BY_TOKEN = {"join"}
 ACCOUNT = {"admin:logout", "admin:password_change", "admin:password_change_done"}
 CASES = {
     "admin:index": Page(EVERYONE),
@@ -47,6 +52,24 @@ CASES = {
     "admin:enter": Page(None, EVERYONE),
     "admin:merchant_new": Page(set(), set()),
     "admin:settings": Page(OWNER, OWNER),
+    "admin:pause": Page(None, MANAGERS),
+    "admin:setup": Page(MANAGERS, MANAGERS, {"template": "seafood"}),
+    "admin:setup_facts": Page(MANAGERS, MANAGERS),
+    "admin:setup_answers": Page(MANAGERS, MANAGERS),
+    "admin:facts": Page(EVERYONE, EDITORS),
+    "admin:fact_history": Page(EVERYONE, EDITORS, {"version": 1}),
+    "admin:notices": Page(EVERYONE, EDITORS),
+    "admin:notice": Page(EDITORS, EDITORS),
+    "admin:notice_history": Page(EVERYONE, EDITORS, {"version": 1}),
+    "admin:imports": Page(EDITORS, EDITORS),
+    "admin:import": Page(EDITORS, EDITORS, {"step": "confirm"}),
+    "admin:export": Page(EDITORS),
+    "admin:saved_questions": Page(EVERYONE, EDITORS),
+    "admin:team": Page(OWNER, OWNER),
+    "admin:member": Page(OWNER, OWNER),
+    "admin:invitation_cancel": Page(None, OWNER),
+    "admin:keys": Page(OWNER, OWNER),
+    "admin:key": Page(None, OWNER),
     "admin:activity": Page(MANAGERS),
     "admin:articles": Page(EVERYONE, EDITORS, {"action": "archive", "index": 0}),
     "admin:article_new": Page(EDITORS, EDITORS),
@@ -92,8 +115,11 @@ def ids(shop):
     """A row in every table, each holding the secret where it can, and the ids that routes take."""
     shop.merchant.name = SECRET
     shop.merchant.save(update_fields=["name"])
-    shop.fact("秘方", SECRET)
+    fact = shop.fact("秘方", SECRET)
     with shop.inside():
+        notice = post_notice(SECRET, by=shop.actor()).applied[0]
+        job = upload(f"{SECRET}.csv", f"问题,答案\n{SECRET}吗,是".encode(), by=shop.actor())
+        save_questions([SECRET], by=shop.actor())
         ModelUsage.objects.create(month="2027-01-01", purpose="embedding")
         if apps.is_installed("knowledge.vectors"):
             apps.get_model("vectors.Space").objects.create()
@@ -104,6 +130,12 @@ def ids(shop):
     shop.ask(f"{SECRET}在哪里买车票")
     return {
         "merchant_id": shop.merchant.pk,
+        "fact_id": fact.pk,
+        "notice_id": notice.target_id,
+        "import_id": job.pk,
+        "member_id": shop.member("viewer").pk,
+        "invitation_id": Invitation.objects.filter(merchant=shop.merchant).get().pk,
+        "key_id": ApiKey.find(shop.keys["bot"]).pk,
         "article_id": article.pk,
         "category_id": article.category_id,
         "change_id": waiting["change_id"],
@@ -125,12 +157,12 @@ def undone(request, *arguments):
 
 
 def assert_kept_out(name, response):
-    assert SECRET not in response.content.decode()
+    assert SECRET not in response.content.decode(errors="ignore")
     assert response.status_code == 404 if ROUTES[name] else response.status_code < 500
 
 
 def test_every_route_has_a_case():
-    assert set(ROUTES) == set(CASES) | PUBLIC | ACCOUNT
+    assert set(ROUTES) == set(CASES) | PUBLIC | ACCOUNT | BY_TOKEN
 
 
 @pytest.mark.parametrize("name", [name for name, case in CASES.items() if isinstance(case, Page)])
@@ -197,7 +229,7 @@ def test_the_tables_without_row_security_are_a_short_named_list(db):
             name for (name,) in cursor.fetchall() if not name.startswith(("django_", "auth_", "axes_"))
         }
     assert open_tables == {
-        f"tenants_{name}" for name in ("merchant", "user", "membership", "apikey", "ratewindow")
+        f"tenants_{name}" for name in ("merchant", "user", "membership", "apikey", "invitation", "ratewindow")
     }
 
 

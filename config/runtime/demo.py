@@ -9,23 +9,13 @@ from config.runtime import home
 from knowledge.actions.merchants import open_merchant
 from knowledge.actions.proposals import Edit, propose
 from knowledge.models import Article, Door, Fact, Status
+from knowledge.presets.starters import FACT_EXAMPLES
 from knowledge.tenants.actions import issue_key
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.models import ApiKey, KeyKind, Merchant, User
 from knowledge.tenants.scope import inside
 
 SLUG = "demo"
-FACTS = {
-    "营业时间": "每天17:00到次日03:00",
-    "门店地址": "示例市海港路88号",
-    "配送范围": "门店周边5公里",
-    "起送价": "30元",
-    "配送费": "3元起",
-    "打包费": "每盒1元",
-    "招牌菜": "香辣蟹、蒜蓉粉丝扇贝和椒盐皮皮虾",
-    "人工客服时间": "每天17:00到次日01:00",
-    "联系电话": "010-00000000",
-}
 
 
 def ensure(folder: Path) -> dict[str, str]:
@@ -50,7 +40,7 @@ def ensure(folder: Path) -> dict[str, str]:
 def create() -> dict[str, str]:
     opened = open_merchant(SLUG, "海港夜宵海鲜（演示）", template="seafood")
     with inside(opened.merchant):
-        edits = [Edit(Fact, {"name": name, "value": value}) for name, value in FACTS.items()]
+        edits = [Edit(Fact, {"name": name, "value": value}) for name, value in FACT_EXAMPLES.items()]
         edits += [Edit.of(article, status=Status.PUBLISHED) for article in Article.objects.all()]
         propose(edits, by=Actor.operator(opened.merchant), door=Door.TEMPLATE, approved=True)
     return {"username": opened.username, "password": opened.password, "key": opened.keys[KeyKind.BOT]}

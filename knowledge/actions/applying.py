@@ -1,6 +1,7 @@
 """Makes a change set live: rows, history and search rows in one transaction."""
 
 import uuid
+from collections.abc import Callable
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef
@@ -12,6 +13,9 @@ from knowledge.search.rows import write_rows
 from knowledge.tenants.background import queue_after_commit
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.refusals import Conflict
+
+STEP = 200
+Progress = Callable[[int, int], object]  # Given how many are done, and of how many.
 
 
 class StaleEdit(Conflict):
@@ -39,12 +43,23 @@ def refuse_twin(row: Versioned) -> None:
         raise Conflict(_("“%s” already exists.") % row.identity)
 
 
-def apply(change_set: ChangeSet, changes: list[Change], merchant: Merchant, *, approved_by: str) -> None:
+def apply(
+    change_set: ChangeSet,
+    changes: list[Change],
+    merchant: Merchant,
+    *,
+    approved_by: str,
+    progress: Progress | None = None,
+) -> None:
     """The caller holds `lock_knowledge`."""
-    rows = [_write(change, change_set, approved_by if change.risks else "") for change in changes]
-    articles = [row for row in rows if isinstance(row, Article)]
-    Usage.objects.bulk_create([Usage(article=article) for article in articles if article.version == 1])
-    write_rows(articles)
+    for start in range(0, len(changes), STEP):
+        step = changes[start : start + STEP]
+        rows = [_write(change, change_set, approved_by if change.risks else "") for change in step]
+        articles = [row for row in rows if isinstance(row, Article)]
+        Usage.objects.bulk_create([Usage(article=article) for article in articles if article.version == 1])
+        write_rows(articles)
+        if progress:
+            progress(start + len(step), len(changes))
     change_set.state = State.APPLIED
     change_set.save()
     _outdate_overtaken(changes)

@@ -34,11 +34,13 @@ def save_category(category: Category, *, by: Actor) -> Category:
     return category
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def category_named(name: str, parent_name: str | None = None, *, by: Actor) -> Category:
     """Find a category, creating it when a file or an API call names a new one."""
-    lock_knowledge(by.merchant)
     if found := Category.objects.filter(name=name).first():
+        return found
+    lock_knowledge(by.merchant)
+    if found := Category.objects.filter(name=name).first():  # Made while we waited.
         return found
     category = Category(name=name)
     if parent_name and parent_name != name:

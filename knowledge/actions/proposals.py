@@ -7,9 +7,9 @@ from typing import Any, Self
 from django.db import transaction
 from django.utils import timezone
 
-from knowledge.actions.applying import StaleEdit, apply, lock_knowledge, outdate, refuse_twin
+from knowledge.actions.applying import Progress, StaleEdit, apply, lock_knowledge, outdate, refuse_twin
 from knowledge.approval_rules import Rules
-from knowledge.models import Article, Change, ChangeSet, Door, State, Values, Versioned
+from knowledge.models import Article, Change, ChangeSet, Door, Notice, State, Values, Versioned
 from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.models import Deed
 
@@ -38,7 +38,13 @@ class Outcome:
 
 @transaction.atomic
 def propose(
-    edits: Iterable[Edit], *, by: Actor, door: Door, reason: str = "", approved: bool = False
+    edits: Iterable[Edit],
+    *,
+    by: Actor,
+    door: Door,
+    reason: str = "",
+    approved: bool = False,
+    progress: Progress | None = None,
 ) -> Outcome:
     """Apply the ordinary edits together, and leave the high-risk ones waiting as one change set.
 
@@ -46,21 +52,26 @@ def propose(
     """
     by.require(Right.EDIT | Right.OWN if approved else Right.EDIT)
     lock_knowledge(by.merchant)
-    rules = Rules(by.merchant)
     outcome = Outcome()
-    for edit in edits:
-        if change := _as_change(edit, rules, by):
+    for change in plan(edits, by=by):
+        if change:
             (outcome.waiting if change.risks and not approved else outcome.applied).append(change)
     if outcome.applied:
         change_set = _open_set(outcome.applied, by, door, reason)
         if any(change.risks for change in outcome.applied):
             change_set.decided_by, change_set.decided_at = by.name, timezone.now()
             change_set.self_confirmed = True
-        apply(change_set, outcome.applied, by.merchant, approved_by=by.name)
+        apply(change_set, outcome.applied, by.merchant, approved_by=by.name, progress=progress)
         by.log(Deed.EDITED, change_set)
     if outcome.waiting:
         outcome.waiting = _queue(outcome.waiting, by, door, reason)
     return outcome
+
+
+def plan(edits: Iterable[Edit], *, by: Actor) -> list[Change | None]:
+    """Each edit as an unsaved change with its risks, or None where it would change nothing."""
+    rules = Rules(by.merchant)
+    return [_as_change(edit, rules, by) for edit in edits]
 
 
 def _as_change(edit: Edit, rules: Rules, by: Actor) -> Change | None:
@@ -85,6 +96,8 @@ def _as_change(edit: Edit, rules: Rules, by: Actor) -> Change | None:
 
 
 def _only_takes_down(current: Versioned | None, proposed: Versioned) -> bool:
+    if isinstance(current, Notice) and isinstance(proposed, Notice):
+        return proposed.ends_at <= timezone.now()
     return (
         isinstance(current, Article)
         and isinstance(proposed, Article)

@@ -3,8 +3,12 @@ from knowledge.admin import (
     article_list,
     categories,
     change_sets,
+    facts,
     history,
     merchants,
+    moving,
+    notices,
+    setup,
     shop_settings,
 )
 
@@ -13,7 +17,11 @@ __all__ = [
     "article_list",
     "categories",
     "change_sets",
+    "facts",
     "history",
     "merchants",
+    "moving",
+    "notices",
+    "setup",
     "shop_settings",
 ]

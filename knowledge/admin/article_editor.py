@@ -5,17 +5,22 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from knowledge import advice
 from knowledge.actions.applying import StaleEdit
 from knowledge.actions.articles import save_article
 from knowledge.actions.proposals import Edit, propose
+from knowledge.admin import panels
 from knowledge.admin.article_form import ArticleForm
 from knowledge.admin.article_list import show_facts
 from knowledge.admin.outcomes import report
 from knowledge.diffs import compare
 from knowledge.models import Article, Change, Door, State, Status
+from knowledge.search import knowledge_of
 from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.forms import posted
 from knowledge.tenants.admin.site import PageRequest, show, site
+from knowledge.tenants.models import digest
+from knowledge.tenants.shops import first_shop
 
 
 @site.page("answers/new/", "article_new", Right.EDIT)
@@ -37,7 +42,7 @@ def take_down(request: PageRequest, article_id: int) -> HttpResponse:
 
 
 def _editor(request: PageRequest, form: ArticleForm) -> HttpResponse:
-    article = form.article
+    article, merchant = form.article, request.actor.merchant
     context: dict[str, Any] = {
         "form": form,
         "article": article,
@@ -45,18 +50,44 @@ def _editor(request: PageRequest, form: ArticleForm) -> HttpResponse:
         "back": reverse("admin:articles"),
     }
     if form.is_valid():
-        options = {name: form.cleaned_data[name] for name in ("base_version", "reason")}
-        try:
-            outcome = save_article(form.values, article, by=request.actor, door=Door.ADMIN, **options)
-            return report(request, outcome, context["back"])
-        except StaleEdit:
-            assert article
-            typed = form.proposed()
-            article.refresh_from_db()
-            form.data = {**request.POST.dict(), "base_version": article.version}
-            context |= {"conflict": compare(article, typed), "status": 409}
+        is_stale = article and article.version != form.cleaned_data["base_version"]
+        # Cautions stop a save once: saving the same text again means that they were read.
+        seen = digest(repr(sorted(form.values.items())))
+        if not is_stale and ("rehearse" in request.POST or request.POST.get("seen") != seen):
+            context |= _review(request, form.proposed(), article) | {"seen": seen}
+        if not context.get("alarming") and ("rehearse" not in request.POST or is_stale):
+            try:
+                options = {name: form.cleaned_data[name] for name in ("base_version", "reason")}
+                outcome = save_article(form.values, article, by=request.actor, door=Door.ADMIN, **options)
+                return report(request, outcome, context["back"])
+            except StaleEdit:
+                context |= _conflict(request, form)
+    if shown := form.proposed() if form.is_valid() else article:
+        context |= {
+            "on_count": advice.on_count(shown),
+            "suggestions": advice.suggestions(shown, knowledge_of(merchant)),
+        }
     if article:
         show_facts([article])
         waiting = Change.objects.filter(kind="article", target_id=article.pk, state=State.PENDING)
         context |= {"waiting": waiting.select_related("change_set"), "summary": compare(None, article)}
     return show(request, "knowledge/article.html", article or _("Add an answer"), **context)
+
+
+def _review(request: PageRequest, proposed: Article, article: Article | None) -> dict[str, Any]:
+    merchant = request.actor.merchant
+    cautions = advice.cautions(proposed, article, first_shop(merchant), knowledge_of(merchant))
+    shown = [panel([proposed], request.actor) for panel in panels.on_proposal]
+    return {
+        "cautions": cautions,
+        "panels": shown,
+        "alarming": bool(cautions) or any(p.alarming for p in shown),
+    }
+
+
+def _conflict(request: PageRequest, form: ArticleForm) -> dict[str, Any]:
+    assert form.article
+    typed = form.proposed()
+    form.article.refresh_from_db()
+    form.data = {**request.POST.dict(), "base_version": form.article.version}
+    return {"conflict": compare(form.article, typed), "status": 409}

@@ -21,7 +21,10 @@ class ArticleForm(forms.Form):
     synonyms = Lines(
         label=_("How customers ask"), required=False, help_text=_("One a line. 3 to 10 work best.")
     )
-    content = Paragraph(label=_("Standard answer"), help_text=_("Customers get exactly these words."))
+    content = Paragraph(
+        label=_("Standard answer"),
+        help_text=_("Customers get exactly these words. A name in double braces becomes that shop detail."),
+    )
     boundary = Paragraph(
         label=_("What must not be promised"),
         required=False,

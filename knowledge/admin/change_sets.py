@@ -12,7 +12,9 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.actions import approvals
+from knowledge.admin import panels
 from knowledge.admin.article_list import show_facts
+from knowledge.admin.outcomes import ONWARD
 from knowledge.approval_rules import describe
 from knowledge.diffs import compare
 from knowledge.models import Article, Change, ChangeSet, State
@@ -64,9 +66,11 @@ def review(request: PageRequest, change_set_id: int) -> HttpResponse:
         with refusals_shown_on(form):
             decide(change_set, by=actor, note=form.cleaned_data["note"])
             messages.success(request, f"{change_set}：{change_set.get_state_display()}")
-            return redirect("admin:change_sets")
+            came_from, onward = request.session.pop(ONWARD, (None, None))
+            return redirect(onward if came_from == change_set.pk else "admin:change_sets")
         change_set.refresh_from_db()
     page = Paginator(change_set.changes.all(), 100).get_page(request.GET.get("page"))
+    pending = [change.proposed() for change in page if change.state == State.PENDING]
     return show(
         request,
         "knowledge/change_set.html",
@@ -75,6 +79,7 @@ def review(request: PageRequest, change_set_id: int) -> HttpResponse:
         page=page,
         items=[_item(change) for change in page],
         form=form,
+        panels=[panel(pending, actor) for panel in panels.on_proposal if pending],
         may_approve=approvals.may_approve(change_set, actor),
         is_author=approvals.is_author(change_set, actor),
         back=reverse("admin:change_sets"),

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from knowledge.actions.merchants import open_merchant
 from knowledge.presets.starters import templates
 from knowledge.tenants.admin.forms import posted, refusals_shown_on
+from knowledge.tenants.admin.people import public_address
 from knowledge.tenants.admin.site import PageRequest, require_operator, show, site
 from knowledge.tenants.models import KeyKind
 
@@ -32,6 +33,9 @@ def add(request: PageRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             opened = open_merchant(**form.cleaned_data)
+            link = public_address(request, reverse("join", args=[opened.invitation]))
             keys = [(KeyKind(kind).label, secret) for kind, secret in opened.keys.items()]
-            return show(request, "knowledge/merchant_created.html", title, opened=opened, keys=keys)
+            return show(
+                request, "knowledge/merchant_created.html", title, opened=opened, keys=keys, link=link
+            )
     return show(request, "tenants/form.html", title, form=form, back=reverse("admin:switch"))

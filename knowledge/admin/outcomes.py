@@ -5,6 +5,8 @@ from django.utils.translation import gettext as _
 
 from knowledge.actions.proposals import Outcome
 
+ONWARD = "after_approval"
+
 
 def report(request: HttpRequest, outcome: Outcome, onward: str) -> HttpResponse:
     """Say what became of a proposal. What waits is shown, so that a sole owner can confirm it there."""
@@ -12,6 +14,7 @@ def report(request: HttpRequest, outcome: Outcome, onward: str) -> HttpResponse:
         messages.success(request, _("Saved. It takes effect at once."))
     if outcome.waiting:
         messages.warning(request, _("This is a sensitive change, so it needs approval first."))
+        request.session[ONWARD] = (outcome.waiting[0].change_set_id, onward)
         return redirect("admin:change_set", outcome.waiting[0].change_set_id)
     if not outcome.applied:
         messages.info(request, _("Nothing was changed."))

@@ -51,3 +51,9 @@ def edit(request: PageRequest) -> HttpResponse:
     return show(
         request, "knowledge/settings.html", TITLE, form=form, usage=usage, budget=monthly_budget(merchant)
     )
+
+
+@site.button("settings/pause/", "pause", Right.APPROVE)
+def pause(request: PageRequest) -> HttpResponse:
+    change_settings({"paused": "resume" not in request.POST}, by=request.actor)
+    return redirect("admin:index")

@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from knowledge.actions.applying import lock_knowledge
+from knowledge.actions.applying import Progress, lock_knowledge
 from knowledge.actions.articles import edit_from
-from knowledge.actions.proposals import Outcome, propose
+from knowledge.actions.proposals import Edit, Outcome, plan, propose
 from knowledge.article_format import ArticleFields, key_for
 from knowledge.exchange.rows import Row
 from knowledge.models import Article, Door, Status, Values
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.fields import one_line
+from knowledge.tenants.fields import one_line, printable
 from knowledge.tenants.refusals import Refusal
+
+
+LABELS = {field.name: field.verbose_name for field in Article._meta.fields}
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,20 @@ class Checked:
     article: Article | None
 
 
+@dataclass(frozen=True)
+class Previewed:
+    place: str
+    fate: str  # error, created, updated, waiting or unchanged
+    error: str
+    title: str
+    content: str
+    synonyms: str
+
+
 def check(rows: list[Row], *, by: Actor) -> list[Checked]:
     """Sets `error` on the rows that have one."""
+    if not rows:
+        raise Refusal(_("The file holds no articles."))
     by_key = {article.key: article for article in Article.objects.select_related("category")}
     titles = Counter(article.title for article in by_key.values())
     by_title = {article.title: article for article in by_key.values() if titles[article.title] == 1}
@@ -36,7 +51,9 @@ def check(rows: list[Row], *, by: Actor) -> list[Checked]:
         article = by_key.get(key) if key else by_title.get(title)
         serializer = ArticleFields(article, row.fields, context={"merchant": by.merchant})
         if row.error or not serializer.is_valid():
-            row.error = row.error or one_line(serializer.errors)
+            row.error = row.error or printable(
+                one_line({LABELS.get(n, n): e for n, e in serializer.errors.items()})
+            )
             checked.append(Checked(row, {}, article))
             continue
         fields = {"status": Status.PUBLISHED, **serializer.validated_data}
@@ -50,18 +67,50 @@ def check(rows: list[Row], *, by: Actor) -> list[Checked]:
     return checked
 
 
-@transaction.atomic
-def import_rows(rows: list[Row], *, by: Actor, source: str, approved: bool = False) -> Outcome:
-    """A file with errors changes nothing."""
-    if not rows:
-        raise Refusal(_("The file holds no articles."))
-    lock_knowledge(by.merchant)
-    checked = check(rows, by=by)
+def refuse_errors(rows: list[Row]) -> None:
     if faulty := [row for row in rows if row.error]:
         named = " ".join(f"{row.place}: {row.error}" for row in faulty[:5])
-        raise Refusal(
-            _("Nothing was imported. Rows with errors: %(count)d. %(named)s")
-            % {"count": len(faulty), "named": named}
+        message = _("Nothing was imported. Rows with errors: %(count)d. %(named)s")
+        raise Refusal(message % {"count": len(faulty), "named": named})
+
+
+def _edits(checked: list[Checked], by: Actor) -> list[Edit]:
+    return [edit_from(c.fields, c.article, c.article.version if c.article else 0, by=by) for c in checked]
+
+
+@transaction.atomic
+def preview(rows: list[Row], *, by: Actor, approved: bool = False) -> list[Previewed]:
+    checked = check(rows, by=by)
+    changes = iter(plan(_edits([c for c in checked if not c.row.error], by), by=by))
+    transaction.set_rollback(True)  # New categories were made on the way.
+    previewed = []
+    for item in checked:
+        fate, fields = "error", item.fields or item.row.fields
+        if not item.row.error:
+            change = next(changes)
+            fate = "unchanged" if not change else "updated" if change.before else "created"
+            fate = "waiting" if change and change.risks and not approved else fate
+        texts = (
+            fields.get("title") or item.article,
+            fields.get("content"),
+            " / ".join(item.fields.get("synonyms", ())),
         )
-    edits = [edit_from(c.fields, c.article, c.article.version if c.article else 0, by=by) for c in checked]
-    return propose(edits, by=by, door=Door.IMPORT, reason=source, approved=approved)
+        previewed.append(Previewed(item.row.place, fate, item.row.error, *map(_excerpt, texts)))
+    return previewed
+
+
+def _excerpt(value: object) -> str:
+    return printable(str(value or "")[:100])
+
+
+@transaction.atomic
+def import_rows(
+    rows: list[Row], *, by: Actor, source: str, approved: bool = False, progress: Progress | None = None
+) -> Outcome:
+    """A file with errors changes nothing."""
+    lock_knowledge(by.merchant)
+    checked = check(rows, by=by)
+    refuse_errors(rows)
+    return propose(
+        _edits(checked, by), by=by, door=Door.IMPORT, reason=source, approved=approved, progress=progress
+    )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Any
+from zipfile import ZipFile
 
 from django.utils.translation import gettext as _
 
@@ -32,3 +33,8 @@ def check_count(rows: int) -> None:
 
 def row_name(number: int) -> str:
     return _("Row %d") % number
+
+
+def check_unpacked(archive: ZipFile) -> None:
+    if sum(member.file_size for member in archive.infolist()) > 10 * MAX_BYTES:
+        raise Refusal(_("Unpacked, the file is larger than 200 MB. Split it."))

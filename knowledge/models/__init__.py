@@ -1,7 +1,9 @@
 from knowledge.models.articles import Article, Category, OnMatch, SearchRow, Status, Usage
 from knowledge.models.changes import Change, ChangeSet, Door, State
 from knowledge.models.facts import Fact
+from knowledge.models.imports import Import, Stage
 from knowledge.models.model_usage import ModelUsage
+from knowledge.models.notices import Notice
 from knowledge.models.versioned import Values, Versioned
 
 __all__ = [
@@ -11,9 +13,12 @@ __all__ = [
     "ChangeSet",
     "Door",
     "Fact",
+    "Import",
     "ModelUsage",
+    "Notice",
     "OnMatch",
     "SearchRow",
+    "Stage",
     "State",
     "Status",
     "Usage",

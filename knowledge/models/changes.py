@@ -14,6 +14,7 @@ class Door(models.TextChoices):
     API = "api", _("Edited through the API")
     IMPORT = "import", _("Imported")
     RESTORE = "restore", _("Rolled back")
+    UNDO = "undo", _("Undone")
     TEMPLATE = "template", _("From the template")
 
 

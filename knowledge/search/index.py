@@ -2,7 +2,8 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -14,10 +15,13 @@ from uuid import UUID
 import numpy as np
 from cachetools import LRUCache
 from django.conf import settings
+from django.utils import timezone
 from scipy import sparse
 
-from knowledge.models import Article, Category, Fact, SearchRow, Versioned
+from knowledge.models import Article, Category, Fact, Notice, SearchRow, Versioned
 from knowledge.search.matrix import GramMatrix
+from knowledge.search.notices import is_about
+from knowledge.search.question import Question
 from knowledge.search.rows import Entry, analyse, read_row
 from knowledge.search.topics import TAKEAWAY_FIT, bank
 from knowledge.tenants.models import Merchant, Shop
@@ -31,7 +35,7 @@ class Index:
     """What ranking needs. It depends on the articles alone."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        self.entries = sorted(entries, key=lambda entry: (entry.article.pk is None, entry.article.pk or 0))
+        self.entries = sorted(entries, key=lambda entry: entry.article.pk)
         self.position = {entry.article.pk: i for i, entry in enumerate(self.entries)}
         self.matrix = GramMatrix([entry.grams for entry in self.entries])
         self.first_row = np.searchsorted(self.matrix.group_of, np.arange(len(self.entries) + 1))
@@ -81,6 +85,7 @@ class Knowledge:
     index: Index
     categories: dict[int, Category]
     facts: dict[tuple[int | None, str], str]
+    notices: list[Notice]
 
     def facts_of(self, shop: Shop) -> dict[str, str]:
         """The shop's own values, and head office's where it has none."""
@@ -93,6 +98,30 @@ class Knowledge:
 
     def text_of(self, article: Article, shop: Shop) -> str:
         return placeholders.fill(article.content, self.facts_of(shop))
+
+    def is_high_risk(self, article: Article) -> bool:
+        category = self.categories.get(article.category_id or 0)
+        return category is not None and category.is_high_risk
+
+    def notices_for(
+        self, shop: Shop, articles: Sequence[Article], question: Question | None = None
+    ) -> list[Notice]:
+        """Those on these articles, and those about what the question asks."""
+        now, ordinary = timezone.now(), not any(map(self.is_high_risk, articles))
+        return [
+            notice
+            for notice in self.notices
+            if notice.ends_at > now
+            and notice.shop_id in (None, shop.pk)
+            and (
+                any(article.pk in notice.articles for article in articles)
+                or (ordinary and articles and not notice.articles)
+                or (ordinary and question and is_about(notice.text, question))
+            )
+        ]
+
+    def served_text(self, article: Article, shop: Shop) -> str:
+        return "\n".join([self.text_of(article, shop), *map(str, self.notices_for(shop, [article]))])
 
     def withheld(self, shop: Shop, now: datetime) -> dict[int, str]:
         """The positions that this shop may not serve now, with the cause."""
@@ -119,12 +148,16 @@ class Knowledge:
     def with_unsaved(self, rows: Iterable[Versioned]) -> Self:
         """The knowledge as it would be if these rows were saved."""
         rows = list(rows)
-        articles = [row for row in rows if isinstance(row, Article)]
+        articles = [copy(row) for row in rows if isinstance(row, Article)]
+        for number, article in enumerate(articles, 1):
+            article.pk = article.pk or -number
         replaced = {article.pk for article in articles}
         entries = [entry for entry in self.index.entries if entry.article.pk not in replaced]
         entries += [analyse(article) for article in articles if article.is_published]
         facts = self.facts | {(row.shop_id, row.name): row.value for row in rows if isinstance(row, Fact)}
-        return replace(self, stamp=None, index=Index(entries) if articles else self.index, facts=facts)
+        notices = {notice.pk: notice for notice in [*self.notices, *rows] if isinstance(notice, Notice)}
+        index = Index(entries) if articles else self.index
+        return replace(self, stamp=None, index=index, facts=facts, notices=list(notices.values()))
 
 
 def _weight(knowledge: Knowledge) -> int:
@@ -148,6 +181,7 @@ def knowledge_of(merchant: Merchant) -> Knowledge:
         facts={
             (shop, name): value for shop, name, value in Fact.objects.values_list("shop", "name", "value")
         },
+        notices=list(Notice.objects.filter(ends_at__gt=timezone.now()).order_by("pk")),
     )
     with _cache_lock:
         _cache[merchant.pk] = fresh

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
@@ -12,6 +13,7 @@ from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.models import ApiKey, Deed, KeyKind, Membership, Merchant, Role, Shop, User, digest
 from knowledge.tenants.refusals import Conflict, Refusal
 from knowledge.tenants.scope import inside
+from knowledge.tenants.team import password_link
 
 # Nothing that is easily misread on a phone.
 PASSWORD_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -25,6 +27,7 @@ class NewMerchant:
     username: str
     password: str
     keys: dict[str, str]
+    invitation: str  # The token of a link on which the owner chooses her own password.
 
 
 @transaction.atomic
@@ -43,9 +46,10 @@ def create_merchant(slug: str, name: str) -> NewMerchant:
     password = get_random_string(14, PASSWORD_LETTERS)
     with inside(merchant):
         Shop.objects.create(code="main", name=merchant.name)
-        Membership.objects.create(user=User.objects.create_user(username, password), role=Role.OWNER)
+        owner = Membership.objects.create(user=User.objects.create_user(username, password), role=Role.OWNER)
         keys = {kind: issue_key(kind, by=Actor.operator(merchant)) for kind in KeyKind.values}
-    return NewMerchant(merchant, username, password, keys)
+        invitation = password_link(owner, by=Actor.operator(merchant))
+    return NewMerchant(merchant, username, password, keys, invitation)
 
 
 @transaction.atomic
@@ -60,8 +64,17 @@ def issue_key(kind: str, *, by: Actor, name: str = "") -> str:
 
 
 @transaction.atomic
-def change_settings(values: dict[str, object], *, by: Actor) -> None:
+def revoke_key(key: ApiKey, *, by: Actor) -> None:
     by.require(Right.OWN)
+    key.revoked_at = timezone.now()
+    key.save(update_fields=["revoked_at"])
+    by.log(Deed.KEY_REVOKED, key)
+
+
+@transaction.atomic
+def change_settings(values: dict[str, object], *, by: Actor) -> None:
+    # A manager must be able to stop the bot when the owner is away.
+    by.require(Right.APPROVE if values.keys() == {"paused"} else Right.OWN)
     changed = {name: value for name, value in values.items() if getattr(by.merchant, name) != value}
     for name, value in changed.items():
         setattr(by.merchant, name, value)

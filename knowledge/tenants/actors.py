@@ -59,6 +59,13 @@ class Actor:
             merchant, f"ShopKB {user.username}" if user else "ShopKB 系统", ROLE_RIGHTS[Role.OWNER], user
         )
 
+    @classmethod
+    def of(cls, merchant: Merchant, user: User | None) -> Self:
+        """A user's standing now, for work that they started earlier. One who has left has no rights."""
+        if membership := Membership.objects.filter(merchant=merchant, user=user).first():
+            return cls.member(membership)
+        return cls.operator(merchant, user) if user and user.is_operator else cls(merchant, "", Right(0))
+
     def can(self, right: Right) -> bool:
         return right in self.rights
 

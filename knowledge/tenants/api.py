@@ -18,7 +18,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.fields import one_line
+from knowledge.tenants.fields import one_line, printable
 from knowledge.tenants.models import ApiKey
 from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.throttling import seconds_to_wait
@@ -117,6 +117,4 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         status, code, message = 503, "unavailable", _("Something went wrong on our side. Please try again.")
     else:
         return None
-    # An error may quote the input, and a lone surrogate cannot be sent.
-    message = message.encode(errors="replace").decode()
-    return Response({"error": {"code": code, "message": message}}, status, headers=headers)
+    return Response({"error": {"code": code, "message": printable(message)}}, status, headers=headers)

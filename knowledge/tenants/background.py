@@ -1,7 +1,7 @@
 import logging
 
 from celery import current_app
-from django.db import transaction
+from django.db import connection, transaction
 
 logger = logging.getLogger(__name__)
 
@@ -16,3 +16,10 @@ def queue_after_commit(task: str, *ids: int) -> None:
             logger.warning("Could not queue %s: %s", task, type(error).__name__)
 
     transaction.on_commit(send)
+
+
+def claim(kind: str, row_id: int) -> bool:
+    """Whether this transaction alone is doing the work: a task may be delivered twice. Locks no row."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_xact_lock(hashtextextended(%s, %s))", [kind, row_id])
+        return cursor.fetchone()[0]

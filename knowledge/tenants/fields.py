@@ -1,17 +1,22 @@
 """Serializer fields that take only the JSON type they name, and errors as one readable line."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
+_LINE_ENDS = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
+# Invisible, and no spreadsheet can hold them. NUL is refused instead.
+_CONTROLS = re.compile("[\x01-\x08\x0e-\x1f\ufeff\ufffe\uffff]")
+
 
 class Text(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):
             self.fail("invalid")
-        return super().to_internal_value(data.replace("\r\n", "\n").replace("\r", "\n"))
+        return super().to_internal_value(_CONTROLS.sub("", _LINE_ENDS.sub("\n", data)))
 
 
 class Identifier(serializers.CharField):
@@ -52,3 +57,8 @@ def _messages(errors: Any, field: str) -> Iterator[str]:
             yield from _messages(inner, field)
     else:
         yield f"{field}: {errors}" if field else str(errors)
+
+
+def printable(text: str) -> str:
+    """An error may quote the input, but a lone surrogate cannot be sent, nor NUL stored."""
+    return text.replace("\0", "").encode(errors="replace").decode()

@@ -5,7 +5,7 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 
-from knowledge.tenants.errors import is_api
+from knowledge.tenants.errors import is_api, respond
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -24,10 +24,15 @@ def choose_language(get_response: Handler) -> Handler:
     return middleware
 
 
-def refuse_nul(get_response: Handler) -> Handler:
-    """PostgreSQL cannot hold NUL, so none gets in by address or form. JSON fields check their own."""
+def refuse_unusable(get_response: Handler) -> Handler:
+    """Oversized uploads, and NUL in an address or a form: PostgreSQL cannot hold it. JSON fields check their own."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.headers.get("Content-Length", "")
+        if not is_api(request) and length.isdecimal() and int(length) > settings.MAX_UPLOAD_BYTES:
+            return respond(
+                request, 413, "too_large", translation.gettext("The file is larger than 20 MB. Split it.")
+            )
         sources = [request.GET] if is_api(request) else [request.GET, request.POST]
         texts = [text for source in sources for name, values in source.lists() for text in (name, *values)]
         if any("\0" in text for text in (request.path, *texts)):

@@ -54,6 +54,7 @@ class Merchant(models.Model):
     cutoff = models.TimeField(_("a new business day starts at"), default=time(5))
     risk_words = ArrayField(models.CharField(max_length=50), default=list, blank=True)
     template = models.CharField(max_length=30, blank=True)
+    paused = models.BooleanField(_("bot paused"), default=False)
     uses_vectors = models.BooleanField(_("Also match questions by meaning"), default=True)
     ai_consent = models.BooleanField(_("Allow sending text to the outside AI service"), default=False)
     ai_budget = models.PositiveBigIntegerField(
@@ -147,6 +148,16 @@ class Membership(Owned):
         constraints = [models.UniqueConstraint(fields=["merchant", "user"], name="one_membership")]
 
 
+class Invitation(Owned):
+    """A link that works once: to join with a role or, given a member, to set that member's password."""
+
+    role = models.CharField(max_length=10, choices=Role)
+    member = models.ForeignKey(Membership, models.CASCADE, null=True)
+    inviter = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+
 class KeyKind(models.TextChoices):
     BOT = "bot", _("Bot: answers customers")
     TEST = "test", _("Test: answers, but counts nowhere")
@@ -166,13 +177,20 @@ class ApiKey(Owned):
 
     @classmethod
     def find(cls, secret: str) -> Self | None:
-        usable = cls.objects.select_related("merchant").exclude(revoked_at__lte=timezone.now())
+        usable = cls.objects.select_related("merchant").filter(revoked_at=None)
         return next(iter(usable.filter(digest=digest(secret))), None)
 
 
 class Deed(models.TextChoices):
     ENTERED = "entered", _("entered as the operator")
     KEY_ISSUED = "key_issued", _("created an API key")
+    KEY_REVOKED = "key_revoked", _("revoked an API key")
+    INVITED = "invited", _("made an invitation for the role")
+    JOINED = "joined", _("joined as")
+    ROLE_CHANGED = "role_changed", _("changed a role:")
+    REMOVED = "removed", _("removed")
+    PASSWORD_LINK = "password_link", _("made a password link for")
+    PASSWORD_SET = "password_set", _("set a password by link")
     CATEGORY_SAVED = "category_saved", _("saved a category")
     CATEGORY_DELETED = "category_deleted", _("deleted a category")
     CATEGORY_LOOSENED = "category_loosened", _("stopped requiring approval in a category")

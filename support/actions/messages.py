@@ -1,6 +1,6 @@
 """A customer's message: find its conversation, reply, and record the turn exactly once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import takewhile
 from typing import Any
@@ -49,7 +49,8 @@ def receive(message: Message, *, by: Actor) -> dict[str, Any]:
             return earlier.response
         now = timezone.now()
         recent = list(conversation.turns.order_by("-pk")[:REMEMBERED_TURNS]) if conversation.pk else []
-        reply = Composer(shop, questions).reply(message.text, _past(recent, now), message.choice)
+        past = replace(_past(recent, now), keeps_silent=by.merchant.paused)
+        reply = Composer(shop, questions).reply(message.text, past, message.choice)
 
         conversation.customer = conversation.customer or message.customer_id
         if conversation.ends_at:
@@ -144,6 +145,9 @@ def _turn(
         subject=subject,
         intent=reply.intent,
         facts=reply.facts,
+        notices=[
+            {"id": notice.pk, "version": notice.version, "text": notice.text} for notice in reply.notices
+        ],
         retry_key=_retry_key(message, conversation),
         request_digest=_request_digest(message),
     )

@@ -1,3 +1,3 @@
-from support.admin import desk, trying
+from support.admin import desk, rehearsing, trying
 
-__all__ = ["desk", "trying"]
+__all__ = ["desk", "rehearsing", "trying"]

@@ -17,6 +17,7 @@ from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import first_shop
 from support import explaining
+from support.actions.saved_questions import save_questions
 from support.api.shapes import MAX_MESSAGE
 from support.composing import Composer, prepare
 from support.models import Action
@@ -56,4 +57,6 @@ def teach_question(request: PageRequest) -> HttpResponse:
     chosen = whole_number(request.POST, "article") or whole_number(request.POST, "other")
     if not chosen:
         return redirect(again)
-    return report(request, teach(get_object_or_404(Article, pk=chosen), [text], by=request.actor), again)
+    outcome = teach(get_object_or_404(Article, pk=chosen), [text], by=request.actor)
+    save_questions([text], by=request.actor)
+    return report(request, outcome, again)

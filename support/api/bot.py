@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from knowledge.search import Questions, knowledge_of, search
+from knowledge.search import Found, Questions, knowledge_of, search
 from knowledge.tenants.actors import Right
 from knowledge.tenants.api import ERRORS, MerchantView
 from knowledge.tenants.scope import inside
@@ -34,11 +34,15 @@ class Search(MerchantView):
         questions = Questions.prepared(merchant, [asked["query"]])
         with inside(merchant):
             shop, knowledge = find_shop(merchant, asked["shop"]), knowledge_of(merchant)
-            found = search(questions[asked["query"]], shop, knowledge, top_k=asked["top_k"])
+            found = (
+                Found()
+                if merchant.paused
+                else search(questions[asked["query"]], shop, knowledge, top_k=asked["top_k"])
+            )
         risk = triage.assess(asked["query"], merchant.risk_words)
         results = [
             {name: getattr(result.article, name) for name in ("id", "key", "title", "version")}
-            | {"content": knowledge.text_of(result.article, shop), "confidence": result.confidence}
+            | {"content": knowledge.served_text(result.article, shop), "confidence": result.confidence}
             | ({"explain": explaining.details(result)} if asked["explain"] else {})
             for result in found.results
         ]

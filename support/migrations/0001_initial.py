@@ -77,6 +77,7 @@ class Migration(migrations.Migration):
                 ("question", models.TextField(blank=True)),
                 ("subject", models.CharField(blank=True, max_length=64)),
                 ("facts", models.JSONField(default=dict)),
+                ("notices", models.JSONField(default=list)),
                 ("retry_key", models.CharField(blank=True, max_length=64)),
                 ("request_digest", models.CharField(blank=True, max_length=64)),
             ],
@@ -204,6 +205,28 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="SavedQuestion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.CharField(max_length=500)),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        default=knowledge.tenants.scope.current_merchant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.merchant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Ticket",
             fields=[
                 (
@@ -314,6 +337,10 @@ class Migration(migrations.Migration):
                 fields=("retry_key",),
                 name="one_turn_a_message",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="savedquestion",
+            constraint=models.UniqueConstraint(fields=("merchant", "text"), name="one_saved_question"),
         ),
         migrations.AddConstraint(
             model_name="ticket",

@@ -1,50 +1,75 @@
 from argparse import ArgumentParser
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
-from django.db import transaction
 
-from knowledge.exchange import json_files
-from knowledge.exchange.importing import import_rows
-from knowledge.exchange.rows import check_size
+from knowledge.exchange import columns, importing, reading, uploads
+from knowledge.models import Import
 from knowledge.tenants.commands import MerchantCommand
 from knowledge.tenants.scope import inside
-from knowledge.text.decoding import decode
+
+FIELDS = ", ".join(filter(None, columns.CHOICES))
 
 
 class Command(MerchantCommand):
-    help = "Create or update articles from a file."
+    help = "Create or update articles from xlsx, xls, CSV, TSV, JSON, JSON Lines or a Markdown folder."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("file", type=Path)
         parser.add_argument("--approve", action="store_true", help="approve high-risk rows as the operator")
+        parser.add_argument("--dry-run", action="store_true", help="show each row's fate, and change nothing")
         parser.add_argument(
-            "--dry-run", action="store_true", help="say what would happen, and change nothing"
+            "--columns", help=f"each column's field, with commas; empty to leave it out: {FIELDS}"
+        )
+        parser.add_argument(
+            "--no-header", action="store_true", help="with --columns: the first row is an article"
         )
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *, file: Path, merchant: str, approve: bool, dry_run: bool, **options: Any) -> None:
-        operator = self.operator_of(merchant)
-        check_size(file.stat().st_size)
-        text = decode(file.read_bytes())
-        if text is None:
-            raise CommandError(f"{file} is not text; save it as UTF-8.")
-        rows = json_files.read(text)
+        operator, contents = (
+            self.operator_of(merchant),
+            self.read(file, options["columns"], options["no_header"]),
+        )
         with inside(operator.merchant):
-            outcome = import_rows(rows, by=operator, source=file.name, approved=approve)
-            transaction.set_rollback(dry_run)
-        created = sum(change.before is None for change in outcome.applied)
-        counts = {
-            "created": created,
-            "updated": len(outcome.applied) - created,
-            "unchanged": len(rows) - len(outcome.applied) - len(outcome.waiting),
-            "waiting": len(outcome.waiting),
-        }
+            if dry_run:
+                rows = importing.preview(contents.rows, by=operator, approved=approve)
+                importing.refuse_errors(contents.rows)
+                fates = Counter(row.fate for row in rows)
+            else:
+                outcome = importing.import_rows(
+                    contents.rows, by=operator, source=file.name, approved=approve, progress=self.progress
+                )
+                fates = Counter("updated" if change.before else "created" for change in outcome.applied)
+                fates["waiting"] = len(outcome.waiting)
+                fates["unchanged"] = len(contents.rows) - fates.total()
+                if outcome.applied or outcome.waiting:
+                    uploads.finish(Import(name=file.name, preview={"counts": fates}), outcome)
+        counts = {fate: fates[fate] for fate in ("created", "updated", "unchanged", "waiting")}
         if options["json"]:
             return self.print_json(counts | {"dry_run": dry_run})
+        for row in rows if dry_run else ():
+            self.stdout.write(f"{row.place}: {row.fate}: {row.title}")
         summary = (
             "{created} created, {updated} updated, {unchanged} unchanged, {waiting} waiting for approval."
         )
         self.stdout.write("Dry run, nothing saved: " * dry_run + summary.format(**counts))
+
+    def read(self, file: Path, named: str | None, no_header: bool) -> reading.Contents:
+        mapping = [name.strip() for name in named.split(",")] if named else None
+        if not set(mapping or ()) <= {*columns.NAMES, columns.IGNORED}:
+            raise CommandError(f"--columns takes these names: {FIELDS}")
+        try:
+            contents = reading.read(file.name, reading.load(file), mapping, has_header=not no_header)
+        except reading.UnclearColumns as unclear:
+            raise CommandError(f"{unclear}. Name them, for example: --columns question,content") from unclear
+        if contents.left_out:
+            self.stderr.write(f"Left out: {', '.join(contents.left_out)}")
+        return contents
+
+    def progress(self, done: int, total: int) -> None:
+        if done % 1000 == 0:
+            self.stderr.write(f"{done} of {total} saved")

@@ -1,7 +1,9 @@
 from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandError
+from django.urls import reverse
 
 from knowledge.actions.merchants import open_merchant
 from knowledge.tenants import commands
@@ -33,11 +35,15 @@ class Command(commands.Command):
     def create(self, *, slug: str, name: str, template: str, **options: Any) -> None:
         opened = open_merchant(slug, name, template=template)
         owner = {"username": opened.username, "password": opened.password}
+        link = (settings.PUBLIC_URL or "http://127.0.0.1:8000") + reverse("join", args=[opened.invitation])
         if options["json"]:
-            return self.print_json({"merchant": slug, "owner": owner, "keys": opened.keys})
+            return self.print_json(
+                {"merchant": slug, "owner": owner, "keys": opened.keys, "invitation": link}
+            )
         self.stdout.write(f"Created {slug}. These are shown only once:")
         for label, value in (owner | {f"{kind} key": key for kind, key in opened.keys.items()}).items():
             self.stdout.write(f"  {label + ':':12} {value}")
+        self.stdout.write(f"Or send the owner this link, to choose her own password:\n  {link}")
 
     def change(self, *, slug: str, **options: Any) -> None:
         operator, names = (

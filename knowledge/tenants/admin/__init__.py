@@ -1,3 +1,3 @@
-from knowledge.tenants.admin import activity, switching
+from knowledge.tenants.admin import activity, keys, people, switching
 
-__all__ = ["activity", "switching"]
+__all__ = ["activity", "keys", "people", "switching"]

@@ -83,6 +83,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("template", models.CharField(blank=True, max_length=30)),
+                ("paused", models.BooleanField(default=False, verbose_name="bot paused")),
                 (
                     "uses_vectors",
                     models.BooleanField(default=True, verbose_name="Also match questions by meaning"),
@@ -114,6 +115,102 @@ class Migration(migrations.Migration):
                 ("minute", models.BigIntegerField()),
                 ("count", models.IntegerField()),
             ],
+        ),
+        migrations.CreateModel(
+            name="Membership",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("owner", "Owner"),
+                            ("manager", "Manager"),
+                            ("editor", "Editor"),
+                            ("agent", "Support agent"),
+                            ("viewer", "Viewer"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        default=knowledge.tenants.scope.current_merchant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.merchant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("owner", "Owner"),
+                            ("manager", "Manager"),
+                            ("editor", "Editor"),
+                            ("agent", "Support agent"),
+                            ("viewer", "Viewer"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "inviter",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, to="tenants.membership"
+                    ),
+                ),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        default=knowledge.tenants.scope.current_merchant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.merchant",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="ApiKey",
@@ -172,6 +269,13 @@ class Migration(migrations.Migration):
                         choices=[
                             ("entered", "entered as the operator"),
                             ("key_issued", "created an API key"),
+                            ("key_revoked", "revoked an API key"),
+                            ("invited", "made an invitation for the role"),
+                            ("joined", "joined as"),
+                            ("role_changed", "changed a role:"),
+                            ("removed", "removed"),
+                            ("password_link", "made a password link for"),
+                            ("password_set", "set a password by link"),
                             ("category_saved", "saved a category"),
                             ("category_deleted", "deleted a category"),
                             ("category_loosened", "stopped requiring approval in a category"),
@@ -206,51 +310,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Membership",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[
-                            ("owner", "Owner"),
-                            ("manager", "Manager"),
-                            ("editor", "Editor"),
-                            ("agent", "Support agent"),
-                            ("viewer", "Viewer"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="memberships",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "merchant",
-                    models.ForeignKey(
-                        default=knowledge.tenants.scope.current_merchant_id,
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.merchant",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("merchant", "user"), name="one_membership")],
-            },
-        ),
-        migrations.CreateModel(
             name="Shop",
             fields=[
                 (
@@ -279,8 +338,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("merchant", "code"), name="shop_code")],
-            },
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(fields=("merchant", "user"), name="one_membership"),
+        ),
+        migrations.AddConstraint(
+            model_name="shop",
+            constraint=models.UniqueConstraint(fields=("merchant", "code"), name="shop_code"),
         ),
     ]

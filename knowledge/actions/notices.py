@@ -1,0 +1,50 @@
+from django.db import transaction
+from django.utils import timezone
+
+from knowledge.actions.proposals import Edit, Outcome, propose
+from knowledge.models import Article, Door, Notice
+from knowledge.search import Knowledge, Question, knowledge_of, search
+from knowledge.search.notices import subject_of
+from knowledge.search.wording import essence
+from knowledge.tenants.actors import Actor
+from knowledge.tenants.models import Shop
+from knowledge.tenants.shops import first_shop
+
+STRONG_LINK = 0.5
+
+
+def concerned_by(text: str, shop: Shop, knowledge: Knowledge) -> list[Article]:
+    """The ordinary answers that name the same thing, share its topic, or would answer it."""
+    names, topic = subject_of(text)
+    nearest = [result.article for result in search(Question(text), shop, knowledge).options[:1]]
+    return [
+        entry.article
+        for entry, links in zip(knowledge.index.entries, knowledge.index.topics, strict=True)
+        if not knowledge.is_high_risk(entry.article)
+        and (
+            links.get(topic or "", 0) >= STRONG_LINK
+            or (entry.article in nearest and not topic)
+            or any(
+                name in essence(f"{entry.article} {knowledge.text_of(entry.article, shop)}") for name in names
+            )
+        )
+    ]
+
+
+@transaction.atomic
+def post_notice(text: str, *, by: Actor) -> Outcome:
+    """It lapses at the end of the business day."""
+    clock = by.merchant.clock
+    articles = concerned_by(text, first_shop(by.merchant), knowledge_of(by.merchant))
+    values = {
+        "text": text,
+        "articles": [article.pk for article in articles],
+        "ends_at": clock.end_of(clock.today()),
+    }
+    twin = Notice.objects.filter(text=text, ends_at=values["ends_at"]).exists()
+    return propose([] if twin else [Edit(Notice, values)], by=by, door=Door.ADMIN)
+
+
+@transaction.atomic
+def end_notice(notice: Notice, *, by: Actor) -> Outcome:
+    return propose([Edit.of(notice, ends_at=min(timezone.now(), notice.ends_at))], by=by, door=Door.ADMIN)

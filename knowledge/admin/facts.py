@@ -1,0 +1,111 @@
+"""The shop's details, typed once and quoted by many answers."""
+
+from collections import defaultdict
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.actions.proposals import Edit, propose
+from knowledge.admin.history import history
+from knowledge.admin.outcomes import report
+from knowledge.models import Article, Door, Fact, Status
+from knowledge.presets.starters import FACT_EXAMPLES
+from knowledge.tenants.actors import Right
+from knowledge.tenants.admin.forms import posted, refusals_shown_on, whole_number
+from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
+from knowledge.text import placeholders
+
+TITLE = _("Shop details")
+
+
+def quoted_facts(*statuses: Status) -> dict[str, list[str]]:
+    """Each name, with the titles of the answers that quote it."""
+    quoted = defaultdict(list)
+    for title, content in Article.objects.filter(status__in=statuses, content__regex="[{｛]{2}").values_list(
+        "title", "content"
+    ):
+        for name in placeholders.names_in(content):
+            quoted[name].append(title)
+    return quoted
+
+
+def missing_facts() -> dict[str, list[str]]:
+    known = set(Fact.objects.filter(shop=None).exclude(value="").values_list("name", flat=True))
+    return {name: titles for name, titles in quoted_facts(Status.PUBLISHED).items() if name not in known}
+
+
+site.menu.append(
+    MenuItem(40, TITLE, "storefront", "admin:facts", Right.VIEW, count=lambda: len(missing_facts()))
+)
+
+
+class FactsForm(forms.Form):
+    """One field a fact. Each carries the version and value it was shown with, so only touched ones are saved."""
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        self.facts = {fact.name: fact for fact in Fact.objects.filter(shop=None).order_by("pk")}
+        self.quoted, self.missing = quoted_facts(Status.PUBLISHED, Status.DRAFT), missing_facts()
+        self.names = list(dict.fromkeys([*FACT_EXAMPLES, *self.facts, *self.quoted]))
+        for name in self.names:
+            example = _("For example: %s") % FACT_EXAMPLES[name] if name in FACT_EXAMPLES else ""
+            self.fields[f"fact-{name}"] = forms.CharField(
+                label=name,
+                required=False,
+                max_length=200,
+                initial=self.facts[name].value if name in self.facts else "",
+                show_hidden_initial=True,
+                widget=forms.TextInput({"placeholder": example}),
+                validators=[_quotes_no_fact],
+            )
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "field": self[f"fact-{name}"],
+                "name": name,
+                "fact": self.facts.get(name),
+                "missing": name in self.missing,
+            }
+            | {"uses": len(self.quoted.get(name, ()))}
+            for name in self.names
+        ]
+
+    def edits(self) -> list[Edit]:
+        edits = []
+        for name in (
+            name for name in self.names if f"fact-{name}" in self.changed_data and f"fact-{name}" in self.data
+        ):
+            values, fact = {"name": name, "value": self.cleaned_data[f"fact-{name}"]}, self.facts.get(name)
+            base = whole_number(self.data, f"version-{name}") or 0  # type: ignore[arg-type]
+            edits.append(Edit(Fact, values, fact.pk if fact else None, base if fact else 0))
+        return edits
+
+
+def _quotes_no_fact(value: str) -> None:
+    if placeholders.names_in(value):
+        raise forms.ValidationError(_("Write the detail itself here, without double braces."))
+
+
+def facts_page(
+    request: PageRequest, template: str, title: object, onward: str, **context: Any
+) -> HttpResponse:
+    form = FactsForm(posted(request))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            return report(request, propose(form.edits(), by=request.actor, door=Door.ADMIN), onward)
+    return show(request, template, title, form=form, **context)
+
+
+@site.page("details/", "facts", Right.VIEW, post=Right.EDIT)
+def overview(request: PageRequest) -> HttpResponse:
+    return facts_page(request, "knowledge/facts.html", TITLE, request.path)
+
+
+@site.page("details/<int:fact_id>/history/", "fact_history", Right.VIEW, post=Right.EDIT)
+def fact_history(request: PageRequest, fact_id: int) -> HttpResponse:
+    return history(request, get_object_or_404(Fact, pk=fact_id), reverse("admin:facts"))

@@ -1,0 +1,106 @@
+"""Writes to a merchant's people: invitations, roles and password links. No e-mail is needed."""
+
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.models import Deed, Invitation, Membership, Merchant, Role, User, digest
+from knowledge.tenants.refusals import Conflict, Refusal
+from knowledge.tenants.scope import inside
+
+LINK_LIFETIME = timedelta(days=7)
+
+
+def _link(by: Actor, role: str, member: Membership | None = None) -> str:
+    token = secrets.token_urlsafe(24)
+    expires_at = timezone.now() + LINK_LIFETIME
+    Invitation.objects.create(
+        role=role, member=member, inviter=by.user, digest=digest(token), expires_at=expires_at
+    )
+    return token
+
+
+@transaction.atomic
+def invite(role: Role, *, by: Actor) -> str:
+    """Returns the link's token; only its hash is kept."""
+    by.require(Right.OWN)
+    by.log(Deed.INVITED, role.label)
+    return _link(by, role)
+
+
+@transaction.atomic
+def cancel_invitation(invitation: Invitation, *, by: Actor) -> None:
+    by.require(Right.OWN)
+    invitation.delete()
+
+
+@transaction.atomic
+def password_link(member: Membership, *, by: Actor) -> str:
+    by.require(Right.OWN)
+    _require_only_ours(member)
+    member.invitation_set.all().delete()
+    by.log(Deed.PASSWORD_LINK, member.user)
+    return _link(by, member.role, member)
+
+
+def _require_only_ours(member: Membership) -> None:
+    """Whoever sets a password can log in with it, so the account must open nothing but this merchant."""
+    user = User.objects.select_for_update().get(pk=member.user_id)
+    if user.is_operator or user.memberships.exclude(pk=member.pk).exists():
+        raise Refusal(
+            _(
+                "This person also belongs to another shop, so only the operator of this service can reset the password."
+            )
+        )
+
+
+@transaction.atomic
+def set_role(member: Membership, role: Role | None, *, by: Actor) -> None:
+    """None removes the member."""
+    by.require(Right.OWN)
+    Merchant.objects.select_for_update(no_key=True).get(pk=by.merchant.pk)
+    owners = Membership.objects.filter(merchant=by.merchant, role=Role.OWNER).exclude(pk=member.pk)
+    if role != Role.OWNER:
+        if not owners.exists():
+            raise Refusal(_("A shop needs an owner. Make someone else an owner first."))
+        # Or a former owner could come back through a link of their own.
+        Invitation.objects.filter(merchant=by.merchant, inviter=member.user).delete()
+    if role is None:
+        by.log(Deed.REMOVED, member.user)
+        member.delete()
+    else:
+        by.log(Deed.ROLE_CHANGED, f"{member.user} → {role.label}")
+        member.role = role
+        member.save(update_fields=["role"])
+
+
+@transaction.atomic
+def accept(
+    invitation: Invitation, *, user: User | None = None, username: str = "", password: str = ""
+) -> User:
+    """Use a link, once: to set a member's password, to join as `user`, or to join with a new account."""
+    if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+        raise Conflict(_("This link has been used or has expired. Ask for a new one."))
+    with inside(invitation.merchant):
+        if member := invitation.member:
+            _require_only_ours(member)  # Again: they may have joined another merchant since.
+            member.user.set_password(password)
+            member.user.save(update_fields=["password"])
+            Actor.member(member).log(Deed.PASSWORD_SET)
+            return member.user
+        user = (
+            User.objects.select_for_update().get(pk=user.pk)
+            if user
+            else User.objects.create_user(username, password)
+        )
+        member, joined = Membership.objects.get_or_create(
+            merchant=invitation.merchant, user=user, defaults={"role": invitation.role}
+        )
+        if not joined:
+            raise Conflict(_("You already belong to this shop. Send the link to the person it is for."))
+        Actor.member(member).log(Deed.JOINED, member.get_role_display())
+        return user

@@ -1,0 +1,65 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.conftest import PHONE, log_in
+
+pytestmark = pytest.mark.slow
+
+
+def assert_fits_and_speaks_plainly(page):
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], page.url
+    text = page.evaluate("""() => {
+        const copy = document.querySelector(".kb").cloneNode(true);
+        copy.querySelectorAll(".material-symbols-outlined, code").forEach((node) => node.remove());
+        return copy.textContent;
+    }""")
+    assert not re.search(
+        r"\bRAG\b|(?i:tenant|vector|threshold)|租户|向量|阈值|[a-z]{2,} [a-z]{2,} [a-z]{2,}", text
+    ), page.url
+
+
+def test_from_the_invitation_to_a_right_answer_on_a_phone(server, new_page):
+    opened = server.json("merchant", "create", "tea", "--name", "小茶铺")
+    page = new_page()
+    page.goto(server.address + re.search("/join/.*", opened["invitation"])[0])
+    page.get_by_label("设置密码").fill("naicha-2027")
+    page.get_by_role("button", name="继续").click()
+    assert_fits_and_speaks_plainly(page)
+    page.get_by_role("button", name="奶茶").click()
+    for name in ("门店地址", "联系电话", "配送范围", "起送价", "配送费", "打包费", "招牌菜", "人工客服时间"):
+        page.get_by_label(name).fill(f"我们的{name}")
+    page.get_by_label("营业时间").fill("每天10:00到次日01:00")
+    assert_fits_and_speaks_plainly(page)
+    page.get_by_role("button", name="下一步").click()
+
+    page.get_by_role("button", name="改一下").click()
+    page.get_by_label("标准回答").fill("第一次来就点杨枝甘露。")
+    page.get_by_role("button", name="保存并启用").click()
+    for number in range(2, 45):
+        expect(page.locator(".verdict")).to_contain_text(f"{number} / 44")
+        assert_fits_and_speaks_plainly(page)
+        page.get_by_role("button", name="没问题").click()
+
+    page.get_by_label("像顾客一样问一句").fill("灯灭了没")
+    page.get_by_role("button", name="提问").click()
+    page.get_by_label("其他问答").select_option(label="营业时间")
+    page.get_by_role("button", name="加到这条").click()
+    expect(page.locator("#tried")).to_contain_text("次日01:00")
+
+    page.goto(f"{server.address}/admin/keys/")
+    page.get_by_role("button", name="生成密钥").click()
+    key = page.locator("code").inner_text()
+    assert (
+        "每天10:00到次日01:00" in server.post("answer", {"text": "你们晚上开到几点呀"}, key).json()["reply"]
+    )
+
+
+def test_every_page_in_the_menu_fits_a_phone(server, new_page):
+    page = log_in(new_page(), server)
+    links = page.locator(".side a").evaluate_all("links => links.map((link) => link.href)")
+    assert len(links) > 10
+    for link in links:
+        assert page.goto(link).ok
+        assert_fits_and_speaks_plainly(page)
