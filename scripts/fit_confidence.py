@@ -62,7 +62,8 @@ def fit(samples: list[Sample], caution: float) -> dict[str, float]:
 
 def main(folders: list[str]) -> None:
     path = Path(__file__).parent.parent / "knowledge" / "search" / "confidence.json"
-    chance, samples = random.Random(1), defaultdict(list)
+    chance = random.Random(1)
+    samples: dict[str, list[Sample]] = defaultdict(list)
     for folder in folders:
         for regime, found in samples_of(Path(folder), chance).items():
             if ("vectors" in regime) == bool(environment.text("SHOPKB_EMBEDDING_MODEL")):

@@ -4,7 +4,7 @@ import secrets
 import psycopg
 
 
-def has_pgvector():
+def has_pgvector() -> bool:
     if not os.environ.get("DATABASE_URL"):
         return True
     with psycopg.connect(os.environ["DATABASE_URL"]) as server:

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 from django.db import connection
 
-from knowledge.actions import applying, approvals, proposals
+from knowledge.actions import approvals, proposals
 from knowledge.models import Article, Usage
 from knowledge.tenants.refusals import Conflict
 from support.composing import Composer
@@ -50,7 +50,7 @@ def versions(shop, article):
 def test_two_approvals_apply_once(shop, monkeypatch, locked):
     article = shop.article()
     shop.patch(article, content="可以退款")
-    meet_before(monkeypatch, applying, "refuse_twin")
+    meet_before(monkeypatch, Article, "save")
     if not locked:
         monkeypatch.setattr(approvals, "lock_knowledge", lambda merchant: None)
 
@@ -72,7 +72,7 @@ def test_two_approvals_apply_once(shop, monkeypatch, locked):
 @pytest.mark.parametrize("locked", [True, False])
 def test_of_two_edits_one_is_refused(shop, monkeypatch, locked):
     article = shop.article()
-    meet_before(monkeypatch, applying, "refuse_twin")
+    meet_before(monkeypatch, Article, "save")
     if not locked:
         monkeypatch.setattr(proposals, "lock_knowledge", lambda merchant: None)
 

@@ -1,7 +1,7 @@
 """Makes a change set live: rows, history and search rows in one transaction."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef
@@ -38,9 +38,12 @@ def mark_changed(merchant: Merchant) -> None:
         queue_after_commit(task, merchant.pk)
 
 
-def refuse_twin(row: Versioned) -> None:
-    if row.rivals().exclude(pk=row.pk).exists():
-        raise Conflict(_("“%s” already exists.") % row.identity)
+def refuse_twins(changes: Sequence[Change]) -> None:
+    for model in {change.model for change in changes}:
+        wanted = {change.identity: change.target_id for change in changes if change.model is model}
+        for holder in model.holders(wanted):
+            if wanted.get(holder.identity, holder.pk) != holder.pk:
+                raise Conflict(_("“%s” already exists.") % holder.identity)
 
 
 def apply(
@@ -54,7 +57,11 @@ def apply(
     """The caller holds `lock_knowledge`."""
     for start in range(0, len(changes), STEP):
         step = changes[start : start + STEP]
+        refuse_twins(step)
         rows = [_write(change, change_set, approved_by if change.risks else "") for change in step]
+        Change.objects.bulk_create(
+            step, update_conflicts=True, unique_fields=["id"], update_fields=["target_id", "state"]
+        )
         articles = [row for row in rows if isinstance(row, Article)]
         Usage.objects.bulk_create([Usage(article=article) for article in articles if article.version == 1])
         write_rows(articles)
@@ -71,7 +78,6 @@ def _write(change: Change, change_set: ChangeSet, approved_by: str) -> Versioned
     if row.version != change.base_version:
         raise StaleEdit(row)
     row.assign(change.after)
-    refuse_twin(row)
     row.version += 1
     row.updated_at, row.edited_by, row.approved_by = timezone.now(), change_set.author_name, approved_by
     if isinstance(row, Article) and any(
@@ -82,7 +88,6 @@ def _write(change: Change, change_set: ChangeSet, approved_by: str) -> Versioned
     row._history_user = change_set.author  # type: ignore[attr-defined]
     row.save()
     change.target_id, change.state = row.pk, State.APPLIED
-    change.save()
     return row
 
 

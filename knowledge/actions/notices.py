@@ -2,7 +2,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from knowledge.actions.proposals import Edit, Outcome, propose
-from knowledge.models import Article, Door, Notice
+from knowledge.models import Article, Door, Notice, Values
 from knowledge.search import Knowledge, Question, knowledge_of, search
 from knowledge.search.notices import subject_of
 from knowledge.search.wording import essence
@@ -36,7 +36,7 @@ def post_notice(text: str, *, by: Actor) -> Outcome:
     """It lapses at the end of the business day."""
     clock = by.merchant.clock
     articles = concerned_by(text, first_shop(by.merchant), knowledge_of(by.merchant))
-    values = {
+    values: Values = {
         "text": text,
         "articles": [article.pk for article in articles],
         "ends_at": clock.end_of(clock.today()),

@@ -7,7 +7,7 @@ from typing import Any, Self
 from django.db import transaction
 from django.utils import timezone
 
-from knowledge.actions.applying import Progress, StaleEdit, apply, lock_knowledge, outdate, refuse_twin
+from knowledge.actions.applying import Progress, StaleEdit, apply, lock_knowledge, outdate, refuse_twins
 from knowledge.approval_rules import Rules
 from knowledge.models import Article, Change, ChangeSet, Door, Notice, State, Values, Versioned
 from knowledge.tenants.actors import Actor, Right
@@ -71,7 +71,9 @@ def propose(
 def plan(edits: Iterable[Edit], *, by: Actor) -> list[Change | None]:
     """Each edit as an unsaved change with its risks, or None where it would change nothing."""
     rules = Rules(by.merchant)
-    return [_as_change(edit, rules, by) for edit in edits]
+    changes = [_as_change(edit, rules, by) for edit in edits]
+    refuse_twins([change for change in changes if change])
+    return changes
 
 
 def _as_change(edit: Edit, rules: Rules, by: Actor) -> Change | None:
@@ -79,10 +81,9 @@ def _as_change(edit: Edit, rules: Rules, by: Actor) -> Change | None:
     if current and current.version != edit.base_version:
         raise StaleEdit(current)
     before = current.values() if current else None
-    proposed = edit.model(pk=edit.target_id).assign((before or {}) | edit.values)
+    proposed = edit.model.unsaved(edit.target_id, (before or {}) | edit.values)
     if proposed.values() == before:
         return None
-    refuse_twin(proposed)
     urgent = by.can(Right.APPROVE) and _only_takes_down(current, proposed)
     return Change(
         kind=edit.model._meta.model_name or "",

@@ -82,7 +82,7 @@ def edit(request: PageRequest, notice_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             values = form.cleaned_data | {"ends_at": clock.end_of(form.cleaned_data["last_day"])}
-            change = Edit(Notice, values, notice.pk, values["base_version"])
+            change = Edit(Notice, values, notice.pk, form.cleaned_data["base_version"])
             return report(request, propose([change], by=request.actor, door=Door.ADMIN), back)
     return show(request, "knowledge/notice.html", notice, form=form, notice=notice, back=back)
 

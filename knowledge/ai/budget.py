@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from django.conf import settings
 from django.db.models import F, Sum
@@ -23,7 +24,7 @@ def monthly_budget(merchant: Merchant) -> int:
     return settings.AI_MONTHLY_TOKENS if merchant.ai_budget is None else merchant.ai_budget
 
 
-def this_month(merchant: Merchant) -> dict[str, object]:
+def this_month(merchant: Merchant) -> dict[str, Any]:
     return {"month": merchant.clock.today().replace(day=1)}
 
 

@@ -16,7 +16,7 @@ from knowledge.tenants.actors import Right
 from knowledge.tenants.api import ERRORS, MerchantView
 from knowledge.tenants.scope import inside
 
-WRITTEN = {200: shapes.StoredArticle, 202: shapes.ChangeStatus, **ERRORS}
+WRITTEN: dict[Any, Any] = {200: shapes.StoredArticle, 202: shapes.ChangeStatus, **ERRORS}
 
 
 class ArticleView(MerchantView):

@@ -16,7 +16,6 @@ from knowledge.tenants.actors import Actor
 from knowledge.tenants.fields import one_line, printable
 from knowledge.tenants.refusals import Refusal
 
-
 LABELS = {field.name: field.verbose_name for field in Article._meta.fields}
 
 

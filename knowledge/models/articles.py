@@ -1,4 +1,5 @@
 import uuid
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 from typing import Self
 
@@ -134,8 +135,9 @@ class Article(Versioned):
     def identity(self) -> str:
         return self.key
 
-    def rivals(self) -> models.QuerySet[Self]:
-        return type(self).objects.filter(key=self.key)
+    @classmethod
+    def holders(cls, identities: Collection[str]) -> Iterable[Self]:
+        return cls.objects.filter(key__in=identities).only("key")
 
     @property
     def is_published(self) -> bool:

@@ -79,4 +79,4 @@ class Change(Owned):
 
     def proposed(self) -> Versioned:
         """The row as it would be, unsaved."""
-        return self.model(pk=self.target_id, version=self.base_version + 1).assign(self.after)
+        return self.model.unsaved(self.target_id, self.after)

@@ -1,3 +1,4 @@
+from collections.abc import Collection, Iterable
 from typing import Self
 
 from django.db import models
@@ -35,5 +36,6 @@ class Fact(Versioned):
     def identity(self) -> str:
         return f"{self.name}@{self.shop_id}" if self.shop_id else self.name
 
-    def rivals(self) -> models.QuerySet[Self]:
-        return type(self).objects.filter(name=self.name, shop=self.shop_id)
+    @classmethod
+    def holders(cls, identities: Collection[str]) -> Iterable[Self]:
+        return cls.objects.all()

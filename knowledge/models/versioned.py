@@ -1,3 +1,4 @@
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 from typing import Any, ClassVar, Self
 
@@ -31,9 +32,16 @@ class Versioned(Owned):
         """What no other row of this kind may share; empty when anything goes."""
         return ""
 
-    def rivals(self) -> models.QuerySet[Self]:
-        """The rows with this identity."""
-        return type(self).objects.none()
+    @classmethod
+    def holders(cls, identities: Collection[str]) -> Iterable[Self]:
+        """At least the saved rows that have these identities."""
+        return []
+
+    @classmethod
+    def unsaved(cls, pk: int | None, values: Values) -> Self:
+        row = cls().assign(values)
+        row.pk = pk
+        return row
 
     def values(self) -> Values:
         """The editable fields, as JSON can hold them."""

@@ -1,6 +1,6 @@
 """Finds the articles that answer a question. docs/retrieval.md explains the method."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -99,7 +99,7 @@ def _rank(index: Index, question: Question, allowed: np.ndarray, top_k: int) -> 
         return []
     head = order[:CANDIDATES]
     trigram, ilike = channels.trigram_and_ilike(question, [index.entries[i] for i in head])
-    by_channel = {
+    by_channel: dict[str, Iterable[float]] = {
         "ranker": scores.total[head],
         "keyword": scores.keyword[head],
         "trigram": trigram,

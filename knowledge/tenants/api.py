@@ -35,7 +35,7 @@ class Error(serializers.Serializer):
     error = ErrorDetail()
 
 
-ERRORS = {"4XX": Error}
+ERRORS: dict[Any, Any] = {"4XX": Error}
 
 
 class KeyAuthentication(BaseAuthentication):

@@ -38,7 +38,11 @@ def _statements(model: type[Model]) -> dict[str, str]:
         )
     # Foreign keys ignore row security, so a second key makes both ends share a merchant.
     for field in model._meta.fields:
-        if isinstance(field, ForeignKey) and field.db_constraint and field.related_model in merchant_models():
+        if (
+            isinstance(field, ForeignKey)
+            and getattr(field, "db_constraint", True)
+            and field.related_model in merchant_models()
+        ):
             target, key = field.related_model._meta.db_table, field.target_field.column
             name = f"same_merchant_{names_digest(table, str(field.column), length=12)}"
             statements[f"{target}_in_merchant"] = (

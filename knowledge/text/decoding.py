@@ -14,12 +14,18 @@ _MARKS = [
 
 def decode(data: bytes) -> str | None:
     """With line ends as \\n; None when it is not text."""
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1] or ["utf-8", "gb18030"]
-    if len(encodings) > 1 and b"\0" in data:
-        # UTF-16 with no mark: line ends and separators leave their zero bytes on one side.
-        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-    for encoding in encodings:
+    for encoding in _candidates(data):
         with suppress(UnicodeDecodeError):
             text = data.decode(encoding).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-            return None if "\0" in text else text.rstrip("\x1a")
+            return text.replace("\0", "").rstrip("\x1a")  # Padding that old exports leave.
     return None
+
+
+def _candidates(data: bytes) -> list[str]:
+    if marked := [encoding for mark, encoding in _MARKS if data.startswith(mark)]:
+        return marked[:1]
+    # UTF-16 with no mark: line ends and separators leave their zero bytes on one side.
+    for encoding, zeros in (("utf-16-le", data[1::2]), ("utf-16-be", data[::2])):
+        if zeros.count(0) > max(2, data.count(0) * 0.7) and "\n" in data[:10_000].decode(encoding, "ignore"):
+            return [encoding]
+    return ["utf-8", "gb18030"]

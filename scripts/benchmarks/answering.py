@@ -23,8 +23,7 @@ def open_shop(size: int) -> str:
     with NamedTemporaryFile("w", suffix=".jsonl") as file:
         json.dump(harness.articles(size), file)
         file.flush()
-        took = harness.milliseconds(call_command, "import", file.name, f"--merchant=shop{size}", "--approve")
-    print(f"Importing {size} articles: {took / size:.1f} ms each")
+        call_command("import", file.name, f"--merchant=shop{size}", "--approve", stdout=StringIO())
     return json.loads(output.getvalue())["keys"]["manage"]
 
 

@@ -46,7 +46,7 @@ class Search(MerchantView):
             | ({"explain": explaining.details(result)} if asked["explain"] else {})
             for result in found.results
         ]
-        body = {
+        body: dict[str, object] = {
             "answerable": bool(found.answer and not risk),
             "risk": risk.reason if risk else None,
             "results": results,

@@ -1,6 +1,7 @@
 """What textbook methods would rank first, for comparison."""
 
 from collections import Counter
+from collections.abc import Iterable
 from zlib import crc32
 
 import numpy as np
@@ -31,7 +32,7 @@ class Baselines:
         """BM25 over jieba's words, and that fused with trigram and ILIKE at equal weights."""
         asked = _word_grams(question.text)
         keyword = bm25(self.matrix.match(asked).counts, self.matrix.group_lengths, asked, TEXTBOOK_K1)
-        channels = [keyword, *trigram_and_ilike(question, self.entries)]
+        channels: list[Iterable[float]] = [keyword, *trigram_and_ilike(question, self.entries)]
         fused = np.sum(
             [[1 / (TEXTBOOK_K + r) if r else 0 for r in fusion.ranks(c)] for c in channels], axis=0
         )

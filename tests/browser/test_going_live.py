@@ -63,3 +63,17 @@ def test_every_page_in_the_menu_fits_a_phone(server, new_page):
     for link in links:
         assert page.goto(link).ok
         assert_fits_and_speaks_plainly(page)
+
+
+def test_a_spreadsheet_is_previewed_and_imported(server, new_page):
+    page = log_in(new_page(), server)
+    page.goto(f"{server.address}/admin/moving/")
+    sheet = {
+        "name": "问答.csv",
+        "mimeType": "text/csv",
+        "buffer": "问题,答案\n能停车吗,门口有车位".encode("gbk"),
+    }
+    page.get_by_label("选择文件").set_input_files(sheet)
+    page.get_by_role("button", name="确认导入").click()
+    expect(page.get_by_role("button", name="撤销这次导入")).to_be_visible()
+    assert server.post("answer", {"text": "能停车吗"}).json()["reply"] == "门口有车位"

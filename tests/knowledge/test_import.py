@@ -96,11 +96,13 @@ def test_json_lines_as_windows_saves_them(shop, load, encoding):
         "本店问答, 2027年版\n\n序号,標準問（必填）,回答\n1, 辣吗 ,微辣",
         "question,answer\n辣吗,微辣",
         "辣吗,微辣",
+        "问题,答案\n辣吗\0,微辣",
+        "问题,答案\n辣吗,微辣\n".encode("utf-16-le"),
         "辣吗\t微辣",
         '[{"title": "辣吗", "content": "微辣"}]',
         workbook(("Sheet1", [["本店问答"], [], [None, "问题", "答案"], [None, "辣吗", "微辣"]])),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_file_as_people_save_it_gives_the_same_article(shop, load, content):
     assert load(content, name="问答.csv") == {"created": 1}

@@ -95,7 +95,7 @@ class ShopSite(UnfoldAdminSite):
         return [url for url in super().get_urls() if getattr(url, "name", "") in ACCOUNT_ROUTES] + self.routes
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return AdminSite.password_change(self, request, {"back": reverse("admin:index")})  # type: ignore[arg-type]
+        return AdminSite.password_change(self, request, {"back": reverse("admin:index")})
 
     def password_change_done(self, request: HttpRequest) -> HttpResponse:
         messages.success(request, _("Your password was changed."))

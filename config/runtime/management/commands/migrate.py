@@ -13,7 +13,8 @@ class Command(migrate.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         options["database"] = "admin"
         if options["plan"] or options["check_unapplied"]:
-            return super().handle(*args, **options)
+            super().handle(*args, **options)
+            return
         with database.migrating():
             super().handle(*args, **options)
             secure_tables(connections["admin"])

@@ -1,0 +1,30 @@
+"""How the time of an import grows with its rows.
+
+.venv/bin/python -m scripts.benchmarks.importing
+"""
+
+import csv
+from io import StringIO
+from tempfile import NamedTemporaryFile
+
+from django.core.management import call_command
+
+from scripts.benchmarks import harness
+
+
+def import_time(size: int) -> float:
+    call_command("merchant", "create", f"shop{size}", stdout=StringIO())
+    with NamedTemporaryFile("w", suffix=".csv", newline="") as file:
+        rows = [
+            [a["key"], a["category"], a["title"], "|".join(a["synonyms"]), a["content"]]
+            for a in harness.articles(size)
+        ]
+        csv.writer(file).writerows([["key", "分类", "标准问", "相似问", "答案"], *rows])
+        file.flush()
+        return harness.milliseconds(call_command, "import", file.name, f"--merchant=shop{size}", "--approve")
+
+
+if __name__ == "__main__":
+    with harness.scratch_home():
+        _warm_up, small, large = (import_time(size) for size in (10, 500, 5000))
+    harness.report("5,000 rows / 500", [large], [small], 12)
