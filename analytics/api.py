@@ -40,6 +40,7 @@ class Figures(Dates):
     unclarified = Rate()
     voted = Rate()
     confirmed = Rate()
+    retrieval = Rate(help_text="Lookups by other bots that found an article; in no other rate.")
     fallback_causes = serializers.DictField(child=serializers.IntegerField())
     safety_cases = serializers.IntegerField()
 

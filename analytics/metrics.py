@@ -14,7 +14,7 @@ from knowledge.search import NO_MATCH
 from knowledge.search.index import EXPIRED, MISSING_FACT
 from knowledge.tenants.models import BusinessClock, Shop
 from knowledge.tenants.refusals import Refusal
-from support.models import RISK_REASONS, Conversation, Ending, Outcome, Reason, Ticket, Turn, ongoing
+from support.models import RISK_REASONS, Channel, Conversation, Ending, Outcome, Reason, Ticket, Turn, ongoing
 
 SMALL_SAMPLE = 20
 
@@ -55,8 +55,12 @@ class Period:
             raise Refusal(_("The end must come after the start."))
         return cls(first, last, shop)
 
-    def conversations(self) -> QuerySet[Conversation]:
+    def conversations(self, *, lookups: bool = False) -> QuerySet[Conversation]:
+        """Other bots' lookups are counted apart: what their customers were told is unknown."""
         found = Conversation.objects.filter(is_test=False, business_date__range=(self.first, self.last))
+        found = (
+            found.filter(channel=Channel.RETRIEVAL) if lookups else found.exclude(channel=Channel.RETRIEVAL)
+        )
         return found.filter(shop=self.shop) if self.shop else found
 
     def questions(self) -> QuerySet[Turn]:
@@ -64,7 +68,17 @@ class Period:
 
 
 def figures(period: Period) -> dict[str, Any]:
-    return _question_figures(period) | _conversation_figures(period) | {"stale": stale(period.shop)}
+    return (
+        _question_figures(period)
+        | _conversation_figures(period)
+        | {"stale": stale(period.shop), "retrieval": _lookups(period)}
+    )
+
+
+def _lookups(period: Period) -> Rate:
+    turns = Turn.objects.filter(conversation__in=period.conversations(lookups=True)).exclude(outcome="")
+    counts = turns.aggregate(all=Count("pk"), found=Count("pk", Q(outcome=Outcome.ANSWERED)))
+    return Rate(counts["found"], counts["all"])
 
 
 def _question_figures(period: Period) -> dict[str, Any]:

@@ -1,6 +1,9 @@
 """Strict readers for settings that come from environment variables."""
 
+import json
 import os
+from contextlib import suppress
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 
 import psycopg
@@ -31,6 +34,20 @@ def seconds(name: str, default: float) -> float:
 
 def items(name: str, default: str = "") -> list[str]:
     return [item.strip() for item in text(name, default).split(",") if item.strip()]
+
+
+def json_object(name: str) -> dict[str, Any]:
+    with suppress(ValueError):
+        if isinstance(value := json.loads(text(name, "{}")), dict):
+            return value
+    raise SetupError(f"{name} must be a JSON object.")
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(item, strict=False) for item in items(name)]
+    except ValueError as error:
+        raise SetupError(f"{name} must list addresses or ranges, such as 127.0.0.1/32.") from error
 
 
 def database_parameters(name: str) -> dict[str, Any]:

@@ -160,6 +160,9 @@ UNFOLD = {
 # API
 
 RATE_LIMIT = environment.number("SHOPKB_RATE_LIMIT", 600)
+CHAT_VISITOR_LIMIT = environment.number("SHOPKB_CHAT_VISITOR_LIMIT", 20)
+CHAT_SHOP_LIMIT = environment.number("SHOPKB_CHAT_SHOP_LIMIT", 300)
+ALERT_ALLOWED_NETWORKS = environment.networks("SHOPKB_ALERT_ALLOWED_NETWORKS")
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 MAX_UPLOAD_BYTES = 21 * 1024 * 1024  # A 20 MB file and its form.
 REST_FRAMEWORK = {
@@ -174,6 +177,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": _("Answers for a shop's customers, and the articles behind them."),
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
+    "ENUM_NAME_OVERRIDES": {"Reason": "support.api.shapes.REASONS"},
     "COMPONENT_SPLIT_REQUEST": True,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
@@ -203,16 +207,25 @@ if CELERY_BROKER_URL == _QUEUE_IN_DATABASE:
 CELERY_TASK_ACKS_LATE = CELERY_TASK_REJECT_ON_WORKER_LOST = CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False  # Its own formatter would not mask.
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 4
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "forget-expired-state": {"task": "knowledge.tenants.tasks.forget_expired_state", "schedule": 3600},
+    "desk": {"task": "support.tasks.sweep_desk", "schedule": 20, "options": {"expires": 20}},
+    "retention": {"task": "support.tasks.apply_retention", "schedule": 3600},
     "imports": {"task": "knowledge.tasks.sweep_imports", "schedule": 120},
 }
 
 # Models, all optional
 
 AI_MONTHLY_TOKENS = environment.number("SHOPKB_AI_MONTHLY_TOKENS", 2_000_000)
+LLM_URL = environment.text("SHOPKB_LLM_URL")
+LLM_KEY = environment.text("SHOPKB_LLM_KEY")
+LLM_MODEL = environment.text("SHOPKB_LLM_MODEL")
+LLM_TIMEOUT = environment.seconds("SHOPKB_LLM_TIMEOUT", 8)
+LLM_EXTRA = environment.json_object("SHOPKB_LLM_EXTRA")
+LLM_CONTEXT = environment.number("SHOPKB_LLM_CONTEXT", 3000)
 EMBEDDING_MODEL = environment.text("SHOPKB_EMBEDDING_MODEL")
 EMBEDDING_URL = environment.text("SHOPKB_EMBEDDING_URL")
 EMBEDDING_KEY = environment.text("SHOPKB_EMBEDDING_KEY")
@@ -234,8 +247,18 @@ if EMBEDDING_MODEL:
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "formatters": {
+        "plain": {
+            "()": "knowledge.text.masking.MaskingFormatter",
+            "fmt": "%(asctime)s %(levelname)s %(name)s %(message)s",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "celery.apps": {"level": "INFO"},
+        "celery.beat": {"level": "INFO"},
+        "httpx": {"level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+    },
 }

@@ -12,7 +12,7 @@ from knowledge.search import NO_MATCH, Found, Knowledge, Questions, knowledge_of
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.refusals import Refusal
 from knowledge.text import placeholders
-from support import phrases, smalltalk, triage, understanding
+from support import orders, phrases, smalltalk, triage, understanding
 from support.models import Action, Outcome, Reason
 
 # A safety article is added to a hand-off on less evidence than it would take to send it alone.
@@ -27,7 +27,19 @@ class Past:
     question: str = ""  # The last question.
     offered: Sequence[int] = ()  # The options of a clarification still open.
     misses: int = 0  # Fallbacks in a row.
-    keeps_silent: bool = False  # The bot is paused, or a person has the conversation.
+    is_paused: bool = False
+    is_claimed: bool = False  # A person has the conversation.
+    has_ticket: bool = False
+    order_number: str = ""
+
+
+@dataclass(frozen=True)
+class Advice:
+    """A language model's validated contribution. Each part counts only where it still fits."""
+
+    risk: Reason | None = None
+    pick: int | None = None  # Among the options of a clarification; 0 declines them all.
+    rewording: dict[str, str] = field(default_factory=dict)  # By the stored text that it replaces.
 
 
 @dataclass
@@ -43,6 +55,7 @@ class Reply:
     trigger: str = ""
     settles_clarification: bool = False
     follows_up: bool = False
+    order_number: str = ""
     intent: Category | None = None
     facts: dict[str, str] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
@@ -59,8 +72,14 @@ def prepare(merchant: Merchant, text: str) -> Questions:
 
 
 class Composer:
-    def __init__(self, shop: Shop, questions: Questions, knowledge: Knowledge | None = None) -> None:
-        self.shop, self.questions = shop, questions
+    def __init__(
+        self,
+        shop: Shop,
+        questions: Questions,
+        knowledge: Knowledge | None = None,
+        advice: Advice | None = None,
+    ) -> None:
+        self.shop, self.questions, self.advice = shop, questions, advice or Advice()
         self.knowledge = knowledge or knowledge_of(shop.merchant)
         self.facts = self.knowledge.facts_of(shop)
 
@@ -71,11 +90,18 @@ class Composer:
         # Customers read the shop's language, whatever the caller's is.
         with translation.override(settings.LANGUAGE_CODE):
             reply = self._to_risk(text, past)
-            if reply is None and past.keeps_silent:
-                return Reply(Action.SILENT, "")
+            # Only the advice to call 120 may interrupt a person.
+            if reply and past.is_claimed and reply.reason != Reason.EMERGENCY:
+                reply = Reply(Action.SILENT, "", reason=reply.reason, trigger=reply.trigger)
+            elif reply is None and (past.is_claimed or past.is_paused):
+                reply = Reply(Action.SILENT, "")
             reply = reply or self._to_our_question(text, past, choice) or self._to_question(text, past)
-        if reply.outcome:
-            self._add_notices(reply, text)
+            if reply.outcome:
+                self._add_notices(reply, text)
+            if reply.reason or past.has_ticket:
+                reply.order_number = orders.number_in(text, asked=past.has_ticket and not past.order_number)
+            if reply.reason and reply.text:
+                self._add_next_steps(reply, past)
         quoted = [name for article in reply.cited for name in placeholders.names_in(article.content)]
         reply.facts = {name: self.facts[name] for name in quoted}
         if reply.outcome or reply.reason:
@@ -91,8 +117,19 @@ class Composer:
         # With no answer to give, the notice is the news.
         reply.text = "\n".join([reply.text, *lines] if reply.cited else [*lines, reply.text])
 
+    def _add_next_steps(self, reply: Reply, past: Past) -> None:
+        needs_number = reply.reason == Reason.ORDER and not (reply.order_number or past.order_number)
+        lines = [phrases.ask_order_number()] if needs_number else []
+        if reply.reason != Reason.EMERGENCY:
+            lines.append(
+                phrases.when_staff_return(self.facts, timezone.now().astimezone(self.shop.clock.zone))
+            )
+        reply.text = "\n".join(filter(None, [reply.text, *lines]))
+
     def _to_risk(self, text: str, past: Past) -> Reply | None:
         risk = triage.assess(text, self.shop.merchant.risk_words, past.fragments)
+        if risk is None and self.advice.risk:
+            risk = triage.Risk(self.advice.risk, text[:40])
         if risk is None:
             return None
         found = (
@@ -110,7 +147,13 @@ class Composer:
         return Reply(Action.HANDOFF, said, 1, cited, reason=risk.reason, trigger=risk.trigger, found=found)
 
     def _to_our_question(self, text: str, past: Past, choice: int | None) -> Reply | None:
-        if past.misses >= 2 and smalltalk.says_yes(text):
+        if (
+            past.has_ticket
+            and not past.offered
+            and (number_alone := orders.number_alone(text, asked=not past.order_number))
+        ):
+            return Reply(Action.HANDOFF, phrases.order_number_noted(number_alone), 1, reason=Reason.ORDER)
+        if past.misses >= 2 and not past.offered and smalltalk.says_yes(text):
             return Reply(
                 Action.HANDOFF, phrases.handoff(Reason.UNANSWERED, self.facts), 1, reason=Reason.UNANSWERED
             )
@@ -142,19 +185,29 @@ class Composer:
             reply.settles_clarification = reply.cited[0].pk in past.offered
             if reading.unanswered:
                 reply.text += "\n" + phrases.unanswered_part(reading.unanswered)
-        elif options := [result.article for result in found.options]:
+        elif picked := [result for result in found.options if result.article.pk == self.advice.pick]:
+            reply = self._answer([picked[0].article], picked[0].confidence)
+        elif self.advice.pick != 0 and (options := [result.article for result in found.options]):
             said = phrases.clarify([placeholders.fill(article.title, self.facts) for article in options])
             reply = Reply(Action.CLARIFY, said, options=options, outcome=Outcome.UNCLARIFIED)
         else:
             reply = self._fallback(past, found.cause)
-        if found.results and not reading.answers:
+            if orders.is_problem(self.questions[text], self.knowledge):
+                reply.text, reply.reason = phrases.handoff(Reason.ORDER, self.facts), Reason.ORDER
+        if found.results and not reply.cited:
             reply.confidence = found.results[0].confidence
         reply.found = found
         return reply
 
     def _answer(self, articles: list[Article], confidence: float) -> Reply:
         said = "\n".join(placeholders.fill(article.content, self.facts) for article in articles)
-        reply = Reply(Action.ANSWER, said, confidence, articles, outcome=Outcome.ANSWERED)
+        reply = Reply(
+            Action.ANSWER,
+            self.advice.rewording.get(said, said),
+            confidence,
+            articles,
+            outcome=Outcome.ANSWERED,
+        )
         for article in articles:
             if article.on_match == OnMatch.HANDOFF:
                 reply.action = Action.HANDOFF

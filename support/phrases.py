@@ -1,17 +1,20 @@
 """What the bot says in its own words. None of it diagnoses, admits fault or promises money."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from django.utils.translation import gettext as _
 
+from support import staff_hours
 from support.models import SAFETY_REASONS, Reason
 
-PHONE_FACT = "联系电话"
+PHONE_FACT, STAFF_HOURS_FACT = "联系电话", "人工客服时间"
 
 
 def handoff(reason: Reason, facts: dict[str, str], advice: str = "") -> str:
     """`advice` is the merchant's own safety article, where one matches."""
     lines = {
+        Reason.ORDER: _("I have passed this to our staff, who will check your order."),
         Reason.EMERGENCY: _(
             "Call 120 now, or go to the nearest emergency room. Do not wait for our reply. Our staff have been told."
         ),
@@ -56,3 +59,29 @@ def smalltalk(kind: str) -> str:
         "thanks": _("You are welcome. Enjoy your meal!"),
         "closing": _("All right. Ask me any time."),
     }[kind]
+
+
+def ask_order_number() -> str:
+    return _("Please send your order number, so that our staff can look into it.")
+
+
+def order_number_noted(number: str) -> str:
+    return _("Got it: order %s. Our staff will check it and reply to you.") % number
+
+
+def when_staff_return(facts: dict[str, str], now: datetime) -> str:
+    """Nothing while someone is there."""
+    hours = facts.get(STAFF_HOURS_FACT, "")
+    shifts = staff_hours.shifts(hours)
+    if not shifts:
+        return _("Our staff are there: %s.") % hours if hours else ""
+    back = staff_hours.next_start(shifts, now.time())
+    return (
+        _("Nobody is on duty just now. Someone is back at %s and will reply then.") % f"{back:%H:%M}"
+        if back
+        else ""
+    )
+
+
+def person_will_reply() -> str:
+    return _("Our staff will reply to you. Please wait a moment.")

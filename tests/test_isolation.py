@@ -14,7 +14,9 @@ from knowledge.exchange.uploads import upload
 from knowledge.models import Article, Category, Change, ModelUsage
 from knowledge.tenants.models import Activity, ApiKey, Invitation, KeyKind, Role
 from knowledge.tenants.policies import DIRECTORY, merchant_models
+from support.actions.alert_channels import add_channel
 from support.actions.saved_questions import save_questions
+from support.models import Service
 from tests.factories import UserFactory
 
 SECRET = "独家秘方"
@@ -43,8 +45,8 @@ class Api:
 
 
 PUBLIC = {"root", "health", "schema", "docs", "set_language", "admin:login"}
-# Opened by the token in the address; each has tests of its own.
-BY_TOKEN = {"join"}
+# Open to whoever has the address; each has tests of its own.
+BY_TOKEN = {"join", "chat", "chat_messages"}
 ACCOUNT = {"admin:logout", "admin:password_change", "admin:password_change_done"}
 CASES = {
     "admin:index": Page(EVERYONE),
@@ -70,6 +72,9 @@ CASES = {
     "admin:invitation_cancel": Page(None, OWNER),
     "admin:keys": Page(OWNER, OWNER),
     "admin:key": Page(None, OWNER),
+    "admin:chat_page": Page(MANAGERS, MANAGERS),
+    "admin:alerts": Page(OWNER, OWNER),
+    "admin:alert_channel": Page(None, OWNER),
     "admin:activity": Page(MANAGERS),
     "admin:articles": Page(EVERYONE, EDITORS, {"action": "archive", "index": 0}),
     "admin:article_new": Page(EDITORS, EDITORS),
@@ -93,6 +98,13 @@ CASES = {
     "versions": Api(MANAGE, {"GET": None}),
     "restore": Api(MANAGE, {"POST": {"version": 1}}),
     "change": Api(MANAGE, {"GET": None}),
+    "events": Api(ANY_KEY, {"GET": None}),
+    "replies": Api(ANY_KEY, {"GET": None}),
+    "close": Api(ANY_KEY, {"POST": None}),
+    "customer": Api(MANAGE, {"DELETE": None}),
+    "dify": Api(ANY_KEY, {"POST": {"query": "秘方"}}),
+    "completions": Api(ANY_KEY, {"POST": {"messages": [{"role": "user", "content": "秘方"}]}}),
+    "models": Api(ANY_KEY, {"GET": None}),
     "metrics": Api(MANAGE, {"GET": None}),
 }
 
@@ -119,6 +131,7 @@ def ids(shop):
     with shop.inside():
         notice = post_notice(SECRET, by=shop.actor()).applied[0]
         job = upload(f"{SECRET}.csv", f"问题,答案\n{SECRET}吗,是".encode(), by=shop.actor())
+        channel = add_channel(Service.WECOM, "https://robot.example/x", "", by=shop.actor())
         save_questions([SECRET], by=shop.actor())
         ModelUsage.objects.create(month="2027-01-01", purpose="embedding")
         if apps.is_installed("knowledge.vectors"):
@@ -127,7 +140,10 @@ def ids(shop):
     article = shop.article(SECRET, SECRET, category=SECRET, tags=[SECRET])
     waiting = shop.patch(article, content=f"{SECRET}可以退款").json()
     shop.vote(shop.ask(SECRET), True)
-    shop.ask(f"{SECRET}在哪里买车票")
+    for key in ("bot", "test"):
+        shop.ask(f"{SECRET}在哪里买车票", key, conversation_id="talk", customer_id="customer")
+    ticket_id = shop.ask(f"吃了{SECRET}拉肚子")["handoff"]["ticket_id"]
+    shop.browser().post(f"/admin/desk/{ticket_id}/", {"step": "note", "text": SECRET})
     return {
         "merchant_id": shop.merchant.pk,
         "fact_id": fact.pk,
@@ -141,7 +157,10 @@ def ids(shop):
         "change_id": waiting["change_id"],
         "change_set_id": shop.waiting()[0].pk,
         "turn_id": shop.ask(SECRET, key="test")["turn_id"],
-        "ticket_id": shop.ask(f"吃了{SECRET}拉肚子")["handoff"]["ticket_id"],
+        "ticket_id": ticket_id,
+        "channel_id": channel.pk,
+        "conversation_id": "talk",
+        "customer_id": "customer",
     }
 
 
@@ -186,8 +205,8 @@ def test_api_route(name, ids, shop, rival):
     for method, body in case.methods.items():
         for kind in KeyKind.values:
             status = undone(shop.call, method, url, body, kind).status_code
-            assert status in ((200, 201, 202) if kind in case.keys else (403,)), (method, kind, status)
-        assert shop.browser().generic(method, url).status_code == 401
+            assert status in ((200, 201, 202, 204) if kind in case.keys else (403,)), (method, kind, status)
+        assert shop.browser().generic(method, url).status_code == (403 if name == "dify" else 401)
         assert_kept_out(name, undone(rival.call, method, url, body, min(case.keys)))
 
 

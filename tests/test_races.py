@@ -10,8 +10,9 @@ from django.db import connection
 from knowledge.actions import approvals, proposals
 from knowledge.models import Article, Usage
 from knowledge.tenants.refusals import Conflict
+from support.actions import tickets
 from support.composing import Composer
-from support.models import Conversation, Turn
+from support.models import Conversation, Event, Ticket, Turn
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -101,3 +102,23 @@ def test_simultaneous_votes_count_once(shop):
     turn = shop.ask("营业时间")
     assert {response.status_code for response in race(*[lambda: shop.vote(turn, True)] * 4)} == {200}
     assert shop.rows(Usage)[0].useful == 1
+
+
+@pytest.mark.parametrize("locked", [True, False])
+def test_of_two_claims_one_wins(shop, monkeypatch, locked):
+    shop.ask("转人工")
+    meet_before(monkeypatch, Ticket, "save")
+    if not locked:
+        monkeypatch.setattr(tickets, "_lock", lambda ticket: None)
+
+    def claim_by(actor):
+        [ticket] = shop.rows(Ticket)
+
+        def claim():
+            with shop.inside():
+                tickets.claim(ticket, by=actor)
+
+        return claim
+
+    race(claim_by(shop.actor("owner")), claim_by(shop.actor("agent")))
+    assert len(shop.rows(Event, kind="ticket.claimed")) == (1 if locked else 2)

@@ -24,10 +24,20 @@ site.menu.append(MenuItem(80, TITLE, "settings", "admin:settings", Right.OWN))
 class SettingsForm(forms.ModelForm):
     class Meta:
         model = Merchant
-        fields = ["name", "cutoff", "time_zone", "uses_vectors", "ai_consent"]
+        fields = [
+            "name",
+            "cutoff",
+            "time_zone",
+            "retention_days",
+            "uses_vectors",
+            "writes_replies",
+            "ai_consent",
+        ]
         widgets = {"cutoff": forms.TimeInput({"type": "time"}, "%H:%M")}
         help_texts = {
             "cutoff": _("What happens after midnight and before this time counts for the day before."),
+            "retention_days": _("After that the words are erased; the figures stay."),
+            "writes_replies": _("Safety and after-sales answers are always sent word for word."),
             "ai_consent": _(
                 "Your answers and customers' questions are sent, with phone numbers and addresses hidden."
             ),
@@ -35,7 +45,11 @@ class SettingsForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        offered = {"uses_vectors": settings.EMBEDDING_MODEL, "ai_consent": settings.EMBEDDING_URL}
+        offered = {
+            "uses_vectors": settings.EMBEDDING_MODEL,
+            "writes_replies": settings.LLM_URL,
+            "ai_consent": settings.EMBEDDING_URL or settings.LLM_URL,
+        }
         self.fields = {name: field for name, field in self.fields.items() if offered.get(name, True)}
 
 

@@ -14,7 +14,17 @@ from knowledge.search.question import Question, Questions
 from knowledge.tenants.models import Shop
 from knowledge.text.normalise import bare
 
-__all__ = ["Found", "Knowledge", "Question", "Questions", "Result", "knowledge_of", "search"]
+__all__ = [
+    "NO_MATCH",
+    "OFFER_FROM",
+    "Found",
+    "Knowledge",
+    "Question",
+    "Questions",
+    "Result",
+    "knowledge_of",
+    "search",
+]
 
 # Fusion reorders this many; fixing it makes a short list a prefix of a long one.
 CANDIDATES = 10

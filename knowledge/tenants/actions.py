@@ -86,3 +86,11 @@ def change_settings(values: dict[str, object], *, by: Actor) -> None:
 
 def _shown(value: object) -> object:
     return {True: _("on"), False: _("off")}[value] if isinstance(value, bool) else value
+
+
+@transaction.atomic
+def switch_chat(shop: Shop, on: bool, *, by: Actor) -> None:
+    by.require(Right.APPROVE)
+    shop.has_chat = on
+    shop.save(update_fields=["has_chat"])
+    by.log(Deed.CHAT_ON if on else Deed.CHAT_OFF)

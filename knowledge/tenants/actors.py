@@ -16,6 +16,7 @@ class Right(Flag):
     EDIT = auto()
     SERVE = auto()  # Read customers' conversations and handle tickets.
     APPROVE = auto()
+    ERASE = auto()
     OWN = auto()  # Loosen rules; manage people and keys.
 
 
@@ -30,7 +31,7 @@ ROLE_RIGHTS: dict[str, Right] = {
 KEY_RIGHTS: dict[str, Right] = {
     KeyKind.BOT: Right.ASK,
     KeyKind.TEST: Right.ASK,
-    KeyKind.MANAGE: READER | Right.EDIT,
+    KeyKind.MANAGE: READER | Right.EDIT | Right.ERASE,
 }
 
 
@@ -58,6 +59,10 @@ class Actor:
         return cls(
             merchant, f"ShopKB {user.username}" if user else "ShopKB 系统", ROLE_RIGHTS[Role.OWNER], user
         )
+
+    @classmethod
+    def visitor(cls, merchant: Merchant) -> Self:
+        return cls(merchant, "", Right.ASK)
 
     @classmethod
     def of(cls, merchant: Merchant, user: User | None) -> Self:

@@ -8,6 +8,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.contrib.postgres.fields import ArrayField
 from django.core.exceptions import ValidationError
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -56,6 +57,10 @@ class Merchant(models.Model):
     template = models.CharField(max_length=30, blank=True)
     paused = models.BooleanField(_("bot paused"), default=False)
     uses_vectors = models.BooleanField(_("Also match questions by meaning"), default=True)
+    writes_replies = models.BooleanField(_("Let AI word the ordinary replies"), default=False)
+    retention_days = models.PositiveSmallIntegerField(
+        _("Days to keep what customers wrote"), default=180, validators=[MinValueValidator(1)]
+    )
     ai_consent = models.BooleanField(_("Allow sending text to the outside AI service"), default=False)
     ai_budget = models.PositiveBigIntegerField(
         _("monthly AI allowance"), null=True, blank=True
@@ -92,6 +97,7 @@ class Shop(Owned):
     name = models.CharField(_("name"), max_length=100)
     time_zone = models.CharField(max_length=64, blank=True, validators=[validate_time_zone])
     cutoff = models.TimeField(null=True, blank=True)
+    has_chat = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["merchant", "code"], name="shop_code")]
@@ -191,6 +197,11 @@ class Deed(models.TextChoices):
     REMOVED = "removed", _("removed")
     PASSWORD_LINK = "password_link", _("made a password link for")
     PASSWORD_SET = "password_set", _("set a password by link")
+    CHAT_ON = "chat_on", _("switched on the chat page")
+    CHAT_OFF = "chat_off", _("switched off the chat page")
+    ALERT_ADDED = "alert_added", _("added an alert to")
+    ALERT_REMOVED = "alert_removed", _("removed an alert to")
+    ERASED = "erased", _("erased a customer's conversations")
     CATEGORY_SAVED = "category_saved", _("saved a category")
     CATEGORY_DELETED = "category_deleted", _("deleted a category")
     CATEGORY_LOOSENED = "category_loosened", _("stopped requiring approval in a category")

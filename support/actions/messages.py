@@ -1,8 +1,7 @@
 """A customer's message: find its conversation, reply, and record the turn exactly once."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import takewhile
 from typing import Any
 
 from django.db import connection
@@ -10,20 +9,20 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from knowledge.models import Usage
-from knowledge.search import Question
+from knowledge.models import Article, Usage
+from knowledge.search import Question, Questions
 from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.models import Shop, digest
 from knowledge.tenants.refusals import Conflict
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import find_shop
 from knowledge.text.normalise import bare
-from support.actions.tickets import raise_ticket
-from support.composing import Composer, Past, Reply, prepare
-from support.models import IDLE, Action, Citation, Conversation, Outcome, Priority, Ticket, Turn, ongoing
+from support import writing
+from support.actions.tickets import note_message
+from support.composing import Advice, Composer, Reply, prepare
+from support.memory import recall
+from support.models import IDLE, Channel, Citation, Conversation, Ticket, Turn, ongoing
 
-REMEMBERED_TURNS = 3
-FRAGMENTS_WITHIN = timedelta(minutes=3)
 # A question again after this long means that the answer did not help; sooner, it is one message in pieces.
 REPEAT_FROM, REPEAT_UNTIL = timedelta(seconds=10), timedelta(hours=24)
 
@@ -36,44 +35,66 @@ class Message:
     customer_id: str = ""
     shop: str = ""
     choice: int | None = None
+    channel: Channel = Channel.API
 
 
 def receive(message: Message, *, by: Actor) -> dict[str, Any]:
     """Returns the response of POST /api/v1/answer. Call it outside any transaction."""
     by.require(Right.ASK)
     questions = prepare(by.merchant, message.text)
+    advice = _advice(message, questions, by)
     with inside(by.merchant):
         shop = find_shop(by.merchant, message.shop)
         conversation = _ongoing_conversation(message, shop, by)
         if earlier := _first_delivery(message, conversation):
             return earlier.response
         now = timezone.now()
-        recent = list(conversation.turns.order_by("-pk")[:REMEMBERED_TURNS]) if conversation.pk else []
-        past = replace(_past(recent, now), keeps_silent=by.merchant.paused)
-        reply = Composer(shop, questions).reply(message.text, past, message.choice)
+        recent, ticket, past = recall(conversation, by.merchant)
+        reply = Composer(shop, questions, advice=advice).reply(message.text, past, message.choice)
 
         conversation.customer = conversation.customer or message.customer_id
         if conversation.ends_at:
             conversation.ends_at = now + IDLE
         conversation.save()
-        ticket = raise_ticket(conversation, reply.reason, reply.trigger) if reply.reason else None
+        if ticket or reply.reason:
+            ticket = note_message(ticket or Ticket(conversation=conversation), message.text, reply)
         turn = _turn(message, conversation, reply, questions[message.text], now)
         if reply.settles_clarification:
             # A clarification and its choice are one question, counted where it ended.
-            clarification = _last_exchange(recent)[0]
+            clarification = recent[0]
             turn.question = clarification.question
             Turn.objects.filter(pk=clarification.pk).update(outcome="")
-        turn.response = _response(turn, reply, ticket, questions.degraded)
+        turn.response = _response(turn, reply, ticket if reply.reason else None, questions.degraded)
         if turn.subject and (recent or conversation.customer):
             _mark_repeated(turn, now)
         turn.save()
-        _cite(turn, reply)
+        cite(turn, reply.cited)
         return turn.response
+
+
+def _advice(message: Message, questions: Questions, by: Actor) -> Advice | None:
+    """Drafts the reply once without a model, so that the model is waited for outside any transaction."""
+    if not writing.is_on(by.merchant) or message.channel == Channel.RETRIEVAL:
+        return None
+    with inside(by.merchant):
+        shop = find_shop(by.merchant, message.shop)
+        conversation = _ongoing_conversation(message, shop, by)
+        if _first_delivery(message, conversation):
+            return None
+        composer = Composer(shop, questions)
+        draft = composer.reply(message.text, recall(conversation, by.merchant).past, message.choice)
+        brief = writing.brief_for(message.text, draft, composer)
+    return writing.advise(brief, by.merchant, questions.degraded) if brief else None
 
 
 def _ongoing_conversation(message: Message, shop: Shop, by: Actor) -> Conversation:
     """Locked until the transaction ends; unsaved when it is new."""
-    identity = {"shop": shop, "is_test": by.is_test, "reference": message.conversation_id}
+    identity = {
+        "shop": shop,
+        "channel": message.channel,
+        "is_test": by.is_test,
+        "reference": message.conversation_id,
+    }
     if name := message.conversation_id or message.message_id:
         # There may be no row to lock yet, and a retry must wait for the first delivery.
         with connection.cursor() as cursor:
@@ -89,7 +110,11 @@ def _ongoing_conversation(message: Message, shop: Shop, by: Actor) -> Conversati
 
 
 def _retry_key(message: Message, conversation: Conversation) -> str:
-    scope = conversation.pk if message.conversation_id else f"{conversation.shop_id} {conversation.is_test}"
+    scope = (
+        conversation.pk
+        if message.conversation_id
+        else f"{conversation.shop_id} {conversation.is_test} {conversation.channel}"
+    )
     return digest(f"{scope}/{message.message_id}") if message.message_id and scope else ""
 
 
@@ -103,28 +128,6 @@ def _first_delivery(message: Message, conversation: Conversation) -> Turn | None
     if earlier and earlier.request_digest != _request_digest(message):
         raise Conflict(_("This message_id was already used for another text."))
     return earlier
-
-
-def _last_exchange(recent: list[Turn]) -> list[Turn]:
-    return [turn for turn in recent if turn.action != Action.SMALLTALK]
-
-
-def _past(recent: list[Turn], now: datetime) -> Past:
-    turns = _last_exchange(recent)
-    if not turns:
-        return Past()
-    # Words that have already reached a person are not weighed again.
-    fresh = takewhile(lambda turn: not turn.reason and now - turn.at < FRAGMENTS_WITHIN, turns)
-    is_open = turns[0].outcome == Outcome.UNCLARIFIED
-    asked = [turn for turn in turns if turn.outcome]
-    return Past(
-        fragments=[turn.text for turn in fresh][::-1],
-        question=turns[0].question,
-        offered=[option["id"] for option in turns[0].response["options"]] if is_open else [],
-        misses=len(list(takewhile(lambda turn: turn.outcome == Outcome.FALLBACK, asked[is_open:])))
-        if turns[0].outcome
-        else 0,
-    )
 
 
 def _turn(
@@ -154,13 +157,6 @@ def _turn(
 
 
 def _response(turn: Turn, reply: Reply, ticket: Ticket | None, degraded: list[str]) -> dict[str, Any]:
-    handoff = None
-    if ticket:
-        handoff = {
-            "ticket_id": ticket.pk,
-            "reason": ticket.reason,
-            "priority": Priority(ticket.priority).name.lower(),
-        }
     return {
         "turn_id": str(turn.public_id),
         "action": reply.action.value,
@@ -171,7 +167,7 @@ def _response(turn: Turn, reply: Reply, ticket: Ticket | None, degraded: list[st
         ],
         "cited_article_ids": [article.pk for article in reply.cited],
         "options": [{"id": a.pk, "key": a.key, "title": a.title} for a in reply.options],
-        "handoff": handoff,
+        "handoff": ticket.handoff if ticket else None,
         "intent": reply.intent.name if reply.intent else None,
         "degraded": degraded,
     }
@@ -191,12 +187,10 @@ def _mark_repeated(turn: Turn, now: datetime) -> None:
     ).update(repeated=True)
 
 
-def _cite(turn: Turn, reply: Reply) -> None:
-    if reply.cited:
+def cite(turn: Turn, articles: list[Article]) -> None:
+    if articles:
         Citation.objects.bulk_create(
-            Citation(turn=turn, article_id=a.pk, version=a.version) for a in reply.cited
+            Citation(turn=turn, article_id=a.pk, version=a.version) for a in articles
         )
         if not turn.conversation.is_test:
-            Usage.objects.filter(article__in=[article.pk for article in reply.cited]).update(
-                hits=F("hits") + 1
-            )
+            Usage.objects.filter(article__in=[article.pk for article in articles]).update(hits=F("hits") + 1)

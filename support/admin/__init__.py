@@ -1,3 +1,3 @@
-from support.admin import desk, rehearsing, trying
+from support.admin import alerts, chat_page, desk, rehearsing, trying
 
-__all__ = ["desk", "rehearsing", "trying"]
+__all__ = ["alerts", "chat_page", "desk", "rehearsing", "trying"]

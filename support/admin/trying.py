@@ -16,7 +16,7 @@ from knowledge.tenants.admin.forms import whole_number
 from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import first_shop
-from support import explaining
+from support import explaining, writing
 from support.actions.saved_questions import save_questions
 from support.api.shapes import MAX_MESSAGE
 from support.composing import Composer, prepare
@@ -32,9 +32,15 @@ def try_it(request: PageRequest) -> HttpResponse:
     text = (request.POST.get("text") or request.GET.get("text", "")).strip()[:MAX_MESSAGE]
     questions = prepare(merchant, text)
     context: dict[str, Any] = {"text": text, "degraded": questions.degraded}
+    advice = None
+    if text and writing.is_on(merchant):
+        with inside(merchant):
+            composer = Composer(first_shop(merchant), questions)
+            brief = writing.brief_for(text, composer.reply(text), composer)
+        advice = writing.advise(brief, merchant, questions.degraded) if brief else None
     with inside(merchant):
         if text:
-            composer = Composer(first_shop(merchant), questions)
+            composer = Composer(first_shop(merchant), questions, advice=advice)
             reply = context["reply"] = composer.reply(text)
             if reply.action != Action.SMALLTALK:
                 context |= {

@@ -10,6 +10,7 @@ from knowledge.tenants.fields import Identifier, Text, Truth, WholeNumber
 from support.models import Action, Reason
 
 MAX_MESSAGE = 4000
+REASONS = Reason.values
 
 
 class AnswerRequest(serializers.Serializer):
@@ -42,7 +43,7 @@ class Citation(Option):
 
 class Handoff(serializers.Serializer):
     ticket_id = serializers.IntegerField()
-    reason = serializers.ChoiceField(Reason.values)
+    reason = serializers.ChoiceField(REASONS)
     priority = serializers.ChoiceField(["urgent", "high", "normal"])
 
 
@@ -74,7 +75,7 @@ class SearchResult(Citation):
 
 class SearchResponse(serializers.Serializer):
     answerable = serializers.BooleanField()
-    risk = serializers.ChoiceField(Reason.values, allow_null=True)
+    risk = serializers.ChoiceField(REASONS, allow_null=True)
     results = SearchResult(many=True)
     degraded = serializers.ListField(child=serializers.CharField())
     explain = serializers.CharField(

@@ -3,8 +3,10 @@ import uuid
 import django.contrib.postgres.fields
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
+import knowledge.tenants.encryption
 import knowledge.tenants.scope
 
 
@@ -14,6 +16,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("knowledge", "0001_initial"),
         ("tenants", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -83,12 +86,62 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="AlertChannel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "service",
+                    models.CharField(
+                        choices=[
+                            ("wecom", "WeCom group robot"),
+                            ("dingtalk", "DingTalk group robot"),
+                            ("feishu", "Feishu group robot"),
+                            ("webhook", "Your own system"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("url", knowledge.tenants.encryption.EncryptedText()),
+                ("secret", knowledge.tenants.encryption.EncryptedText()),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        default=knowledge.tenants.scope.current_merchant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.merchant",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Conversation",
             fields=[
                 (
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "channel",
+                    models.CharField(
+                        choices=[
+                            ("api", "API"),
+                            ("chat", "Chat page"),
+                            ("retrieval", "Looked up by another bot"),
+                        ],
+                        default="api",
+                        max_length=10,
                     ),
                 ),
                 ("is_test", models.BooleanField(default=False)),
@@ -98,6 +151,7 @@ class Migration(migrations.Migration):
                 ("started_at", models.DateTimeField()),
                 ("ends_at", models.DateTimeField(null=True)),
                 ("repeated", models.BooleanField(default=False)),
+                ("erased", models.BooleanField(default=False)),
                 (
                     "merchant",
                     models.ForeignKey(
@@ -112,6 +166,87 @@ class Migration(migrations.Migration):
                     "shop",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tenants.shop"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("ticket.opened", "Opened"),
+                            ("ticket.raised", "Raised"),
+                            ("ticket.escalated", "Escalated"),
+                            ("ticket.claimed", "Claimed"),
+                            ("staff.replied", "Replied"),
+                            ("ticket.closed", "Closed"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("data", models.JSONField()),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        default=knowledge.tenants.scope.current_merchant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.merchant",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
+                ("sent_at", models.DateTimeField(null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "channel",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="support.alertchannel",
+                    ),
+                ),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        default=knowledge.tenants.scope.current_merchant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.merchant",
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, to="support.event"
                     ),
                 ),
             ],
@@ -263,7 +398,11 @@ class Migration(migrations.Migration):
                         base_field=models.TextField(), default=list, size=None
                     ),
                 ),
+                ("order_number", models.CharField(blank=True, max_length=40)),
                 ("opened_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("active_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("first_reply_at", models.DateTimeField(null=True)),
+                ("escalate_at", models.DateTimeField(null=True)),
                 ("closed_at", models.DateTimeField(null=True)),
                 ("closed_by", models.CharField(blank=True, max_length=200)),
                 (
@@ -274,11 +413,21 @@ class Migration(migrations.Migration):
                             ("solved", "Solved"),
                             ("false_alarm", "False alarm"),
                             ("no_reply", "The customer did not reply"),
+                            ("lapsed", "Closed automatically"),
                         ],
                         max_length=20,
                     ),
                 ),
                 ("note", models.TextField(blank=True)),
+                (
+                    "claimed_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "conversation",
                     models.ForeignKey(
@@ -299,6 +448,49 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="StaffMessage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("author", models.CharField(max_length=200)),
+                ("text", models.TextField()),
+                ("is_note", models.BooleanField()),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "merchant",
+                    models.ForeignKey(
+                        default=knowledge.tenants.scope.current_merchant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.merchant",
+                    ),
+                ),
+                (
+                    "ticket",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="messages",
+                        to="support.ticket",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="ticket",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="events", to="support.ticket"
+            ),
+        ),
         migrations.AddIndex(
             model_name="conversation",
             index=models.Index(
@@ -318,6 +510,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="conversation",
             index=models.Index(fields=["merchant", "business_date"], name="support_con_merchan_4e9e2a_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)), fields=["merchant"], name="due_deliveries"
+            ),
         ),
         migrations.AddField(
             model_name="feedback",
@@ -341,6 +539,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="savedquestion",
             constraint=models.UniqueConstraint(fields=("merchant", "text"), name="one_saved_question"),
+        ),
+        migrations.AddIndex(
+            model_name="ticket",
+            index=models.Index(
+                condition=models.Q(("closed_at", None)), fields=["merchant"], name="open_tickets"
+            ),
         ),
         migrations.AddConstraint(
             model_name="ticket",

@@ -44,4 +44,5 @@ def log_in(page, server, username=None, password=None):
     page.get_by_label("用户名").fill(username or server.printed["Username"])
     page.get_by_label("密码").fill(password or server.printed["Password"])
     page.get_by_role("button", name="登录").click()
+    page.wait_for_url("**/admin/")
     return page

@@ -9,6 +9,7 @@ pytestmark = pytest.mark.slow
 
 
 def assert_fits_and_speaks_plainly(page):
+    expect(page.locator(".tabs")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], page.url
     text = page.evaluate("""() => {
         const copy = document.querySelector(".kb").cloneNode(true);
@@ -26,6 +27,7 @@ def test_from_the_invitation_to_a_right_answer_on_a_phone(server, new_page):
     page.goto(server.address + re.search("/join/.*", opened["invitation"])[0])
     page.get_by_label("设置密码").fill("naicha-2027")
     page.get_by_role("button", name="继续").click()
+    page.wait_for_url("**/setup/")
     assert_fits_and_speaks_plainly(page)
     page.get_by_role("button", name="奶茶").click()
     for name in ("门店地址", "联系电话", "配送范围", "起送价", "配送费", "打包费", "招牌菜", "人工客服时间"):
@@ -34,6 +36,7 @@ def test_from_the_invitation_to_a_right_answer_on_a_phone(server, new_page):
     assert_fits_and_speaks_plainly(page)
     page.get_by_role("button", name="下一步").click()
 
+    page.wait_for_url("**/setup/answers/")
     page.get_by_role("button", name="改一下").click()
     page.get_by_label("标准回答").fill("第一次来就点杨枝甘露。")
     page.get_by_role("button", name="保存并启用").click()

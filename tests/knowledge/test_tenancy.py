@@ -1,4 +1,5 @@
 import json
+import logging
 from io import StringIO
 
 import pytest
@@ -93,6 +94,11 @@ def test_a_password_can_be_changed(shop, client):
     }
     assert "密码已修改" in shop.browser().post("/admin/password_change/", passwords, follow=True).text
     assert log_in(client, "harbour", "new-secret-9").status_code == 302
+
+
+def test_logs_hide_personal_details(settings):
+    record = logging.makeLogRecord({"msg": "Failing row contains (13812345678)"})
+    assert logging.getLogger().handlers[0].format(record).endswith("Failing row contains ([电话])")
 
 
 def test_expired_sessions_are_forgotten(shop):

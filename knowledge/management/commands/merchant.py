@@ -24,6 +24,7 @@ class Command(commands.Command):
         change = actions.add_parser("set", help="set a merchant's use of models")
         change.add_argument("slug")
         change.add_argument("--vectors", dest="uses_vectors", action=BooleanOptionalAction)
+        change.add_argument("--written-replies", dest="writes_replies", action=BooleanOptionalAction)
         change.add_argument(
             "--ai-consent", action=BooleanOptionalAction, help="the merchant has agreed to it"
         )
@@ -48,7 +49,7 @@ class Command(commands.Command):
     def change(self, *, slug: str, **options: Any) -> None:
         operator, names = (
             commands.MerchantCommand.operator_of(slug),
-            ("uses_vectors", "ai_consent", "ai_budget"),
+            ("uses_vectors", "writes_replies", "ai_consent", "ai_budget"),
         )
         if not 0 <= (options["ai_budget"] or 0) < 10**15:
             raise CommandError("--ai-budget must be a number of tokens, 0 or more.")

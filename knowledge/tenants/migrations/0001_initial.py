@@ -3,6 +3,7 @@ import uuid
 
 import django.contrib.auth.validators
 import django.contrib.postgres.fields
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -87,6 +88,18 @@ class Migration(migrations.Migration):
                 (
                     "uses_vectors",
                     models.BooleanField(default=True, verbose_name="Also match questions by meaning"),
+                ),
+                (
+                    "writes_replies",
+                    models.BooleanField(default=False, verbose_name="Let AI word the ordinary replies"),
+                ),
+                (
+                    "retention_days",
+                    models.PositiveSmallIntegerField(
+                        default=180,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="Days to keep what customers wrote",
+                    ),
                 ),
                 (
                     "ai_consent",
@@ -276,6 +289,11 @@ class Migration(migrations.Migration):
                             ("removed", "removed"),
                             ("password_link", "made a password link for"),
                             ("password_set", "set a password by link"),
+                            ("chat_on", "switched on the chat page"),
+                            ("chat_off", "switched off the chat page"),
+                            ("alert_added", "added an alert to"),
+                            ("alert_removed", "removed an alert to"),
+                            ("erased", "erased a customer's conversations"),
                             ("category_saved", "saved a category"),
                             ("category_deleted", "deleted a category"),
                             ("category_loosened", "stopped requiring approval in a category"),
@@ -327,6 +345,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("cutoff", models.TimeField(blank=True, null=True)),
+                ("has_chat", models.BooleanField(default=False)),
                 (
                     "merchant",
                     models.ForeignKey(

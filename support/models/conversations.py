@@ -3,7 +3,6 @@
 import uuid
 from datetime import datetime, timedelta
 
-from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -48,14 +47,15 @@ SAFETY_REASONS = (Reason.EMERGENCY, Reason.FOOD_SAFETY)
 RISK_REASONS = (*SAFETY_REASONS, Reason.REGULATOR, Reason.COMPENSATION)
 
 
-class Priority(models.IntegerChoices):
-    URGENT = 1, _("Urgent")
-    HIGH = 2, _("Important")
-    NORMAL = 3, _("Normal")
+class Channel(models.TextChoices):
+    API = "api", _("API")
+    CHAT = "chat", _("Chat page")
+    RETRIEVAL = "retrieval", _("Looked up by another bot")  # What the customer was told is unknown.
 
 
 class Conversation(Owned):
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="+")
+    channel = models.CharField(max_length=10, choices=Channel, default=Channel.API)
     is_test = models.BooleanField(default=False)
     # The caller's own ids.
     reference = models.CharField(max_length=200, blank=True)
@@ -66,6 +66,7 @@ class Conversation(Owned):
     ends_at = models.DateTimeField(null=True)
     # The customer asked one of its questions again within a day.
     repeated = models.BooleanField(default=False)
+    erased = models.BooleanField(default=False)
 
     class Meta:
         indexes = [
@@ -123,35 +124,6 @@ class Feedback(Owned):
     useful = models.BooleanField()
     reason = models.CharField(max_length=500, blank=True)
     at = models.DateTimeField(default=timezone.now)
-
-
-class Ending(models.TextChoices):
-    SOLVED = "solved", _("Solved")
-    FALSE_ALARM = "false_alarm", _("False alarm")
-    NO_REPLY = "no_reply", _("The customer did not reply")
-
-
-class Ticket(Owned):
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="tickets")
-    reason = models.CharField(_("reason"), max_length=20, choices=Reason)
-    priority = models.PositiveSmallIntegerField(choices=Priority)
-    triggers = ArrayField(models.TextField(), default=list)
-    opened_at = models.DateTimeField(default=timezone.now)
-    closed_at = models.DateTimeField(null=True)
-    closed_by = models.CharField(max_length=200, blank=True)
-    ending = models.CharField(max_length=20, choices=Ending, blank=True)
-    note = models.TextField(blank=True)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                fields=["conversation"], condition=Q(closed_at=None), name="one_open_ticket"
-            )
-        ]
-
-    @property
-    def is_safety(self) -> bool:
-        return self.reason in SAFETY_REASONS
 
 
 class SavedQuestion(Owned):

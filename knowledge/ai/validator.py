@@ -1,0 +1,89 @@
+"""Checks a model's text against the evidence that it was given."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from knowledge.text.normalise import bare, normalise
+
+CITATION = re.compile(r"[\[【] ?[Ss](\d{1,3}) ?[\]】]")
+_DIGITS = {
+    character: value
+    for value, characters in enumerate(["零", "一", "二两", "三", "四", "五", "六", "七", "八", "九"])
+    for character in characters
+}
+_UNITS = {"十": 10, "百": 100, "千": 1000}
+# 一 is mostly no number (一下, 一起, 一点辣), so Chinese numerals count only before a unit.
+_NUMBER = re.compile(
+    r"\d+(?:\.\d+)?|(?!一点(?![钟半]))[零一二两三四五六七八九十百千半]+(?=个?(?:[元块折点天斤倍米]|分钟|小时|公里))"
+)
+_PROMISE = re.compile(
+    "保证|一定|肯定|绝对|承诺|包[退换赔]|免费|免单|赠送|送[你您]|退|赔|补偿|打折|优惠|骑手(?:已|正)|https?:|www\\."
+)
+_PROHIBITION = re.compile("^(?:也?不[要能得可]?|别|禁止)(?:承诺|保证|答应|说|声称)?")
+BOUNDARY_OVERLAP = 0.4
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+    boundary: str = ""
+
+
+def cited(text: str) -> list[int]:
+    return sorted({int(number) for number in CITATION.findall(text)})
+
+
+def faults(text: str, sources: dict[int, Source]) -> list[str]:
+    """What is wrong with it, worded for the model's one attempt at a repair."""
+    numbers = cited(text)
+    if not numbers or not set(numbers) <= sources.keys():
+        return [f"Cite these sources and no other: {' '.join(f'[S{number}]' for number in sources)}."]
+    said = normalise(CITATION.sub("", text))
+    evidence = normalise(" ".join(sources[number].text for number in numbers))
+    found = [f"{number:g} is not in the sources." for number in _numbers(said) - _numbers(evidence)]
+    found += [
+        f"The sources do not say “{word}”."
+        for word in set(_PROMISE.findall(said))
+        if not _affirms(evidence, word) and (word not in evidence or _affirms(said, word))
+    ]
+    found += [
+        f"Do not promise: {rule}" for rule in _broken([s.boundary for s in sources.values()], said, evidence)
+    ]
+    return found if bare(said) else ["Write an answer."]
+
+
+def _affirms(text: str, words: str) -> bool:
+    return any(
+        not re.search("[不没无未].{0,2}$", text[: found.start()])
+        for found in re.finditer(re.escape(words), text)
+    )
+
+
+def _numbers(text: str) -> set[float]:
+    return {_value(number) for number in _NUMBER.findall(text)}
+
+
+def _value(number: str) -> float:
+    if number[0].isdecimal():
+        return float(number)
+    total = digit = 0
+    for character in number:
+        if character in _UNITS:
+            total, digit = total + (digit or 1) * _UNITS[character], 0
+        else:
+            digit = _DIGITS.get(character, digit)
+    return total + digit + 0.5 * ("半" in number)
+
+
+def _broken(boundaries: Sequence[str], said: str, evidence: str) -> list[str]:
+    """A boundary is broken when the text takes up its words and the evidence does not."""
+    added = set(pairwise(bare(said))) - set(pairwise(bare(evidence)))
+    rules = [
+        _PROHIBITION.sub("", rule) for text in boundaries for rule in re.split("[,;。、 ]", normalise(text))
+    ]
+    novel = {rule: set(pairwise(bare(rule))) - set(pairwise(bare(evidence))) for rule in rules}
+    return [
+        rule for rule, pairs in novel.items() if pairs and len(pairs & added) >= BOUNDARY_OVERLAP * len(pairs)
+    ]

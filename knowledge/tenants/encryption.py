@@ -1,0 +1,23 @@
+"""Secrets that must be read back, so cannot be hashed. A copy of the database alone does not reveal them."""
+
+from base64 import urlsafe_b64encode
+from typing import Any
+
+from cryptography.fernet import Fernet, InvalidToken
+from django.db import models
+from django.utils.crypto import salted_hmac
+
+
+def _cipher() -> Fernet:
+    return Fernet(urlsafe_b64encode(salted_hmac("shopkb.stored-secrets", "", algorithm="sha256").digest()))
+
+
+class EncryptedText(models.TextField):
+    def get_prep_value(self, value: str) -> str:
+        return _cipher().encrypt(value.encode()).decode()
+
+    def from_db_value(self, value: str, *_: Any) -> str:
+        try:
+            return _cipher().decrypt(value).decode()
+        except InvalidToken:
+            return ""  # The secret key has changed; the value must be entered again.

@@ -1,0 +1,69 @@
+"""Writes an event and its deliveries in the transaction that caused them, so that none is lost."""
+
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.db import connection
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from knowledge.tenants.background import queue_after_commit
+from knowledge.text.masking import mask
+from support.models import AlertChannel, Delivery, Event, Happening, Service, Ticket
+
+FOR_PEOPLE = (Happening.OPENED, Happening.RAISED, Happening.ESCALATED)
+QUOTED = 120
+# Full-width forms read the same, and are no mention, tag or link.
+_DEFUSED = str.maketrans({"@": "＠", "<": "＜", ">": "＞", "/": "／", "\n": " "})
+
+
+def announce(kind: Happening, ticket: Ticket, text: str = "") -> None:
+    conversation = ticket.conversation
+    with connection.cursor() as cursor:
+        # Held to the commit: otherwise a poller could pass an id that is not visible yet.
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended('events', %s))", [-ticket.merchant_id])
+    data = ticket.handoff | {
+        "shop": conversation.shop.code,
+        "channel": conversation.channel,
+        "conversation_id": conversation.reference,
+        "customer_id": conversation.customer,
+        "ending": ticket.ending or None,
+        "text": text if kind == Happening.REPLIED else mask(text)[:QUOTED],
+    }
+    event = Event.objects.create(kind=kind, ticket=ticket, data=data)
+    if not conversation.is_test:
+        channels = (
+            AlertChannel.objects.all()
+            if kind in FOR_PEOPLE
+            else AlertChannel.objects.filter(service=Service.WEBHOOK)
+        )
+        queue(channels, _for_people(kind, ticket, mask(text)[:QUOTED]), event)
+
+
+def queue(channels: Iterable[AlertChannel], text: str, event: Event | None = None) -> None:
+    for channel in channels:
+        Delivery.objects.create(channel=channel, event=event, text=text)
+        queue_after_commit("support.tasks.deliver", channel.merchant_id, channel.pk)
+
+
+def desk_address(route: str, *arguments: int) -> str:
+    return settings.PUBLIC_URL + reverse(route, args=arguments) if settings.PUBLIC_URL else ""
+
+
+def defuse(text: str) -> str:
+    return text.translate(_DEFUSED)
+
+
+def _for_people(kind: Happening, ticket: Ticket, quote: str) -> str:
+    if kind not in FOR_PEOPLE:
+        return kind.value
+    with translation.override(settings.LANGUAGE_CODE):
+        lead = (
+            _("Still nobody has taken this case")
+            if kind == Happening.ESCALATED
+            else _("A customer needs a person")
+        )
+        head = f"【{ticket.get_priority_display()}·{ticket.get_reason_display()}】{defuse(ticket.conversation.shop.name)}：{lead}"
+        link = desk_address("admin:ticket", ticket.pk) or _("Open the desk in ShopKB.")
+        return "\n".join([head, _("The customer said: %s") % defuse(quote), link])

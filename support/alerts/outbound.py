@@ -1,0 +1,81 @@
+"""Requests to an address that a merchant typed, which must not reach into the operator's network."""
+
+import socket
+import time
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import Any
+
+import httpx
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from knowledge.tenants.refusals import Refusal
+from support.alerts.wire import Request
+
+TIMEOUT = 5
+LONGEST_ANSWER = 10_000
+NAT64 = ip_network("64:ff9b::/96")
+
+
+def resolve(host: str) -> list[str]:
+    return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
+
+
+def new_client() -> httpx.Client:
+    # A proxy from the environment would resolve the name again by itself.
+    return httpx.Client(timeout=TIMEOUT, trust_env=False, follow_redirects=False)
+
+
+def _is_allowed(address: IPv4Address | IPv6Address) -> bool:
+    if isinstance(address, IPv6Address):
+        nat64 = IPv4Address(int(address) & 0xFFFFFFFF) if address in NAT64 else None
+        address = address.ipv4_mapped or address.sixtofour or nat64 or address
+    is_public = address.is_global and not (address.is_multicast or address.is_reserved)
+    return is_public or any(address in network for network in settings.ALERT_ALLOWED_NETWORKS)
+
+
+def checked(url: str) -> tuple[httpx.URL, str]:
+    """The URL, and an address that it may be sent to. Every address of its host must be allowed."""
+    try:
+        parsed = httpx.URL(url)
+        if parsed.scheme not in ("http", "https") or not parsed.host or (parsed.port or 0) > 65535:
+            raise httpx.InvalidURL(url)
+        addresses = resolve(parsed.raw_host.decode())
+    except (httpx.InvalidURL, UnicodeError) as error:
+        raise Refusal(_("Paste the whole address, starting with https://")) from error
+    except OSError as error:
+        raise Refusal(_("This address cannot be found. Check that it was copied whole.")) from error
+    if not all(_is_allowed(ip_address(address)) for address in addresses):
+        raise Refusal(_("This address leads into a private network, which is not allowed."))
+    return parsed, min(addresses, key=lambda address: ":" in address)
+
+
+def post(url: str, request: Request) -> bytes:
+    """Connects to the very address that was checked, so DNS cannot change its mind, and follows no redirect."""
+    parsed, address = checked(url)
+    target = parsed.copy_with(host=address)
+    target = target.copy_merge_params(request.query) if request.query else target
+    headers = {
+        "Host": parsed.netloc.decode(),
+        "Content-Type": "application/json",
+        "Accept-Encoding": "identity",
+    }
+    options: dict[str, Any] = {
+        "headers": headers | request.headers,
+        "extensions": {"sni_hostname": parsed.raw_host.decode()},
+    }
+    deadline, body = time.monotonic() + 2 * TIMEOUT, b""
+    try:
+        with (
+            new_client() as client,
+            client.stream("POST", target, content=request.body, **options) as response,
+        ):
+            if not response.is_success:
+                raise Refusal(f"HTTP {response.status_code}")
+            for chunk in response.iter_bytes():
+                body += chunk
+                if len(body) > LONGEST_ANSWER or time.monotonic() > deadline:
+                    break
+    except httpx.HTTPError as error:
+        raise Refusal(_("The other side did not answer.")) from error
+    return body

@@ -1,0 +1,131 @@
+"""Dify's external knowledge API."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from knowledge.search import MAX_RESULTS
+from knowledge.tenants.actors import Right
+from knowledge.tenants.api import MerchantView
+from knowledge.tenants.fields import Identifier, Text, WholeNumber
+from knowledge.tenants.shops import UnknownShop
+from support.actions.lookups import Metadata, look_up
+from support.api.shapes import MAX_MESSAGE
+
+
+def _moment(value: Any) -> float:
+    if isinstance(value, str) and not value.isdecimal():
+        parsed = datetime.fromisoformat(value)
+        return (parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)).timestamp()
+    return float(value)
+
+
+def _items(value: Any) -> set[str]:
+    return {str(item).strip() for item in (value if isinstance(value, list) else str(value).split(","))}
+
+
+Test = Callable[[Any, Any], bool]
+
+
+def _as(convert: Callable[[Any], Any], compare: Test) -> Test:
+    return lambda actual, given: compare(convert(actual), convert(given))
+
+
+TESTS: dict[str, Test] = {
+    "contains": lambda actual, given: str(given) in (actual if isinstance(actual, list) else str(actual)),
+    "start with": _as(str, str.startswith),
+    "end with": _as(str, str.endswith),
+    "is": _as(str, operator.eq),
+    "in": lambda actual, given: bool(_items(actual) & _items(given)),
+    "empty": lambda actual, given: not actual,
+    "=": _as(float, operator.eq),
+    ">": _as(float, operator.gt),
+    "<": _as(float, operator.lt),
+    "≥": _as(float, operator.ge),
+    "≤": _as(float, operator.le),
+    "before": _as(_moment, operator.lt),
+    "after": _as(_moment, operator.gt),
+}
+OPPOSITES = {"not contains": "contains", "is not": "is", "not in": "in", "not empty": "empty", "≠": "="}
+
+
+class Condition(serializers.Serializer):
+    name = serializers.JSONField()  # Older versions of Dify send a list.
+    comparison_operator = serializers.ChoiceField([*TESTS, *OPPOSITES])
+    value = serializers.JSONField(default=None, allow_null=True)
+
+
+class Conditions(serializers.Serializer):
+    logical_operator = serializers.ChoiceField(["and", "or"], default="and", allow_null=True)
+    conditions = serializers.ListField(child=Condition(), default=list, allow_null=True, max_length=50)
+
+
+class Setting(serializers.Serializer):
+    top_k = WholeNumber(default=3)
+    score_threshold = serializers.FloatField(default=0, allow_null=True)
+
+
+class DifyRequest(serializers.Serializer):
+    knowledge_id = Identifier()
+    query = Text(max_length=MAX_MESSAGE)
+    retrieval_setting = Setting(default={"top_k": 3, "score_threshold": 0})
+    metadata_condition = Conditions(default=None, allow_null=True)
+
+
+class DifyResponse(serializers.Serializer):
+    records = serializers.ListField(child=serializers.DictField())
+
+
+def _holds(condition: dict[str, Any], metadata: Metadata) -> bool:
+    name, comparison = condition["name"], condition["comparison_operator"]
+    values = [metadata.get(str(one), "") for one in (name if isinstance(name, list) else [name])]
+    try:
+        found = any(
+            TESTS[OPPOSITES.get(comparison, comparison)](value, condition["value"]) for value in values
+        )
+    except (TypeError, ValueError, OverflowError):
+        return False
+    return found != (comparison in OPPOSITES)
+
+
+class Retrieval(MerchantView):
+    right = Right.ASK
+
+    @extend_schema(request=DifyRequest, responses=DifyResponse)
+    def post(self, request: Request) -> Response:
+        """Dify's external knowledge API. `knowledge_id` is the merchant's slug or a shop's code."""
+        if not request.body:  # Dify's check when the endpoint is saved.
+            return Response({"records": []})
+        asked = self.read(DifyRequest)
+        filters, setting = asked["metadata_condition"] or {}, asked["retrieval_setting"]
+        conditions, join = (
+            filters.get("conditions") or [],
+            any if filters.get("logical_operator") == "or" else all,
+        )
+        records = look_up(
+            asked["query"],
+            "" if asked["knowledge_id"] == self.actor.merchant.slug else asked["knowledge_id"],
+            min(setting["top_k"], MAX_RESULTS),
+            setting["score_threshold"] or 0,
+            lambda metadata: not conditions or join(_holds(condition, metadata) for condition in conditions),
+            by=self.actor,
+        )
+        return Response({"records": [asdict(record) for record in records]})
+
+    def handle_exception(self, exc: Exception) -> Response:
+        response = super().handle_exception(exc)
+        known = {
+            exceptions.NotAuthenticated: (403, 1001),
+            exceptions.AuthenticationFailed: (403, 1002),
+            UnknownShop: (404, 2001),
+        }
+        response.status_code, code = known.get(type(exc), (response.status_code, response.status_code))
+        response.data = {"error_code": code, "error_msg": response.data["error"]["message"]}
+        return response

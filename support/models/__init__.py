@@ -1,0 +1,42 @@
+from support.models.alerts import AlertChannel, Delivery, Event, Happening, Service
+from support.models.conversations import (
+    IDLE,
+    RISK_REASONS,
+    SAFETY_REASONS,
+    Action,
+    Channel,
+    Citation,
+    Conversation,
+    Feedback,
+    Outcome,
+    Reason,
+    SavedQuestion,
+    Turn,
+    ongoing,
+)
+from support.models.tickets import Ending, Priority, StaffMessage, Ticket
+
+__all__ = [
+    "IDLE",
+    "RISK_REASONS",
+    "SAFETY_REASONS",
+    "Action",
+    "AlertChannel",
+    "Channel",
+    "Citation",
+    "Conversation",
+    "Delivery",
+    "Ending",
+    "Event",
+    "Feedback",
+    "Happening",
+    "Outcome",
+    "Priority",
+    "Reason",
+    "SavedQuestion",
+    "Service",
+    "StaffMessage",
+    "Ticket",
+    "Turn",
+    "ongoing",
+]

@@ -1,0 +1,59 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.tenants.encryption import EncryptedText
+from knowledge.tenants.models import Owned
+from support.models.tickets import Ticket
+
+
+class Happening(models.TextChoices):
+    OPENED = "ticket.opened"
+    RAISED = "ticket.raised"
+    ESCALATED = "ticket.escalated"
+    CLAIMED = "ticket.claimed"
+    REPLIED = "staff.replied"
+    CLOSED = "ticket.closed"
+
+
+class Event(Owned):
+    """Ids rise in the order of commit within a merchant, so an id is a safe cursor."""
+
+    kind = models.CharField(max_length=20, choices=Happening)
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="events")
+    data = models.JSONField()
+    at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def payload(self) -> dict[str, object]:
+        return {"id": self.pk, "type": self.kind, "at": self.at.isoformat(), **self.data}
+
+
+class Service(models.TextChoices):
+    WECOM = "wecom", _("WeCom group robot")
+    DINGTALK = "dingtalk", _("DingTalk group robot")
+    FEISHU = "feishu", _("Feishu group robot")
+    WEBHOOK = "webhook", _("Your own system")
+
+
+class AlertChannel(Owned):
+    service = models.CharField(max_length=10, choices=Service)
+    url = EncryptedText()  # A robot's address is its password.
+    secret = EncryptedText()
+
+
+class Delivery(Owned):
+    channel = models.ForeignKey(AlertChannel, models.CASCADE, related_name="deliveries")
+    event = models.ForeignKey(Event, models.CASCADE, null=True)
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    # None once it has been sent or given up.
+    due_at = models.DateTimeField(null=True, default=timezone.now)
+    sent_at = models.DateTimeField(null=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["merchant"], condition=models.Q(due_at__isnull=False), name="due_deliveries")
+        ]

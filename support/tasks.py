@@ -1,0 +1,50 @@
+from datetime import timedelta
+
+from celery import shared_task
+from django.db.models import Q
+from django.utils import timezone
+
+from knowledge.tenants.models import Merchant
+from knowledge.tenants.scope import inside
+from support.actions import erasing, tickets
+from support.alerts.delivering import deliver_due
+from support.models import RISK_REASONS, Conversation, Delivery, Ticket
+
+ERASED_AT_ONCE = 1000
+
+
+@shared_task
+def deliver(merchant_id: int, channel_id: int) -> None:
+    deliver_due(Merchant.objects.get(pk=merchant_id), channel_id)
+
+
+@shared_task
+def sweep_desk() -> None:
+    """Escalates, closes idle tickets, and retries alerts, including those that the broker never got."""
+    for merchant in Merchant.objects.all():
+        now = timezone.now()
+        may_lapse = Q(active_at__lte=now - tickets.LAPSE_AFTER) & (
+            ~Q(reason__in=RISK_REASONS) | Q(conversation__is_test=True)
+        )
+        with inside(merchant):
+            due = list(
+                Ticket.objects.filter(Q(escalate_at__lte=now, claimed_by=None) | may_lapse, closed_at=None)
+            )
+            channels = set(Delivery.objects.filter(due_at__lte=now).values_list("channel", flat=True))
+        for ticket in due:
+            with inside(merchant):
+                tickets.tend(ticket)
+        for channel_id in channels:
+            deliver.delay(merchant.pk, channel_id)
+
+
+@shared_task
+def apply_retention() -> None:
+    for merchant in Merchant.objects.all():
+        old = Conversation.objects.filter(
+            erased=False, ends_at__lt=timezone.now() - timedelta(days=merchant.retention_days)
+        )
+        erased = ERASED_AT_ONCE
+        while erased == ERASED_AT_ONCE:
+            with inside(merchant):
+                erased = erasing.erase(old[:ERASED_AT_ONCE])

@@ -1,0 +1,73 @@
+import pytest
+from django.test import Client
+
+from knowledge.tenants.models import Shop
+from support.models import Feedback
+
+
+@pytest.fixture
+def visit(shop):
+    shop.article("营业时间", "十点关门")
+    shop.browser().post("/admin/chat-page/", {"on": 1})
+    url = f"/chat/harbour/{shop.rows(Shop)[0].pk}/"
+
+    def new_visitor(address="127.0.0.1"):
+        client = Client(REMOTE_ADDR=address)
+        client.page = client.get(url)
+        client.say = lambda **fields: client.post(f"{url}messages", fields)
+        client.read = lambda: client.get(f"{url}messages")
+        return client
+
+    return new_visitor
+
+
+def test_a_visitor_sees_and_votes_on_only_their_own_conversation(shop, visit):
+    first, second = visit(), visit()
+    [item] = first.say(text="营业时间").json()["items"]
+    assert (item["reply"], item["sources"]) == ("十点关门", ["营业时间"])
+    assert second.read().json() == {"items": []}
+    assert second.say(turn=item["turn"], useful="true").status_code == 404
+    first.say(turn=item["turn"], useful="false", reason="信息不对")
+    assert [(vote.useful, vote.reason) for vote in shop.rows(Feedback)] == [(False, "信息不对")]
+    assert "skb_" not in first.page.text
+    second.cookies["shopkb_visitor"] = first.cookies["shopkb_visitor"].value.split(":")[0]
+    assert second.read().status_code == 403
+
+
+def test_it_is_closed_until_switched_on_and_for_another_merchants_shop(shop, rival, visit, client):
+    visitor = visit()
+    assert shop.browser().get("/admin/chat-page/?download").content.startswith(b"\x89PNG")
+    assert client.get(f"/chat/rival/{shop.rows(Shop)[0].pk}/").status_code == 404
+    shop.browser().post("/admin/chat-page/")
+    assert visit().page.status_code == visitor.say(text="营业时间").status_code == 404
+
+
+def test_notes_stay_inside(shop, visit):
+    visitor = visit()
+    visitor.say(text="转人工")
+    url = "/admin/desk/{}/".format(shop.call("GET", "events").json()["results"][0]["ticket_id"])
+    (
+        shop.browser().post(url, {"step": "note", "text": "难缠"}),
+        shop.browser().post(url, {"step": "reply", "text": "您好"}),
+    )
+    assert visitor.read().json()["items"][1:] == [{"staff": "您好"}]
+
+
+def test_limits_by_visitor_and_by_shop(visit, settings, time_machine):
+    time_machine.move_to("2027-01-08T10:00:00+00:00", tick=False)
+    settings.CHAT_VISITOR_LIMIT, settings.CHAT_SHOP_LIMIT = 2, 3
+    first, second = visit(), visit("127.0.0.2")
+    assert [who.say(text="你好").status_code for who in (first, first, first, second, second)] == [
+        200,
+        200,
+        429,
+        200,
+        429,
+    ]
+
+
+@pytest.mark.parametrize(
+    "fields", [{}, {"text": "长" * 4001}, {"text": "a", "choice": "x"}, {"text": "a", "choice": 999999}]
+)
+def test_bad_input_is_a_400(visit, fields):
+    assert visit().say(**fields).status_code == 400
