@@ -66,8 +66,7 @@ class Services:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda *_: self.stopping.set())
         try:
-            for name in self.commands:
-                self._start(name)
+            self._start("web")
             yield
         finally:
             self._stop()
@@ -83,6 +82,11 @@ class Services:
                 with suppress(httpx.TransportError):
                     if client.get(f"{address}/healthz").is_success:
                         return
+
+    def start_background(self) -> None:
+        """After the web server, which on a small machine would otherwise start much later."""
+        for name in self.commands.keys() - self.children.keys():
+            self._start(name)
 
     def supervise(self) -> None:
         while not self.stopping.wait(2):
@@ -100,7 +104,7 @@ class Services:
                 stdout=log,
                 stderr=log,
                 cwd=self.folder,  # A config.py in the caller's folder would shadow our package.
-                env=os.environ | {"SHOPKB_HOME": str(self.folder)},
+                env=os.environ | {"SHOPKB_HOME": str(self.folder), "CELERY_SKIP_CHECKS": "1"},
                 start_new_session=True,
                 preexec_fn=_die_with_parent if sys.platform == "linux" else None,
             )

@@ -34,7 +34,7 @@ def test_up_stops_whole_and_comes_back_with_the_same_data_even_after_a_kill(tmp_
         key = server.json("merchant", "create", "tea")["keys"]["manage"]
         assert server.post("articles", {"title": "甜度", "content": "可选半糖"}, key).status_code == 201
         eventually(lambda: "ready" in (server.home / "logs" / "worker.log").read_text())
-        assert "Starting" in (server.home / "logs" / "scheduler.log").read_text()
+        eventually(lambda: "Starting" in (server.home / "logs" / "scheduler.log").read_text())
     assert server.process.returncode == 0
     assert not server.database_is_running and not is_listening(server.port)
 

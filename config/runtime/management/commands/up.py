@@ -36,6 +36,7 @@ class Command(BaseCommand):
         with services.running():
             services.wait_until_healthy(address)
             if not services.stopping.is_set():
+                services.start_background()
                 self.stdout.write(f"\nShopKB is running. Ctrl-C stops it.\n\n  Address:  {address}/admin/")
                 self.stdout.write(f"  Data:     {folder}")
                 self.stdout.write(self.describe(access, address) if access else FIRST_MERCHANT)
