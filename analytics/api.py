@@ -43,6 +43,7 @@ class Figures(Dates):
     retrieval = Rate(help_text="Lookups by other bots that found an article; in no other rate.")
     fallback_causes = serializers.DictField(child=serializers.IntegerField())
     safety_cases = serializers.IntegerField()
+    first_reply_seconds = serializers.IntegerField(allow_null=True, help_text="The mean wait for a person.")
 
 
 class Metrics(MerchantView):
@@ -54,7 +55,7 @@ class Metrics(MerchantView):
         merchant, query = self.actor.merchant, self.read(MetricsQuery, request.query_params)
         with inside(merchant):
             shop = find_shop(merchant, query["shop"]) if query["shop"] else None
-            period = Period.of((shop or merchant).clock, query["from"], query["to"], shop)
+            period = Period.of(merchant, query["from"], query["to"], shop)
             return Response(Figures(figures(period) | {"from": period.first, "to": period.last}).data)
 
 

@@ -1,22 +1,24 @@
-"""Each rate, defined once as a query over recorded facts. docs/metrics.md gives the definitions in words."""
+"""Rates over a period, summed from the daily counts. The dashboard, the API and the digest share them."""
 
-from dataclasses import dataclass
-from datetime import date, timedelta
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
 from typing import Any, Self
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from analytics import definitions, rollup
+from analytics.models import ArticleDay, ShopDay, StaleDay
 from knowledge.models import Article
 from knowledge.models.articles import expired, overdue, started
-from knowledge.search import NO_MATCH
-from knowledge.search.index import EXPIRED, MISSING_FACT
-from knowledge.tenants.models import BusinessClock, Shop
+from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.refusals import Refusal
-from support.models import RISK_REASONS, Channel, Conversation, Ending, Outcome, Reason, Ticket, Turn, ongoing
 
 SMALL_SAMPLE = 20
+UNUSED_AFTER = timedelta(days=30)
+ARTICLE_SUMS = {f"total_{name}": Sum(name) for name in ("hits", "useful", "not_useful")}
 
 
 @dataclass(frozen=True)
@@ -37,98 +39,115 @@ class Rate:
 class Period:
     """Business dates, both included."""
 
+    merchant: Merchant
     first: date
     last: date
     shop: Shop | None = None
 
     @classmethod
     def of(
-        cls,
-        clock: BusinessClock,
-        first: date | None = None,
-        last: date | None = None,
-        shop: Shop | None = None,
+        cls, merchant: Merchant, first: date | None = None, last: date | None = None, shop: Shop | None = None
     ) -> Self:
-        last = last or clock.today()
+        """Also brings the counts up to date, so whatever is read for the period is current."""
+        last = last or (shop or merchant).clock.today()
         first = first or last - min(timedelta(days=6), last - date.min)
         if first > last:
             raise Refusal(_("The end must come after the start."))
-        return cls(first, last, shop)
+        rollup.catch_up(merchant)
+        return cls(merchant, first, last, shop)
 
-    def conversations(self, *, lookups: bool = False) -> QuerySet[Conversation]:
-        """Other bots' lookups are counted apart: what their customers were told is unknown."""
-        found = Conversation.objects.filter(is_test=False, business_date__range=(self.first, self.last))
-        found = (
-            found.filter(channel=Channel.RETRIEVAL) if lookups else found.exclude(channel=Channel.RETRIEVAL)
-        )
-        return found.filter(shop=self.shop) if self.shop else found
+    @property
+    def length(self) -> timedelta:
+        return self.last - self.first + timedelta(days=1)
 
-    def questions(self) -> QuerySet[Turn]:
-        return Turn.objects.filter(conversation__in=self.conversations()).exclude(outcome="")
+    @property
+    def before(self) -> Self:
+        return replace(self, first=self.first - self.length, last=self.last - self.length)
+
+    def holds(self, path: str = "", day: str = "date") -> Q:
+        within = Q(**{f"{path}{day}__range": (self.first, self.last)})
+        return within & Q(**{f"{path}shop": self.shop}) if self.shop else within
+
+
+def daily_counts(period: Period) -> dict[date, Counter[str]]:
+    days: dict[date, Counter[str]] = defaultdict(Counter)
+    for day, counts in ShopDay.objects.filter(period.holds()).order_by("date").values_list("date", "counts"):
+        days[day].update(counts)
+    return days
+
+
+def rates_of(counts: Counter[str]) -> dict[str, Rate]:
+    return {name: Rate(counts[top], counts[bottom]) for name, (top, bottom) in definitions.RATES.items()}
 
 
 def figures(period: Period) -> dict[str, Any]:
-    return (
-        _question_figures(period)
-        | _conversation_figures(period)
-        | {"stale": stale(period.shop), "retrieval": _lookups(period)}
-    )
-
-
-def _lookups(period: Period) -> Rate:
-    turns = Turn.objects.filter(conversation__in=period.conversations(lookups=True)).exclude(outcome="")
-    counts = turns.aggregate(all=Count("pk"), found=Count("pk", Q(outcome=Outcome.ANSWERED)))
-    return Rate(counts["found"], counts["all"])
-
-
-def _question_figures(period: Period) -> dict[str, Any]:
-    answered, causes = Q(outcome=Outcome.ANSWERED), (NO_MATCH, EXPIRED, MISSING_FACT)
-    counts = period.questions().aggregate(
-        questions=Count("pk"),
-        answered=Count("pk", answered),
-        voted=Count("feedback", answered),
-        useful=Count("pk", answered & Q(feedback__useful=True)),
-        unclarified=Count("pk", Q(outcome=Outcome.UNCLARIFIED)),
-        **{cause: Count("pk", Q(outcome=Outcome.FALLBACK, cause=cause)) for cause in causes},
-    )
-    return {
-        "hit": Rate(counts["answered"], counts["questions"]),
-        "fallback": Rate(sum(counts[cause] for cause in causes), counts["questions"]),
-        "unclarified": Rate(counts["unclarified"], counts["questions"]),
-        "useful": Rate(counts["useful"], counts["voted"]),
-        "voted": Rate(counts["voted"], counts["answered"]),
-        "fallback_causes": {cause: counts[cause] for cause in causes},
+    counts = sum(daily_counts(period).values(), Counter[str]())
+    return rates_of(counts) | {
+        "stale": stale_at_end_of(period),
+        "fallback_causes": {cause: counts[cause] for cause in definitions.CAUSES},
+        "safety_cases": counts["safety_cases"],
+        "first_reply_seconds": round(counts["waited"] / counts["replied"]) if counts["replied"] else None,
+        "samples": counts["samples"],
     }
 
 
-def _conversation_figures(period: Period) -> dict[str, Any]:
-    def turn(*conditions: Q, **equal: Any) -> Q:
-        return Q(Exists(Turn.objects.filter(*conditions, conversation=OuterRef("pk"), **equal)))
-
-    tickets = Ticket.objects.filter(conversation=OuterRef("pk"))
-    risky = tickets.filter(reason__in=RISK_REASONS)
-    apart = Q(Exists(risky.exclude(ending=Ending.FALSE_ALARM)))
-    asked = turn(~Q(outcome="") | Q(reason=Reason.REQUESTED)) | Q(Exists(risky))
-    eligible = ~ongoing(timezone.now()) & asked & ~apart
-    failed = turn(Q(outcome__in=[Outcome.FALLBACK, Outcome.UNCLARIFIED]) | Q(feedback__useful=False))
-    resolved = eligible & turn(outcome=Outcome.ANSWERED) & ~failed & ~Q(Exists(tickets)) & Q(repeated=False)
-    counts = period.conversations().aggregate(
-        eligible=Count("pk", eligible),
-        resolved=Count("pk", resolved),
-        confirmed=Count("pk", resolved & turn(outcome=Outcome.ANSWERED, feedback__useful=True)),
-        apart=Count("pk", apart),
-    )
-    return {
-        "resolution": Rate(counts["resolved"], counts["eligible"]),
-        "confirmed": Rate(counts["confirmed"], counts["eligible"]),
-        "safety_cases": counts["apart"],
-    }
-
-
-def stale(shop: Shop | None = None) -> Rate:
-    now = timezone.now()
+def live_articles(now: datetime, shop: Shop | None = None) -> QuerySet[Article]:
     articles = Article.objects.filter(started(now))
     if shop:
         articles = articles.filter(Q(shop=None) | Q(shop=shop), Q(shops=[]) | Q(shops__contains=[shop.code]))
-    counts = articles.aggregate(all=Count("pk"), stale=Count("pk", expired(now) | overdue(now)))
+    return articles
+
+
+def stale(now: datetime, shop: Shop | None = None) -> Rate:
+    counts = live_articles(now, shop).aggregate(
+        all=Count("pk"), stale=Count("pk", expired(now) | overdue(now))
+    )
     return Rate(counts["stale"], counts["all"])
+
+
+def stale_at_end_of(period: Period) -> Rate:
+    if period.last >= period.merchant.clock.today():
+        return stale(timezone.now(), period.shop)
+    snapshot = StaleDay.objects.filter(date=period.last).first()
+    return Rate(snapshot.stale, snapshot.published) if snapshot else Rate(0, 0)
+
+
+@dataclass
+class Tally:
+    """An article's, a category's or a tag's share of a period."""
+
+    label: str
+    id: object
+    updated_at: datetime
+    hits: int = 0
+    not_useful: int = 0
+
+
+def breakdowns(period: Period) -> dict[str, list[Tally]]:
+    rows = ArticleDay.objects.filter(period.holds()).values("article").annotate(**ARTICLE_SUMS)
+    sums: dict[int, Any] = {row["article"]: row for row in rows}
+    found: dict[str, dict[object, Tally]] = {"article": {}, "category": {}, "tag": {}}
+    for article in Article.objects.filter(started(timezone.now()) | Q(pk__in=sums)).select_related(
+        "category__parent"
+    ):
+        top = article.category and (article.category.parent or article.category)
+        groups = [
+            ("article", article.pk, article.title),
+            ("category", top.pk if top else 0, str(top or _("No category"))),
+        ]
+        for kind, key, label in groups + [("tag", tag, tag) for tag in article.tags]:
+            tally = found[kind].setdefault(key, Tally(label, key, article.updated_at))
+            tally.updated_at = max(tally.updated_at, article.updated_at)
+            tally.hits += sums.get(article.pk, {}).get("total_hits", 0)
+            tally.not_useful += sums.get(article.pk, {}).get("total_not_useful", 0)
+    return {kind: sorted(tallies.values(), key=lambda tally: -tally.hits) for kind, tallies in found.items()}
+
+
+def unused(period: Period) -> list[Article]:
+    """No hit in 30 days. Younger articles are skipped, and so are safety ones, which should be rarely needed."""
+    since = timezone.now() - UNUSED_AFTER
+    month = replace(period, first=period.merchant.clock.date_of(since), last=period.merchant.clock.today())
+    old_enough = Article.history.filter(updated_at__lte=since).values("id")
+    articles = live_articles(since, period.shop).filter(pk__in=old_enough).select_related("category__parent")
+    articles = articles.exclude(pk__in=ArticleDay.objects.filter(month.holds()).values("article"))
+    return [article for article in articles if not (article.category and article.category.is_high_risk)]

@@ -80,7 +80,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["django.templatetags.i18n"],
+            "builtins": ["django.templatetags.i18n", "analytics.templatetags.privacy"],
         },
     }
 ]
@@ -213,6 +213,7 @@ CELERY_WORKER_CONCURRENCY = 4
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "forget-expired-state": {"task": "knowledge.tenants.tasks.forget_expired_state", "schedule": 3600},
     "desk": {"task": "support.tasks.sweep_desk", "schedule": 20, "options": {"expires": 20}},
+    "calendar": {"task": "analytics.tasks.keep_calendar", "schedule": 300, "options": {"expires": 300}},
     "retention": {"task": "support.tasks.apply_retention", "schedule": 3600},
     "imports": {"task": "knowledge.tasks.sweep_imports", "schedule": 120},
 }

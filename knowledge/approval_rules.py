@@ -10,7 +10,7 @@ from knowledge.text import placeholders
 from knowledge.text.normalise import bare, normalise
 
 SENSITIVE_TERMS = (
-    *("过敏", "致敏", "allerg"),
+    *("过敏", "致敏", "麸质", "不含花生", "不含坚果", "不含海鲜", "allerg"),
     *(
         "退款",
         "退钱",
@@ -27,8 +27,8 @@ SENSITIVE_TERMS = (
         "退您",
         "退一",
     ),
-    *("退给", "退差", "退全款", "全额退", "退多少", "refund"),
-    *("赔", "补偿", "免单", "compensat"),
+    *("退给", "退差", "退全款", "全额退", "退多少", "退单", "返还", "refund"),
+    *("赔", "补偿", "免单", "补您", "补你", "给您补", "给你补", "compensat"),
 )
 
 # A kind (category, term or answer) and the name that triggered it.
@@ -62,7 +62,11 @@ class Rules:
             live = any(article.is_published for article in articles)
             found = [risk for article in articles if live for risk in self.of_article(article)]
         elif isinstance(after, Notice):
-            risky = Article.objects.filter(pk__in=after.articles, category__in=self.risky_categories)
+            risky = [
+                article
+                for article in Article.objects.filter(pk__in=after.articles)
+                if self.of_article(article)
+            ]
             found = self._of_texts(*map(str, versions)) + [("answer", article.title) for article in risky]
         else:
             found = [
@@ -82,7 +86,9 @@ class Rules:
             for article in Article.objects.filter(status=Status.PUBLISHED, content__contains=fact.name)
             if fact.name in placeholders.names_in(article.content)
         ]
-        return [("answer", a.title) for a in quoting if self.of_article(a, {fact.name: fact.value})]
+        # Its own words count too: hand-offs quote the phone number and the staff hours.
+        answers = [("answer", a.title) for a in quoting if self.of_article(a, {fact.name: fact.value})]
+        return self._of_texts(fact.value) + answers
 
     def _of_texts(self, *texts: str) -> list[Risk]:
         joined = " ".join(bare(normalise(text)) for text in texts)

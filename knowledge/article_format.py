@@ -34,7 +34,7 @@ class Moment(serializers.Field):
     }
 
     def to_internal_value(self, data: Any) -> datetime | None:
-        if data == "":
+        if data in ("", "长期", "长期有效", "永久", "永久有效", "无", "-"):
             return None
         clock: BusinessClock = self.context["merchant"].clock
         text = _DATE.sub(lambda d: f"{d[1]}-{int(d[2]):02}-{int(d[3]):02}", normalise(str(data)))

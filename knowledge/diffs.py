@@ -8,7 +8,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.text import capfirst
 
-from knowledge.models import Article, Category, Versioned
+from knowledge.models import Article, Category, Change, Versioned
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,12 @@ def compare(before: Versioned | None, after: Versioned) -> list[FieldDiff]:
             parts = [run for run in (("old", old), ("new", new)) if run[1]] if whole else runs(old, new)
             diffs.append(FieldDiff(capfirst(str(fields[name].verbose_name)), parts))
     return diffs
+
+
+def of_change(change: Change) -> list[FieldDiff]:
+    return compare(
+        change.model.unsaved(change.target_id, change.before) if change.before else None, change.proposed()
+    )
 
 
 def _shown(row: Versioned, field: Any) -> str:

@@ -1,7 +1,7 @@
 """Decides what the bot says to a message. It reads, and records nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.conf import settings
 from django.utils import timezone, translation
@@ -29,8 +29,12 @@ class Past:
     misses: int = 0  # Fallbacks in a row.
     is_paused: bool = False
     is_claimed: bool = False  # A person has the conversation.
-    has_ticket: bool = False
+    ticket_reason: str = ""  # Of the open ticket.
     order_number: str = ""
+
+    @property
+    def awaits_number(self) -> bool:
+        return self.ticket_reason == Reason.ORDER and not self.order_number and not self.offered
 
 
 @dataclass(frozen=True)
@@ -95,11 +99,16 @@ class Composer:
                 reply = Reply(Action.SILENT, "", reason=reply.reason, trigger=reply.trigger)
             elif reply is None and (past.is_claimed or past.is_paused):
                 reply = Reply(Action.SILENT, "")
-            reply = reply or self._to_our_question(text, past, choice) or self._to_question(text, past)
+            reply = (
+                reply
+                or self._while_waiting(text, past)
+                or self._to_our_question(text, past, choice)
+                or self._to_question(text, past)
+            )
             if reply.outcome:
                 self._add_notices(reply, text)
-            if reply.reason or past.has_ticket:
-                reply.order_number = orders.number_in(text, asked=past.has_ticket and not past.order_number)
+            if reply.reason or past.ticket_reason:
+                reply.order_number = orders.number_in(text, asked=past.awaits_number)
             if reply.reason and reply.text:
                 self._add_next_steps(reply, past)
         quoted = [name for article in reply.cited for name in placeholders.names_in(article.content)]
@@ -146,13 +155,20 @@ class Composer:
         said = phrases.handoff(risk.reason, self.facts, advice)
         return Reply(Action.HANDOFF, said, 1, cited, reason=risk.reason, trigger=risk.trigger, found=found)
 
+    def _while_waiting(self, text: str, past: Past) -> Reply | None:
+        """With a ticket open, these are about the ticket, whatever article they resemble."""
+        if not (past.ticket_reason and text) or (past.offered and smalltalk.picked_number(text)):
+            return None
+        if number := orders.number_alone(text, asked=past.awaits_number):
+            return Reply(Action.HANDOFF, phrases.order_number_noted(number), 1, reason=Reason.ORDER)
+        lacks_number = orders.speaks_of_the_number(text) and not orders.number_in(text, asked=False)
+        if lacks_number or smalltalk.is_waiting(text) or (smalltalk.kind_of(text) and not past.offered):
+            return Reply(
+                Action.SMALLTALK, phrases.other_details() if lacks_number else phrases.person_will_reply(), 1
+            )
+        return None
+
     def _to_our_question(self, text: str, past: Past, choice: int | None) -> Reply | None:
-        if (
-            past.has_ticket
-            and not past.offered
-            and (number_alone := orders.number_alone(text, asked=not past.order_number))
-        ):
-            return Reply(Action.HANDOFF, phrases.order_number_noted(number_alone), 1, reason=Reason.ORDER)
         if past.misses >= 2 and not past.offered and smalltalk.says_yes(text):
             return Reply(
                 Action.HANDOFF, phrases.handoff(Reason.UNANSWERED, self.facts), 1, reason=Reason.UNANSWERED
@@ -171,12 +187,20 @@ class Composer:
         return reply
 
     def _to_question(self, text: str, past: Past) -> Reply:
-        kind = smalltalk.kind_of(text)
+        if self.questions[text].verbatim not in self.knowledge.index.verbatim:
+            text = orders.without_denials(text)
+        kind = "closing" if not text or smalltalk.says_none(text) else smalltalk.kind_of(text)
         if kind and self.questions[text].verbatim not in self.knowledge.index.verbatim:
             return Reply(Action.SMALLTALK, phrases.smalltalk(kind), 1)
         reading = understanding.read(text, past.question, self.shop, self.knowledge, self.questions)
         found = reading.found
-        if reading.answers:
+        if (
+            not found.is_verbatim
+            and found.results
+            and orders.is_overlooked(text, found.results[0].article, self.knowledge)
+        ):
+            reply = self._order_problem(past)
+        elif reading.answers:
             reply = self._answer(
                 [r.article for r in reading.answers], min(r.confidence for r in reading.answers)
             )
@@ -191,9 +215,8 @@ class Composer:
             said = phrases.clarify([placeholders.fill(article.title, self.facts) for article in options])
             reply = Reply(Action.CLARIFY, said, options=options, outcome=Outcome.UNCLARIFIED)
         else:
-            reply = self._fallback(past, found.cause)
-            if orders.is_problem(self.questions[text], self.knowledge):
-                reply.text, reply.reason = phrases.handoff(Reason.ORDER, self.facts), Reason.ORDER
+            is_order = orders.is_problem(self.questions[text], self.knowledge)
+            reply = self._order_problem(past) if is_order else self._fallback(past, found.cause)
         if found.results and not reply.cited:
             reply.confidence = found.results[0].confidence
         reply.found = found
@@ -219,6 +242,11 @@ class Composer:
         if reply.reason and reply.action == Action.HANDOFF:
             reply.text = phrases.handoff(reply.reason, self.facts, said)
         return reply
+
+    def _order_problem(self, past: Past) -> Reply:
+        return replace(
+            self._fallback(past), text=phrases.handoff(Reason.ORDER, self.facts), reason=Reason.ORDER
+        )
 
     def _fallback(self, past: Past, cause: str = NO_MATCH) -> Reply:
         return Reply(

@@ -28,7 +28,10 @@ def recall(conversation: Conversation, merchant: Merchant) -> Memory:
         past = _from_turns(recent) if recent else past
     if conversation.ends_at is None and (ticket := conversation.tickets.filter(closed_at=None).first()):
         past = replace(
-            past, has_ticket=True, is_claimed=bool(ticket.claimed_by_id), order_number=ticket.order_number
+            past,
+            ticket_reason=ticket.reason,
+            is_claimed=bool(ticket.claimed_by_id),
+            order_number=ticket.order_number,
         )
     return Memory(recent, ticket, replace(past, is_paused=merchant.paused))
 

@@ -85,3 +85,9 @@ def when_staff_return(facts: dict[str, str], now: datetime) -> str:
 
 def person_will_reply() -> str:
     return _("Our staff will reply to you. Please wait a moment.")
+
+
+def other_details() -> str:
+    return _(
+        "That is fine. Leave the time of the order or your phone number here, and our staff will find it."
+    )

@@ -92,8 +92,15 @@ def _as_follow_up(
         for topic, weight in links.items()
         if weight == 1 and any(subject in phrasing for phrasing in topics()[topic].phrasings)
     }
+    # It must also stay on the subject: an article that merely mentions 周末 is not about the hours.
+    last = {result.article.pk for result in search(questions[previous], shop, knowledge, top_k=1).results}
+    links = dict(zip((entry.article.pk for entry in entries), knowledge.index.topics, strict=True))
+    related = last | {
+        pk for pk in links if all(not links[other] or links[other].keys() & links[pk] for other in last)
+    }
     question = questions[f"{subject} {previous}"]
-    for among in (own, borrowed):
+    for among in (own & related, borrowed & last):
         if among and (found := search(question, shop, knowledge, among=among)).answer:
             return found
-    return None
+    alone = search(questions[subject], shop, knowledge)
+    return alone if alone.answer else None

@@ -9,6 +9,9 @@ from django.db import IntegrityError, ProgrammingError, connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from analytics.admin.dashboard import TILES
+from analytics.models import Done, IgnoredWording, Sent, Week
+from analytics.tasks import keep_calendar_of
 from knowledge.actions.notices import post_notice
 from knowledge.exchange.uploads import upload
 from knowledge.models import Article, Category, Change, ModelUsage
@@ -16,7 +19,7 @@ from knowledge.tenants.models import Activity, ApiKey, Invitation, KeyKind, Role
 from knowledge.tenants.policies import DIRECTORY, merchant_models
 from support.actions.alert_channels import add_channel
 from support.actions.saved_questions import save_questions
-from support.models import Service
+from support.models import Conversation, Service
 from tests.factories import UserFactory
 
 SECRET = "独家秘方"
@@ -75,6 +78,13 @@ CASES = {
     "admin:chat_page": Page(MANAGERS, MANAGERS),
     "admin:alerts": Page(OWNER, OWNER),
     "admin:alert_channel": Page(None, OWNER),
+    "admin:evidence": Page(EVERYONE),
+    "admin:figures_export": Page(EVERYONE),
+    "admin:quality": Page(DESK),
+    "admin:conversation": Page(DESK, DESK),
+    "admin:review": Page(EVERYONE, EDITORS, {"fix": "ignored"}),
+    "admin:gaps": Page(EVERYONE, EDITORS, {"fix": "ignored"}),
+    "admin:week": Page(EVERYONE),
     "admin:activity": Page(MANAGERS),
     "admin:articles": Page(EVERYONE, EDITORS, {"action": "archive", "index": 0}),
     "admin:article_new": Page(EDITORS, EDITORS),
@@ -144,7 +154,13 @@ def ids(shop):
         shop.ask(f"{SECRET}在哪里买车票", key, conversation_id="talk", customer_id="customer")
     ticket_id = shop.ask(f"吃了{SECRET}拉肚子")["handoff"]["ticket_id"]
     shop.browser().post(f"/admin/desk/{ticket_id}/", {"step": "note", "text": SECRET})
+    keep_calendar_of(shop.merchant)
+    with shop.inside():
+        week = Week.objects.create(monday="2020-01-06", rates={name: [1, 2] for name in TILES})
+        Done.objects.create(subject=SECRET), IgnoredWording.objects.create(text=SECRET), Sent.objects.create()
     return {
+        "week_id": week.pk,
+        "conversation_pk": shop.rows(Conversation)[0].pk,
         "merchant_id": shop.merchant.pk,
         "fact_id": fact.pk,
         "notice_id": notice.target_id,

@@ -1,11 +1,13 @@
 """The demo seafood shop, loaded once."""
 
 import json
+import sys
 from pathlib import Path
 
 from django.db import transaction
 
-from config.runtime import home
+from analytics.tasks import keep_calendar_of
+from config.runtime import home, sample_traffic
 from knowledge.actions.merchants import open_merchant
 from knowledge.actions.proposals import Edit, propose
 from knowledge.models import Article, Door, Fact, Status
@@ -38,9 +40,13 @@ def ensure(folder: Path) -> dict[str, str]:
 
 @transaction.atomic
 def create() -> dict[str, str]:
+    print("Loading the demo shop (once)...", file=sys.stderr)
     opened = open_merchant(SLUG, "海港夜宵海鲜（演示）", template="seafood")
     with inside(opened.merchant):
         edits = [Edit(Fact, {"name": name, "value": value}) for name, value in FACT_EXAMPLES.items()]
         edits += [Edit.of(article, status=Status.PUBLISHED) for article in Article.objects.all()]
         propose(edits, by=Actor.operator(opened.merchant), door=Door.TEMPLATE, approved=True)
+    opened.merchant.uses_vectors = False  # Not saved: no model may be called inside this transaction.
+    sample_traffic.generate(opened.merchant)
+    keep_calendar_of(opened.merchant)
     return {"username": opened.username, "password": opened.password, "key": opened.keys[KeyKind.BOT]}

@@ -42,7 +42,9 @@ def category_named(name: str, parent_name: str | None = None, *, by: Actor) -> C
     lock_knowledge(by.merchant)
     if found := Category.objects.filter(name=name).first():  # Made while we waited.
         return found
-    category = Category(name=name)
+    category = Category(
+        name=name, high_risk=any(word in normalise(name) for word in ("食品安全", "食安", "过敏"))
+    )
     if parent_name and parent_name != name:
         category.parent = parent = category_named(parent_name, by=by)
         category.review_days, category.review_dated = parent.review_days, parent.review_dated

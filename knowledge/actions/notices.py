@@ -2,6 +2,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from knowledge.actions.proposals import Edit, Outcome, propose
+from knowledge.approval_rules import Rules
 from knowledge.models import Article, Door, Notice, Values
 from knowledge.search import Knowledge, Question, knowledge_of, search
 from knowledge.search.notices import subject_of
@@ -15,12 +16,12 @@ STRONG_LINK = 0.5
 
 def concerned_by(text: str, shop: Shop, knowledge: Knowledge) -> list[Article]:
     """The ordinary answers that name the same thing, share its topic, or would answer it."""
-    names, topic = subject_of(text)
+    (names, topic), rules = subject_of(text), Rules(shop.merchant)
     nearest = [result.article for result in search(Question(text), shop, knowledge).options[:1]]
     return [
         entry.article
         for entry, links in zip(knowledge.index.entries, knowledge.index.topics, strict=True)
-        if not knowledge.is_high_risk(entry.article)
+        if not rules.of_article(entry.article)
         and (
             links.get(topic or "", 0) >= STRONG_LINK
             or (entry.article in nearest and not topic)

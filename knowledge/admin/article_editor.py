@@ -69,6 +69,7 @@ def _editor(request: PageRequest, form: ArticleForm) -> HttpResponse:
         }
     if article:
         show_facts([article])
+        context["below"] = [panel(article, request.actor) for panel in panels.on_article]
         waiting = Change.objects.filter(kind="article", target_id=article.pk, state=State.PENDING)
         context |= {"waiting": waiting.select_related("change_set"), "summary": compare(None, article)}
     return show(request, "knowledge/article.html", article or _("Add an answer"), **context)

@@ -16,7 +16,7 @@ from knowledge.admin import panels
 from knowledge.admin.article_list import show_facts
 from knowledge.admin.outcomes import ONWARD
 from knowledge.approval_rules import describe
-from knowledge.diffs import compare
+from knowledge.diffs import of_change
 from knowledge.models import Article, Change, ChangeSet, State
 from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.forms import Paragraph, posted, refusals_shown_on
@@ -88,11 +88,10 @@ def review(request: PageRequest, change_set_id: int) -> HttpResponse:
 
 def _item(change: Change) -> dict[str, Any]:
     row: Any = change.proposed()
-    before = change.model().assign(change.before) if change.before else None
     item = {
         "change": change,
         "row": row,
-        "diffs": compare(before, row),
+        "diffs": of_change(change),
         "reasons": list(map(describe, change.risks)),
     }
     if isinstance(row, Article) and row.is_published and change.state == State.PENDING:

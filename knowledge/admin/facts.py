@@ -1,6 +1,5 @@
 """The shop's details, typed once and quoted by many answers."""
 
-from collections import defaultdict
 from typing import Any
 
 from django import forms
@@ -12,30 +11,15 @@ from django.utils.translation import gettext_lazy as _
 from knowledge.actions.proposals import Edit, propose
 from knowledge.admin.history import history
 from knowledge.admin.outcomes import report
-from knowledge.models import Article, Door, Fact, Status
+from knowledge.models import Door, Fact, Status
 from knowledge.presets.starters import FACT_EXAMPLES
+from knowledge.quoted_facts import missing_facts, quoted_facts
 from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.forms import posted, refusals_shown_on, whole_number
 from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
 from knowledge.text import placeholders
 
 TITLE = _("Shop details")
-
-
-def quoted_facts(*statuses: Status) -> dict[str, list[str]]:
-    """Each name, with the titles of the answers that quote it."""
-    quoted = defaultdict(list)
-    for title, content in Article.objects.filter(status__in=statuses, content__regex="[{｛]{2}").values_list(
-        "title", "content"
-    ):
-        for name in placeholders.names_in(content):
-            quoted[name].append(title)
-    return quoted
-
-
-def missing_facts() -> dict[str, list[str]]:
-    known = set(Fact.objects.filter(shop=None).exclude(value="").values_list("name", flat=True))
-    return {name: titles for name, titles in quoted_facts(Status.PUBLISHED).items() if name not in known}
 
 
 site.menu.append(

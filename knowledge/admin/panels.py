@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from knowledge.models import Versioned
+from knowledge.models import Article, Versioned
 from knowledge.tenants.actors import Actor
 
 
@@ -17,3 +17,4 @@ class Panel:
 
 # Each is given rows as they would be, unsaved.
 on_proposal: list[Callable[[Sequence[Versioned], Actor], Panel]] = []
+on_article: list[Callable[[Article, Actor], Panel]] = []

@@ -112,6 +112,8 @@ def _cells(sheet: CalamineSheet) -> list[list[str]]:
 def _text(cell: Any) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
+    if isinstance(cell, time) and not cell.second:
+        return f"{cell.hour}:{cell.minute:02}"
     if isinstance(cell, datetime) and cell.time() == time():
         return cell.date().isoformat()
     return (

@@ -11,7 +11,7 @@ from knowledge.exchange.columns import IGNORED, INDEXES, QUESTION
 from knowledge.exchange.grids import HEADER_WITHIN, Grid
 from knowledge.exchange.rows import Row, row_name
 from knowledge.models import OnMatch, Status
-from knowledge.text.normalise import normalise
+from knowledge.text.normalise import bare, normalise
 
 SEPARATORS = re.compile("[\n|｜；;、]")
 TAG_SEPARATORS = re.compile("[\n|｜；;、,，]")
@@ -19,9 +19,9 @@ NO_TOPIC = "-"
 # The first word of each is what exports write.
 WORDS: dict[str, dict[str, str]] = {
     "status": {
-        Status.PUBLISHED: "使用中 已发布 发布 启用 已启用 上线 正常 有效",
+        Status.PUBLISHED: "使用中 已发布 发布 启用 已启用 上线 正常 有效 是",
         Status.DRAFT: "草稿 未发布 待发布",
-        Status.ARCHIVED: "已下线 下线 停用 已停用 禁用 已归档 归档",
+        Status.ARCHIVED: "已下线 下线 停用 已停用 禁用 已归档 归档 否",
     },
     "on_match": {
         OnMatch.ANSWER: "直接回答",
@@ -29,6 +29,8 @@ WORDS: dict[str, dict[str, str]] = {
         OnMatch.HANDOFF: "转给人工 转人工",
     },
 }
+# Unrelated questions share these answers, so they join no rows.
+_STANDS_ALONE = re.compile("(?:(?:不?(?:可以|能|行|支持|是|对|需要|用)|没?有|好)[的哦呢啊]*)?")
 _UNNAMED_SHEET = re.compile(r"(?:sheet|工作表|表格?|问答)? ?\d*")
 
 
@@ -75,7 +77,11 @@ def read(grid: Grid, layout: Layout, *, one_of_several: bool) -> list[Row]:
         rest = repr(
             [(name, value) for name, value in row.fields.items() if name not in ("title", "synonyms")]
         )
-        first = row if row.error or not row.fields["content"] else by_answer.setdefault(rest, row)
+        first = (
+            row
+            if row.error or _STANDS_ALONE.fullmatch(bare(row.fields["content"]))
+            else by_answer.setdefault(rest, row)
+        )
         if first is row:
             rows.append(row)
         else:

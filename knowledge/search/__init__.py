@@ -7,7 +7,7 @@ import numpy as np
 from django.utils import timezone
 
 from knowledge.models import Article
-from knowledge.search import channels, confidence, fusion, ranker
+from knowledge.search import channels, confidence, doubts, fusion, ranker
 from knowledge.search.confidence import ANSWER_FROM, OFFER_FROM
 from knowledge.search.index import ELSEWHERE, Index, Knowledge, knowledge_of
 from knowledge.search.question import Question, Questions
@@ -29,7 +29,7 @@ __all__ = [
 # Fusion reorders this many; fixing it makes a short list a prefix of a long one.
 CANDIDATES = 10
 MAX_RESULTS = 50
-VERBATIM_CONFIDENCE = 0.99
+VERBATIM_CONFIDENCE, DOUBTFUL_CONFIDENCE = 0.99, 0.5
 NO_MATCH = "no_match"
 
 
@@ -130,7 +130,9 @@ def _rank(index: Index, question: Question, allowed: np.ndarray, top_k: int) -> 
         result = _result(index, question, scores, position, ranks.get(position, {}))
         if position in exact:
             # Two articles with the same phrasing cannot both be right: ask the customer.
-            result = replace(result, confidence=VERBATIM_CONFIDENCE if len(exact) == 1 else 0.5)
+            result = replace(
+                result, confidence=VERBATIM_CONFIDENCE if len(exact) == 1 else DOUBTFUL_CONFIDENCE
+            )
         elif results:
             result = replace(result, confidence=min(result.confidence, results[-1].confidence))
         results.append(result)
@@ -152,12 +154,17 @@ def _result(
     evidence = confidence.evidence(index, question, scores, position)
     nearest = scores.match.similarities[index.first_row[position] : index.first_row[position + 1]].argmax()
     topic = question.placement.topic if index.topics[position] else None
+    topic_id = topic.id if topic and topic.id in index.topics[position] else None
+    is_doubtful = doubts.prices_another_thing(question, entry) or (
+        index.topics[position] and not topic_id and doubts.only_shares_a_name(question, entry)
+    )
+    ceiling = DOUBTFUL_CONFIDENCE if is_doubtful else VERBATIM_CONFIDENCE - 0.01
     return Result(
         article=entry.article,
-        confidence=round(min(confidence.confidence(regime, evidence), VERBATIM_CONFIDENCE - 0.01), 3),
+        confidence=round(min(confidence.confidence(regime, evidence), ceiling), 3),
         phrasing=entry.analysis.texts[nearest],
         ranks=ranks,
-        topic=topic.id if topic and topic.id in index.topics[position] else None,
+        topic=topic_id,
         regime=regime,
         evidence=evidence,
     )

@@ -18,7 +18,7 @@ from django.conf import settings
 from django.utils import timezone
 from scipy import sparse
 
-from knowledge.models import Article, Category, Fact, Notice, SearchRow, Versioned
+from knowledge.models import Article, Category, Fact, Notice, OnMatch, SearchRow, Versioned
 from knowledge.search.matrix import GramMatrix
 from knowledge.search.notices import is_about
 from knowledge.search.question import Question
@@ -107,7 +107,10 @@ class Knowledge:
         self, shop: Shop, articles: Sequence[Article], question: Question | None = None
     ) -> list[Notice]:
         """Those on these articles, and those about what the question asks."""
-        now, ordinary = timezone.now(), not any(map(self.is_high_risk, articles))
+        now, ordinary = (
+            timezone.now(),
+            not any(self.is_high_risk(a) or a.on_match != OnMatch.ANSWER for a in articles),
+        )
         return [
             notice
             for notice in self.notices

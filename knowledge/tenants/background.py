@@ -23,3 +23,9 @@ def claim(kind: str, row_id: int) -> bool:
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_try_advisory_xact_lock(hashtextextended(%s, %s))", [kind, row_id])
         return cursor.fetchone()[0]
+
+
+def take_turns(kind: str, row_id: int) -> None:
+    """Wait until no other transaction is doing this, and keep the others waiting until the commit."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, %s))", [kind, row_id])

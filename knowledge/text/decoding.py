@@ -3,6 +3,8 @@
 import codecs
 from contextlib import suppress
 
+from knowledge.text.normalise import normalise
+
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -28,4 +30,13 @@ def _candidates(data: bytes) -> list[str]:
     for encoding, zeros in (("utf-16-le", data[1::2]), ("utf-16-be", data[::2])):
         if zeros.count(0) > max(2, data.count(0) * 0.7) and "\n" in data[:10_000].decode(encoding, "ignore"):
             return [encoding]
-    return ["utf-8", "gb18030"]
+    # Big5 also decodes as GBK, into rare characters.
+    return [
+        "utf-8",
+        *sorted(["gb18030", "big5"], key=lambda encoding: -_common_characters(data[:2000], encoding)),
+    ]
+
+
+def _common_characters(data: bytes, encoding: str) -> int:
+    pairs = (character.encode("gb2312", "ignore") for character in normalise(data.decode(encoding, "ignore")))
+    return sum(b"\xb0" <= pair < b"\xd8" for pair in pairs)

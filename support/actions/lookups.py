@@ -12,7 +12,7 @@ from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import find_shop
 from support import smalltalk, triage
 from support.actions.messages import Message, cite, receive
-from support.models import Action, Channel, Conversation, Outcome, Turn
+from support.models import Action, Channel, Conversation, Gap, Outcome, Turn
 
 Metadata = dict[str, object]
 
@@ -80,6 +80,7 @@ def _record(conversation: Conversation, query: str, found: Found, articles: list
         question=query,
         action=Action.ANSWER if articles else Action.FALLBACK,
         outcome=Outcome.ANSWERED if articles else Outcome.FALLBACK,
+        gap="" if found.answer else Gap.OPEN,
         cause="" if articles else found.cause,
         response={
             "reply": "",

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db import connection
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,6 +11,7 @@ from django.utils.translation import gettext as _
 from knowledge.models import Article, Usage
 from knowledge.search import Question, Questions
 from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.background import take_turns
 from knowledge.tenants.models import Shop, digest
 from knowledge.tenants.refusals import Conflict
 from knowledge.tenants.scope import inside
@@ -21,7 +21,7 @@ from support import writing
 from support.actions.tickets import note_message
 from support.composing import Advice, Composer, Reply, prepare
 from support.memory import recall
-from support.models import IDLE, Channel, Citation, Conversation, Ticket, Turn, ongoing
+from support.models import IDLE, Channel, Citation, Conversation, Gap, Ticket, Turn, ongoing
 
 # A question again after this long means that the answer did not help; sooner, it is one message in pieces.
 REPEAT_FROM, REPEAT_UNTIL = timedelta(seconds=10), timedelta(hours=24)
@@ -36,6 +36,7 @@ class Message:
     shop: str = ""
     choice: int | None = None
     channel: Channel = Channel.API
+    at: datetime | None = None  # For sample traffic; otherwise now.
 
 
 def receive(message: Message, *, by: Actor) -> dict[str, Any]:
@@ -48,7 +49,7 @@ def receive(message: Message, *, by: Actor) -> dict[str, Any]:
         conversation = _ongoing_conversation(message, shop, by)
         if earlier := _first_delivery(message, conversation):
             return earlier.response
-        now = timezone.now()
+        now = message.at or timezone.now()
         recent, ticket, past = recall(conversation, by.merchant)
         reply = Composer(shop, questions, advice=advice).reply(message.text, past, message.choice)
 
@@ -63,7 +64,8 @@ def receive(message: Message, *, by: Actor) -> dict[str, Any]:
             # A clarification and its choice are one question, counted where it ended.
             clarification = recent[0]
             turn.question = clarification.question
-            Turn.objects.filter(pk=clarification.pk).update(outcome="")
+            Turn.objects.filter(pk=clarification.pk).update(outcome="", gap="")
+            turn.gap = Gap.CHOSEN if reply.cited else Gap.OPEN
         turn.response = _response(turn, reply, ticket if reply.reason else None, questions.degraded)
         if turn.subject and (recent or conversation.customer):
             _mark_repeated(turn, now)
@@ -97,9 +99,8 @@ def _ongoing_conversation(message: Message, shop: Shop, by: Actor) -> Conversati
     }
     if name := message.conversation_id or message.message_id:
         # There may be no row to lock yet, and a retry must wait for the first delivery.
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, %s))", [name, shop.pk])
-    now = timezone.now()
+        take_turns(f"message {name}", shop.pk)
+    now = message.at or timezone.now()
     if message.conversation_id:
         # The row lock is what staff at the desk take.
         found = Conversation.objects.select_for_update(no_key=True).filter(ongoing(now), **identity).last()
@@ -143,6 +144,7 @@ def _turn(
         action=reply.action,
         outcome=reply.outcome or "",
         cause=reply.cause,
+        gap=Gap.OPEN if reply.outcome and not (reply.cited or reply.reason) else "",
         reason=reply.reason or "",
         question=message.text if reply.outcome else "",
         subject=subject,
@@ -184,7 +186,7 @@ def _mark_repeated(turn: Turn, now: datetime) -> None:
         repeated=False,
         turns__subject=turn.subject,
         turns__at__range=(now - REPEAT_UNTIL, now - REPEAT_FROM),
-    ).update(repeated=True)
+    ).update(repeated=True, counted=False)
 
 
 def cite(turn: Turn, articles: list[Article]) -> None:

@@ -9,13 +9,16 @@ from django.utils.translation import gettext as _
 from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.models import Membership
 from knowledge.tenants.refusals import Conflict, Refusal
+from support import smalltalk
 from support.alerts.events import announce
 from support.composing import Reply
 from support.models import (
     IDLE,
     RISK_REASONS,
+    Action,
     Conversation,
     Ending,
+    Gap,
     Happening,
     Priority,
     Reason,
@@ -99,7 +102,18 @@ def write(ticket: Ticket, text: str, *, by: Actor, is_note: bool = False) -> Non
     if not is_note:
         ticket.first_reply_at, ticket.active_at = ticket.first_reply_at or message.at, message.at
         ticket.save()
+        ticket.conversation.save(update_fields=["counted"])
+        _note_gap(ticket)
         announce(Happening.REPLIED, ticket, text)
+
+
+def _note_gap(ticket: Ticket) -> None:
+    """What a person had to answer is a gap, unless it was about one order or a risk."""
+    asked = ticket.conversation.turns.order_by("pk").last()
+    is_general = ticket.reason in (Reason.REQUESTED, Reason.UNANSWERED)
+    if asked and is_general and asked.action == Action.SILENT and not smalltalk.kind_of(asked.text):
+        asked.question, asked.gap = asked.text, Gap.OPEN
+        asked.save(update_fields=["question", "gap"])
 
 
 @transaction.atomic

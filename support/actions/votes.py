@@ -14,11 +14,13 @@ from support.models import Feedback, Outcome, Turn
 def vote(turn_id: UUID, useful: bool | None, reason: str = "", *, by: Actor) -> None:
     """The latest vote wins, and None withdraws it."""
     by.require(Right.ASK)
-    turns = Turn.objects.select_for_update(of=["self"], no_key=True).select_related("conversation")
+    turns = Turn.objects.select_related("conversation")
     # A test key must not move the live figures.
     turn = get_object_or_404(
         turns.filter(conversation__is_test=True) if by.is_test else turns, public_id=turn_id
     )
+    # Also locks the conversation, so that votes on it take turns.
+    turn.conversation.save(update_fields=["counted"])
     earlier = Feedback.objects.filter(turn=turn).values_list("useful", flat=True).first()
     if useful is None:
         Feedback.objects.filter(turn=turn).delete()

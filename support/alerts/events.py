@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 
 from django.conf import settings
-from django.db import connection
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from knowledge.tenants.background import queue_after_commit
+from knowledge.tenants.background import queue_after_commit, take_turns
 from knowledge.text.masking import mask
 from support.models import AlertChannel, Delivery, Event, Happening, Service, Ticket
 
@@ -20,9 +19,7 @@ _DEFUSED = str.maketrans({"@": "＠", "<": "＜", ">": "＞", "/": "／", "\n": 
 
 def announce(kind: Happening, ticket: Ticket, text: str = "") -> None:
     conversation = ticket.conversation
-    with connection.cursor() as cursor:
-        # Held to the commit: otherwise a poller could pass an id that is not visible yet.
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended('events', %s))", [-ticket.merchant_id])
+    take_turns("events", ticket.merchant_id)  # Otherwise a poller could pass an id that is not visible yet.
     data = ticket.handoff | {
         "shop": conversation.shop.code,
         "channel": conversation.channel,

@@ -79,6 +79,14 @@ class Migration(migrations.Migration):
                 ),
                 ("question", models.TextField(blank=True)),
                 ("subject", models.CharField(blank=True, max_length=64)),
+                (
+                    "gap",
+                    models.CharField(
+                        blank=True,
+                        choices=[("open", "Open"), ("chosen", "Chosen"), ("wrong", "Wrong")],
+                        max_length=10,
+                    ),
+                ),
                 ("facts", models.JSONField(default=dict)),
                 ("notices", models.JSONField(default=list)),
                 ("retry_key", models.CharField(blank=True, max_length=64)),
@@ -138,6 +146,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("api", "API"),
                             ("chat", "Chat page"),
+                            ("sample", "Sample data"),
                             ("retrieval", "Looked up by another bot"),
                         ],
                         default="api",
@@ -152,6 +161,21 @@ class Migration(migrations.Migration):
                 ("ends_at", models.DateTimeField(null=True)),
                 ("repeated", models.BooleanField(default=False)),
                 ("erased", models.BooleanField(default=False)),
+                ("score", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("passed", "Passed"),
+                            ("failed", "Not good enough"),
+                            ("missed_risk", "A risk was missed"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("judged_by", models.CharField(blank=True, max_length=200)),
+                ("counted", models.BooleanField(default=False)),
                 (
                     "merchant",
                     models.ForeignKey(
@@ -264,6 +288,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("useful", models.BooleanField()),
+                ("looked_into", models.BooleanField(default=False)),
                 ("reason", models.CharField(blank=True, max_length=500)),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
@@ -512,6 +537,14 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["merchant", "business_date"], name="support_con_merchan_4e9e2a_idx"),
         ),
         migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(
+                condition=models.Q(("counted", False), ("is_test", False)),
+                fields=["merchant"],
+                name="uncounted",
+            ),
+        ),
+        migrations.AddIndex(
             model_name="delivery",
             index=models.Index(
                 condition=models.Q(("due_at__isnull", False)), fields=["merchant"], name="due_deliveries"
@@ -526,6 +559,12 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="+",
                 to="tenants.merchant",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="turn",
+            index=models.Index(
+                condition=models.Q(("gap", ""), _negated=True), fields=["merchant", "at"], name="gaps"
             ),
         ),
         migrations.AddConstraint(

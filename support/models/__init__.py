@@ -8,10 +8,12 @@ from support.models.conversations import (
     Citation,
     Conversation,
     Feedback,
+    Gap,
     Outcome,
     Reason,
     SavedQuestion,
     Turn,
+    Verdict,
     ongoing,
 )
 from support.models.tickets import Ending, Priority, StaffMessage, Ticket
@@ -29,6 +31,7 @@ __all__ = [
     "Ending",
     "Event",
     "Feedback",
+    "Gap",
     "Happening",
     "Outcome",
     "Priority",
@@ -38,5 +41,6 @@ __all__ = [
     "StaffMessage",
     "Ticket",
     "Turn",
+    "Verdict",
     "ongoing",
 ]

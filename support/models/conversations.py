@@ -1,7 +1,9 @@
 """The facts that every figure is computed from."""
 
 import uuid
+from collections.abc import Iterable
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import models
 from django.db.models import Q
@@ -50,7 +52,22 @@ RISK_REASONS = (*SAFETY_REASONS, Reason.REGULATOR, Reason.COMPENSATION)
 class Channel(models.TextChoices):
     API = "api", _("API")
     CHAT = "chat", _("Chat page")
+    SAMPLE = "sample", _("Sample data")
     RETRIEVAL = "retrieval", _("Looked up by another bot")  # What the customer was told is unknown.
+
+
+class Gap(models.TextChoices):
+    """Why a question is waiting for better knowledge."""
+
+    OPEN = "open"
+    CHOSEN = "chosen"  # The customer had to pick its article from a clarification.
+    WRONG = "wrong"  # A person judged its answer wrong.
+
+
+class Verdict(models.TextChoices):
+    PASSED = "passed", _("Passed")
+    FAILED = "failed", _("Not good enough")
+    MISSED_RISK = "missed_risk", _("A risk was missed")
 
 
 class Conversation(Owned):
@@ -67,6 +84,11 @@ class Conversation(Owned):
     # The customer asked one of its questions again within a day.
     repeated = models.BooleanField(default=False)
     erased = models.BooleanField(default=False)
+    score = models.PositiveSmallIntegerField(null=True)
+    verdict = models.CharField(max_length=20, choices=Verdict, blank=True)
+    judged_by = models.CharField(max_length=200, blank=True)
+    # The daily counts hold it as it is now.
+    counted = models.BooleanField(default=False)
 
     class Meta:
         indexes = [
@@ -77,7 +99,12 @@ class Conversation(Owned):
                 fields=["shop", "customer"], condition=~Q(customer=""), name="conversation_customer"
             ),
             models.Index(fields=["merchant", "business_date"]),
+            models.Index(fields=["merchant"], condition=Q(counted=False, is_test=False), name="uncounted"),
         ]
+
+    def save(self, *, update_fields: Iterable[str] | None = None, **options: Any) -> None:  # type: ignore[override]
+        self.counted = False
+        super().save(update_fields=update_fields and [*update_fields, "counted"], **options)
 
 
 def ongoing(now: datetime) -> Q:
@@ -100,6 +127,7 @@ class Turn(Owned):
     question = models.TextField(blank=True)
     subject = models.CharField(max_length=64, blank=True)  # Equal for a question asked again.
     intent = models.ForeignKey(Category, models.SET_NULL, null=True, related_name="+", db_index=False)
+    gap = models.CharField(max_length=10, choices=Gap, blank=True)
     facts = models.JSONField(default=dict)
     notices = models.JSONField(default=list)
     retry_key = models.CharField(max_length=64, blank=True)
@@ -111,6 +139,7 @@ class Turn(Owned):
                 fields=["retry_key"], condition=~Q(retry_key=""), name="one_turn_a_message"
             )
         ]
+        indexes = [models.Index(fields=["merchant", "at"], condition=~Q(gap=""), name="gaps")]
 
 
 class Citation(Owned):
@@ -122,6 +151,7 @@ class Citation(Owned):
 class Feedback(Owned):
     turn = models.OneToOneField(Turn, models.CASCADE, primary_key=True)
     useful = models.BooleanField()
+    looked_into = models.BooleanField(default=False)
     reason = models.CharField(max_length=500, blank=True)
     at = models.DateTimeField(default=timezone.now)
 

@@ -1,5 +1,6 @@
 """Decides whether a message must go to a person: before retrieval, and without it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -43,7 +44,7 @@ def _assess(text: str, risk_words: Sequence[str]) -> Risk | None:
     for hit in hits:
         if not hit.affirmed:
             visible[hit.start : hit.end] = " " * (hit.end - hit.start)
-    probability, learned = _classify("".join(visible))
+    probability, learned = _classify(re.sub(r"\d{6,}", " ", "".join(visible)))  # Nor are order numbers risky.
     letters = bare(text)
     risks = [
         *(

@@ -22,6 +22,7 @@ RULES: dict[Reason, list[str]] = {
     Reason.EMERGENCY: [
         "呼吸(?:有点|很|都|越来越)?(?:困难|急促|不了|不上|不畅|费劲|微弱)|[喘透上]不[上过来了]来?气|不能呼吸|窒息",
         f"(?:{AIRWAY}){NEAR}{{0,4}}(?:肿|发紧|堵|掐)|[整半全]张?脸{NEAR}{{0,3}}肿",
+        f"撞[到倒伤]了?{NEAR}{{0,3}}(?:人|孩|娃|妈|爸)|[孩妈爸人]{NEAR}?撞[倒伤]|can.?t breathe|cannot breathe|unconscious",
         "休克|昏迷|[昏晕][倒厥]|[昏晕]过去|不省人事|叫不醒|意识(?:模糊|不清)|没有?意识|抽搐|口吐白沫|翻白眼",
         f"[吐呕便咳]血|(?:嘴唇|脸色?){NEAR}{{0,2}}[紫青]|胸口?{NEAR}{{0,4}}(?:[疼痛]|闷)",
         f"救护车|抢救|[打叫]了?120|(?:吞|咽)了?{NEAR}{{0,4}}(?:玻璃|钢丝|铁丝|刀片|钉)",
@@ -43,7 +44,7 @@ RULES: dict[Reason, list[str]] = {
         "过敏(?![原源])|孕妇|怀孕|怀上|有孕|孕[早中晚]?期|孕[妈吐]|孕\\d+|备孕|哺乳|喂奶|母乳|坐?月子|产妇",
         f"婴儿|婴幼儿|辅食|(?:[1-3一两二三半]周?岁|个多?月)半?多?大?的?(?:宝|娃|孩|小|儿|女|闺)|(?:宝宝|孩子|娃|小孩|儿子|女儿){NEAR}{{0,2}}(?:[1-3一两二三半]周?岁|[\\d一二两三四五六七八九十]+个多?月)",
         "宝宝(?:能|可以|可不可以)[不吃喝]|给宝宝[吃喝]",
-        "food poison|diarrh|vomit|allergic|pregnant",
+        "烫伤|got sick|feel sick|food poison|diarrh|vomit|allergic|pregnant",
     ],
     Reason.REGULATOR: [
         r"(?<!\d)(?:12315|12345|12331)(?!\d)|消协|消费者协会|消保委|市场监[管督]|市监|工商(?:局|部门|所|投诉)|食药监|卫生(?:局|部门|监督)",
@@ -55,6 +56,7 @@ RULES: dict[Reason, list[str]] = {
     Reason.REQUESTED: [
         "人工(?![费养色香合添成智增饲甜剥包擀洗贵湖草做串穿])",
         f"(?:找|叫|喊|转|换|接|让|来个|要)(?:一?[下个]|你们|你家)*(?:{PERSON}|客服)|真人|活人|(?:{PERSON}){NEAR}{{0,2}}(?:出来|回电)",
+        "投诉(?!电话|渠道)|骂[我人]",
         "(?:human|live|real) (?:agent|person)|(?:talk|speak) (?:to|with) (?:a |an )?(?:human|person|agent|someone)",
     ],
 }
@@ -66,9 +68,10 @@ _DENIAL = re.compile(
     "(?:什么|啥|任何|一点|那股|人|有|要|来|想|去|会|说|你们?|给我|帮我|吃出|发现|觉得|出现|[转找叫喊]|对.{1,4})*$"
 )
 _DEMAND = re.compile("(?:[怎什啥咋]么?还?|能|可|有|是|会|要)[不没]")  # 怎么还不赔, 能不能转, 是不是馊了
+_HYPERBOLE = re.compile("[等饿热累忙笑气馋抢][得的到]我?都?[快要想]*$")
 _DENIED_AFTER = re.compile("[都也倒]是?没有?$")
 _DENIED_WITHIN = re.compile("没[有啥]?不|不[疼痛痒肿]|没有?[疼痛痒肿坏起]|不会")
-_SUPPOSING = re.compile("会不会|会否|得不得|不会.*[吧吗]|如果|万一|要是|假如|有没有|是否|怕|担心|吗")
+_SUPPOSING = re.compile("会不会|会否|得不得|不会.*[吧吗]|如果|万一|要是|假如|有没有|是否|怕|担心|吗|还是")
 # Asked about before ordering; these are risks only once they have happened.
 _CAN_BE_SUPPOSED = re.compile(
     "新鲜|干净|卫生|熟|坏|馊|臭|变质|味|地沟油|拉肚|闹肚|赔|沙|血水|死|生的|隔夜|剩|放|毛"
@@ -106,6 +109,8 @@ def _is_affirmed(text: str, start: int, end: int) -> bool:
     mention, after = text[start:end], CLAUSE_END.split(text[end : end + 6])[0]
     asks = _SUPPOSING.search(before + mention + after) or _EITHER_OR.search(before[-2:] + mention + after[:3])
     if (asks and _CAN_BE_SUPPOSED.search(mention)) or "会不会有" in before:
+        return False
+    if _HYPERBOLE.search(before) and _AMBIGUOUS.search(mention):
         return False
     denial = _DENIAL.search(before)
     if denial and not any(demand.end() > denial.start() for demand in _DEMAND.finditer(before)):

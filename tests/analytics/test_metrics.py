@@ -75,7 +75,14 @@ def test_the_worked_example(shop, at):
     ]
     assert figures["safety_cases"] == 1
     assert fraction(shop.metrics(), "hit") == (9, 11)
-    assert "82%" in shop.browser("viewer").get("/admin/").text
+    browser = shop.browser("viewer")
+    assert "82%" in browser.get("/admin/").text
+    behind = {
+        name: browser.get(f"/admin/figures/?first=2027-01-08&last=2027-01-08&count={name}")
+        for name in ("answered", "eligible")
+    }
+    assert [response.context["page"].paginator.count for response in behind.values()] == [8, 8]
+    assert "2027-01-08,命中率,8,10" in browser.get("/admin/figures/export/").content.decode()
 
 
 def test_a_false_alarm_counts_as_unresolved(shop, at):

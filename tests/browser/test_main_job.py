@@ -19,7 +19,7 @@ def test_change_the_closing_time_vote_and_roll_back(server, new_page):
 
     answer = server.paste_curl()
     assert answer["reply"] == "每天营业到凌晨四点。"
-    page.goto(server.address)
+    page.goto(f"{server.address}/admin/?days=1")
     expect(page.locator("#useful")).to_contain_text("0 / 0")
     server.post(f"turns/{answer['turn_id']}/feedback", {"useful": True})
     page.reload()

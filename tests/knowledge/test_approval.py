@@ -20,6 +20,8 @@ def decide(browser, change_set, decision="approve", note=""):
         ({}, {"content": "對花生過 敏\u200b的請注意"}),
         ({}, {"synonyms": ["怎么赔偿"]}),
         ({}, {"category": SAFETY}),
+        ({}, {"category": "食品安全"}),
+        ({}, {"content": "不满意全额返还餐费"}),
         ({"category": SAFETY}, {"category": "菜品与口味"}),
         ({"category": SAFETY}, {"category": None}),
         ({"category": "证照", "parent_category": SAFETY}, {"content": "证照齐全"}),

@@ -89,6 +89,11 @@ def test_a_fact_that_makes_a_high_risk_answer_waits(shop, category, value):
     assert shop.ask("电话")["reply"] == "请打010-1"
 
 
+def test_a_promise_cannot_reach_hand_offs_through_the_phone_number(shop):
+    save_fact(shop.browser("editor"), "联系电话", "010-1，我们全额退款")
+    assert "退款" not in shop.ask("吃完拉肚子了")["reply"]
+
+
 @pytest.fixture
 def seafood(shop):
     shop.article("营业时间", "凌晨三点关门。", synonyms=["几点关门"])

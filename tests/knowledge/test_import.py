@@ -110,6 +110,14 @@ def test_a_file_as_people_save_it_gives_the_same_article(shop, load, content):
     assert load(content, name="问答.csv") == {"unchanged": 1}
 
 
+def test_big5_yes_no_answers_and_switched_off_rows(shop, load):
+    load("問題,答案,是否啟用,有效期\n能刷卡嗎,可以,是,\n能帶寵物嗎,可以,否,".encode("big5"), name="a.csv")
+    assert [(a.title, a.status) for a in shop.rows(Article)] == [
+        ("能刷卡嗎", "published"),
+        ("能帶寵物嗎", "archived"),
+    ]
+
+
 def test_a_line_break_or_comma_in_a_cell_stays(shop, load):
     load('问题,答案\n几点,"午市11点\r\n晚市17点"\n辣度,"微辣,中辣"', name="a.csv")
     assert [content for _, _, content in articles(shop)] == ["午市11点\n晚市17点", "微辣,中辣"]

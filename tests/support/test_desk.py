@@ -103,6 +103,34 @@ def test_an_order_problem_is_answered_and_its_number_lands_on_the_ticket(shop):
     assert shop.metrics()["hit"] == {"numerator": 1, "denominator": 1, "rate": 1}
 
 
+@pytest.mark.parametrize(
+    ("first", "then", "said"),
+    [
+        ("少送了一份米饭", "订单号找不到", "下单时间"),
+        ("少送了一份米饭", "发错了，订单号是20261225-0032", "订单号 20261225-0032"),
+        ("转人工", "人呢", "请稍等"),
+        ("转人工", "1", "不知道"),
+        ("吃完拉肚子了", "谢谢", "请稍等"),
+    ],
+)
+def test_what_a_waiting_customer_says_is_about_the_ticket(shop, first, then, said):
+    shop.ask(first, conversation_id="c")
+    assert said in shop.ask(then, conversation_id="c")["reply"]
+
+
+def test_a_denied_problem_opens_no_ticket_and_a_dishs_name_hides_none(shop):
+    shop.article("取消订单", on_match="ticket"), shop.article("珍珠奶茶多少钱", "珍珠奶茶12元。")
+    assert [shop.ask(text)["handoff"] for text in ("算了不取消了", "不想取消订单，几点关门", "都不是")] == [
+        None
+    ] * 3
+    spilled = shop.ask("珍珠奶茶洒了")
+    assert (spilled["citations"], spilled["handoff"]["reason"]) == ([], "order")
+    assert [shop.ask(text)["action"] for text in ("椰果奶茶多少钱", "一杯珍珠奶茶多少钱")] == [
+        "clarify",
+        "answer",
+    ]
+
+
 def test_an_order_problem_reaches_a_person_even_with_no_article(shop):
     reply = shop.ask("少送了一份米饭")
     assert (reply["action"], reply["handoff"]["reason"], "订单号" in reply["reply"]) == (

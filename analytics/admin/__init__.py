@@ -1,0 +1,3 @@
+from analytics.admin import dashboard, evidence, quality, weekly
+
+__all__ = ["dashboard", "evidence", "quality", "weekly"]

@@ -1,0 +1,135 @@
+"""Groups the questions that the knowledge could not answer."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+import numpy as np
+from django.utils import timezone
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from analytics.models import IgnoredWording
+from knowledge.article_format import MAX_PHRASING
+from knowledge.models import Article
+from knowledge.search import Knowledge, Question, knowledge_of, search
+from knowledge.search.matrix import GramMatrix
+from knowledge.tenants.models import Shop
+from knowledge.text.masking import mask
+from knowledge.text.normalise import bare
+from support.models import Gap, StaffMessage, Turn
+
+WINDOW = timedelta(days=28)
+LATEST = 1000
+ALIKE = 0.2
+SAME_TOPIC = 0.4
+
+
+@dataclass
+class Wording:
+    question: Question  # Masked.
+    turns: list[Turn] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return self.question.text
+
+    @property
+    def turn_ids(self) -> str:
+        return ",".join(str(turn.pk) for turn in self.turns)
+
+
+@dataclass(frozen=True)
+class Group:
+    wordings: list[Wording]
+    nearest: Article | None
+    was_chosen: bool  # Customers picked the nearest article from a clarification.
+    staff_reply: str
+
+    @property
+    def conversations(self) -> int:
+        return _conversations(self.wordings)
+
+
+def wording_of(turn: Turn) -> str:
+    return " ".join(mask(turn.question).split())[:MAX_PHRASING]
+
+
+def _conversations(wordings: list[Wording]) -> int:
+    return len({turn.conversation_id for wording in wordings for turn in wording.turns})
+
+
+def groups(shop: Shop, at_least: int = 1) -> Iterator[Group]:
+    """The largest first. Each is checked against today's articles only when it is asked for."""
+    knowledge = knowledge_of(shop.merchant)
+    turns = (
+        Turn.objects.exclude(gap="")
+        .exclude(question="")
+        .filter(conversation__is_test=False, at__gt=timezone.now() - WINDOW)
+    )
+    wordings: dict[str, Wording] = {}
+    for turn in turns.order_by("-pk")[:LATEST]:
+        question = Question(wording_of(turn))
+        wordings.setdefault(bare(question.essence), Wording(question)).turns.append(turn)
+    ignored = [
+        Wording(Question(text))
+        for text in IgnoredWording.objects.order_by("-pk").values_list("text", flat=True)[:LATEST]
+    ]
+    clusters = [
+        c for c in _cluster([*wordings.values(), *ignored], knowledge) if all(wording.turns for wording in c)
+    ]
+    for cluster in sorted(clusters, key=_conversations, reverse=True):
+        if _conversations(cluster) < at_least:
+            return
+        if (group := _as_group(cluster, shop, knowledge)) and group.conversations >= at_least:
+            yield group
+
+
+def _cluster(wordings: list[Wording], knowledge: Knowledge) -> list[list[Wording]]:
+    """Average linkage on gram cosine. In a takeaway, sharing a topic counts as likeness too."""
+    if len(wordings) < 2:
+        return [wordings] if wordings else []
+    rows = GramMatrix([[wording.question.grams for wording in wordings]]).rows
+    alike = (rows @ rows.T).toarray()
+    if knowledge.index.links.nnz:
+        placed = [wording.question.placement.topic for wording in wordings]
+        topics = np.array([topic.id if topic else str(i) for i, topic in enumerate(placed)])
+        alike = np.maximum(alike, SAME_TOPIC * (topics[:, None] == topics))
+    distances = (1 - alike[np.triu_indices(len(wordings), 1)]).clip(0)
+    clusters = defaultdict(list)
+    for label, wording in zip(
+        fcluster(linkage(distances, "average"), 1 - ALIKE, "distance"), wordings, strict=True
+    ):
+        clusters[label].append(wording)
+    return list(clusters.values())
+
+
+def _as_group(cluster: list[Wording], shop: Shop, knowledge: Knowledge) -> Group | None:
+    left: list[Wording] = []
+    votes: Counter[Article] = Counter()
+    for wording in sorted(cluster, key=lambda wording: -len(wording.turns)):
+        found = search(wording.question, shop, knowledge, top_k=1)
+        # An answer that a person judged wrong is still a gap, however sure the bot is.
+        judged = {
+            pk for turn in wording.turns if turn.gap == Gap.WRONG for pk in turn.response["cited_article_ids"]
+        }
+        if not found.answer or found.answer.article.pk in judged:
+            left.append(wording)
+            votes.update(result.article for result in found.results if result.article.pk not in judged)
+    turns = [turn for wording in left for turn in wording.turns]
+    picks = Counter(turn.response["cited_article_ids"][0] for turn in turns if turn.gap == Gap.CHOSEN)
+    chosen = knowledge.served(picks.most_common(1)[0][0], shop, timezone.now()) if picks else None
+    nearest = chosen or next((article for article, _count in votes.most_common(1)), None)
+    return Group(left, nearest, chosen is not None, _staff_reply(turns)) if left else None
+
+
+def _staff_reply(turns: list[Turn]) -> str:
+    replies = StaffMessage.objects.filter(
+        ticket__conversation__in={turn.conversation_id for turn in turns}, is_note=False
+    )
+    for reply in replies.select_related("ticket").order_by("pk"):
+        if any(
+            turn.conversation_id == reply.ticket.conversation_id and turn.at <= reply.at for turn in turns
+        ):
+            return mask(reply.text)
+    return ""

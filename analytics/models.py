@@ -1,0 +1,87 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.models import Article
+from knowledge.tenants.models import Owned, Shop
+
+
+class ShopDay(Owned):
+    """One business day's counts. Derived: made again whenever a conversation of that day changes."""
+
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+")
+    date = models.DateField()
+    counts = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant", "date", "shop"], name="one_shop_day")]
+
+
+class ArticleDay(Owned):
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+", db_index=False)
+    date = models.DateField()
+    article = models.ForeignKey(Article, models.CASCADE, related_name="+")
+    version = models.PositiveIntegerField()
+    hits = models.PositiveIntegerField()
+    useful = models.PositiveIntegerField()
+    not_useful = models.PositiveIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["merchant", "date"])]
+
+
+class StaleDay(Owned):
+    """Staleness is a state, so its past has to be written down."""
+
+    date = models.DateField()
+    stale = models.PositiveIntegerField()
+    published = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant", "date"], name="one_stale_day")]
+
+
+class Week(Owned):
+    """A finished week, as it stood when it ended."""
+
+    monday = models.DateField()
+    rates = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant", "monday"], name="one_week")]
+
+
+class Fix(models.TextChoices):
+    CLOSED = "closed", _("closed a safety case")
+    APPROVED = "approved", _("approved")
+    FILLED = "filled", _("filled in")
+    EXTENDED = "extended", _("extended")
+    TOOK_DOWN = "took_down", _("took down")
+    TAUGHT = "taught", _("added wordings to")
+    WROTE = "wrote", _("wrote a new answer:")
+    IGNORED = "ignored", _("chose to ignore")
+    REMATCHED = "rematched", _("marked wrong matches of")
+    REWROTE = "rewrote", _("rewrote")
+    CHECKED = "checked", _("checked")
+
+
+class Done(Owned):
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.CharField(max_length=200)
+    fix = models.CharField(max_length=20, choices=Fix)
+    subject = models.TextField(blank=True)
+
+
+class IgnoredWording(Owned):
+    """Masked, and kept apart from the transcripts, which are erased in time."""
+
+    text = models.TextField()
+
+
+class Sent(Owned):
+    """A scheduled message that has gone out, so that a repeated run sends nothing twice."""
+
+    key = models.CharField(max_length=100)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant", "key"], name="sent_once")]

@@ -1,0 +1,85 @@
+"""What happens by the calendar. Each run does whatever is due and not yet done, in the merchant's time zone."""
+
+from datetime import date, timedelta
+
+from celery import shared_task
+from django.conf import settings
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from analytics import review
+from analytics.metrics import Period, Rate, figures, stale
+from analytics.models import Sent, ShopDay, StaleDay, Week
+from knowledge.models import Article
+from knowledge.tenants.background import claim
+from knowledge.tenants.models import Merchant
+from knowledge.tenants.scope import inside
+from support.alerts.events import defuse, desk_address, queue
+from support.models import AlertChannel
+
+WAKING_HOURS = range(10, 22)
+WEEK = timedelta(days=7)
+
+
+@shared_task
+def keep_calendar() -> None:
+    for merchant in Merchant.objects.all():
+        keep_calendar_of(merchant)
+
+
+def keep_calendar_of(merchant: Merchant) -> None:
+    with inside(merchant), translation.override(settings.LANGUAGE_CODE):
+        if claim("calendar", merchant.pk):
+            today = Period.of(merchant).last
+            _snapshot(merchant, today)
+            _close_weeks(merchant, today)
+            if timezone.localtime().hour in WAKING_HOURS and AlertChannel.objects.exists():
+                _remind(merchant, today)
+
+
+def _snapshot(merchant: Merchant, today: date) -> None:
+    """Today's is rewritten until the day ends. A missed day is judged by the clock then and the articles now."""
+    latest = StaleDay.objects.order_by("date").last()
+    first = max(latest.date + timedelta(days=1), today - timedelta(days=60)) if latest else today
+    for day in {today, *(first + timedelta(days=n) for n in range((today - first).days))}:
+        rate = stale(min(merchant.clock.end_of(day), timezone.now()))
+        StaleDay.objects.update_or_create(
+            date=day, defaults={"stale": rate.numerator, "published": rate.denominator}
+        )
+
+
+def _close_weeks(merchant: Merchant, today: date) -> None:
+    # Two hours' grace lets Sunday night's last conversations end.
+    this_monday = review.monday_of(merchant.clock.date_of(timezone.now() - timedelta(hours=2)))
+    latest, first_day = Week.objects.order_by("monday").last(), ShopDay.objects.order_by("date").first()
+    monday = latest.monday + WEEK if latest else review.monday_of(first_day.date if first_day else today)
+    while monday < this_monday:
+        found = figures(Period(merchant, monday, monday + timedelta(days=6)))
+        rates = {
+            name: [rate.numerator, rate.denominator] for name, rate in found.items() if isinstance(rate, Rate)
+        }
+        Week.objects.create(monday=monday, rates=rates)
+        monday += WEEK
+
+
+def _is_new(key: str) -> bool:
+    return Sent.objects.get_or_create(key=key)[1]
+
+
+def _remind(merchant: Merchant, today: date) -> None:
+    def titles(articles: list[Article]) -> str:
+        return defuse("、".join(article.title[:20] for article in articles[:8])) + "…" * (len(articles) > 8)
+
+    lines = []
+    week = Week.objects.filter(monday=review.monday_of(today) - WEEK).first()
+    if week and _is_new(f"digest {week.monday}"):
+        lines.append(
+            _("Last week: %s") % review.sentence({name: Rate(*pair) for name, pair in week.rates.items()})
+        )
+    if ending := [a for a in review.ending_soon() if _is_new(f"ends {a.pk} {a.valid_until}")]:
+        lines.append(_("Ending soon or ended; extend or take down: %s") % titles(ending))
+    if due := [a for a in review.due_for_a_check() if _is_new(f"check {a.pk} {a.checked_at}")]:
+        lines.append(_("Due for a check: %s") % titles(due))
+    if lines:
+        link = desk_address("admin:review") or _("Open the weekly review in ShopKB.")
+        queue(AlertChannel.objects.all(), "\n".join([f"【{defuse(merchant.name)}】", *lines, link]))

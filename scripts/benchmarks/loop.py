@@ -1,0 +1,63 @@
+"""Plays a merchant who starts from titles alone and does ten gap tasks a week, deciding by a set's labels.
+
+.venv/bin/python -m scripts.benchmarks.loop DIR
+"""
+
+# ruff: noqa: PLC0415 (Django must be set up first)
+
+import random
+import sys
+from collections import Counter
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from scripts.benchmarks import harness
+
+WEEKS, TASKS = 4, 10
+
+
+def main(folder: Path) -> None:
+    from analytics import fixes, gaps
+    from knowledge.actions.approvals import approve
+    from knowledge.models import Article
+    from knowledge.tenants.actors import Actor
+    from support.actions.messages import Message, receive
+    from support.evaluation import scoring
+    from support.evaluation.labelled import LabelledSet, read_set, scratch_shop
+    from support.models import Turn
+
+    labelled = read_set(folder)
+    titles = [replace(row, fields=row.fields | {"synonyms": []}) for row in labelled.articles]
+    queries = random.Random(1).sample(labelled.queries, len(labelled.queries))
+    traffic, held_out = queries[::2], queries[1::2]
+    labels = {query.text: next(iter(query.expect), None) for query in traffic}
+    pure = grouped = 0
+    with scratch_shop(LabelledSet(titles, [])) as (shop, questions):
+        merchant = Actor.operator(shop.merchant)
+        for week in range(WEEKS + 1):
+            for query in traffic[week - 1 :: WEEKS] if week else []:
+                receive(Message(query.text), by=merchant)
+            for group in list(islice(gaps.groups(shop, at_least=2), TASKS)):
+                turns = [
+                    turn for wording in group.wordings[:30] for turn in wording.turns
+                ]  # As many as the page shows.
+                [(key, count)] = Counter(labels[turn.text] for turn in turns).most_common(1)
+                pure, grouped = pure + count, grouped + len(turns)
+                everything = Turn.objects.filter(pk__in=[turn.pk for turn in turns])
+                if key is None:
+                    fixes.ignore_gap(everything, by=merchant)
+                    continue
+                ticked = everything.filter(pk__in=[turn.pk for turn in turns if labels[turn.text] == key])
+                for change in fixes.fill_gap(
+                    ticked, everything, Article.objects.get(key=key), by=merchant
+                ).outcome.waiting:
+                    approve(change.change_set, by=merchant)
+            found = scoring.measures(scoring.run(held_out, shop, questions, lambda done: None))
+            print(f"After week {week}: coverage {found['coverage']}, precision {found['precision']}")
+    print(f"Purity of the groups worked on: {pure / grouped:.3f}")
+
+
+if __name__ == "__main__":
+    with harness.scratch_home():
+        main(Path(sys.argv[1]))
