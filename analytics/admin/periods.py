@@ -35,5 +35,9 @@ def period_asked(request: PageRequest) -> Period:
 
 def as_query(period: Period) -> str:
     return urlencode(
-        {"first": period.first, "last": period.last, "shop": period.shop.code if period.shop else ""}
+        {
+            "first": str(period.first),
+            "last": str(period.last),
+            "shop": period.shop.code if period.shop else "",
+        }
     )

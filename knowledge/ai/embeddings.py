@@ -102,10 +102,6 @@ def _local_model(name: str) -> Any:
 
 def load_early() -> None:
     """Loading a local model takes many seconds; questions go on without it meanwhile."""
-
-    def load() -> None:
+    if settings.EMBEDDING_MODEL and not settings.EMBEDDING_URL:
         with _local_lock:
             _local_model(settings.EMBEDDING_MODEL)
-
-    if settings.EMBEDDING_MODEL and not settings.EMBEDDING_URL:
-        threading.Thread(target=load, daemon=True).start()

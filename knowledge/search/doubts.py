@@ -26,5 +26,7 @@ def prices_another_thing(question: Question, entry: Entry) -> bool:
 def only_shares_a_name(question: Question, entry: Entry) -> bool:
     """有生蚝吗 is too short to mean the article that mentions 生蚝 in passing."""
     text = bare(question.essence)
-    core = text.removeprefix("有").removesuffix("吗")
-    return len(text) <= TERSE and not (len(core) > 1 and core in entry.analysis.essences[0])
+    core = text.removesuffix("还有吗").removeprefix("有").removesuffix("吗")
+    return (len(text) <= TERSE or text.endswith("还有吗")) and not (
+        len(core) > 1 and core in entry.analysis.essences[0]
+    )

@@ -1,9 +1,10 @@
 """Places a text among the bank's topics, and links articles to them."""
 
 from collections.abc import Sequence
-from functools import cache
+from threading import Condition
 
 import numpy as np
+from cachetools import cached
 
 from knowledge.presets.topic_bank import Topic, topics
 from knowledge.search.matrix import GramMatrix, bm25, nearest, shares
@@ -59,6 +60,6 @@ class Bank:
         return {self.topics[i].id: round(float(weights[i]), 2) for i in best}, fit
 
 
-@cache
+@cached({}, condition=Condition())  # A second caller waits, rather than build another.
 def bank() -> Bank:
     return Bank()

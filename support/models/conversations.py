@@ -102,7 +102,7 @@ class Conversation(Owned):
             models.Index(fields=["merchant"], condition=Q(counted=False, is_test=False), name="uncounted"),
         ]
 
-    def save(self, *, update_fields: Iterable[str] | None = None, **options: Any) -> None:  # type: ignore[override]
+    def save(self, *, update_fields: Iterable[str] | None = None, **options: Any) -> None:
         self.counted = False
         super().save(update_fields=update_fields and [*update_fields, "counted"], **options)
 

@@ -1,10 +1,11 @@
 """Risk told without a key word: logistic regression over grams, fitted at start from the example files."""
 
-from functools import cache
 from pathlib import Path
+from threading import Condition
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import cached
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -73,6 +74,6 @@ class Classifier:
         )
 
 
-@cache
+@cached({}, condition=Condition())  # A second caller waits, rather than build another.
 def classifier() -> Classifier:
     return Classifier()

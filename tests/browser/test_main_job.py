@@ -42,3 +42,12 @@ def test_the_api_page_works_without_a_cdn(server, new_page):
     page = new_page()
     page.goto(f"{server.address}/api/docs")
     expect(page.get_by_text("/api/v1/answer")).to_be_visible()
+
+
+def test_the_demos_review_has_a_gap_that_one_tap_fills(server, new_page):
+    page = log_in(new_page(), server)
+    expect(page.get_by_text("示例数据")).to_be_visible()
+    page.get_by_role("link", name="看看这周该做什么").click()
+    page.get_by_label("或者写一条新的回答").first.fill("我们暂时没有这项服务。")
+    page.get_by_role("button", name="存为新问答").first.click()
+    expect(page.get_by_role("status")).to_contain_text("能答上了")
