@@ -81,5 +81,5 @@ def _remind(merchant: Merchant, today: date) -> None:
     if due := [a for a in review.due_for_a_check() if _is_new(f"check {a.pk} {a.checked_at}")]:
         lines.append(_("Due for a check: %s") % titles(due))
     if lines:
-        link = desk_address("admin:review") or _("Open the weekly review in ShopKB.")
+        link = desk_address("admin:review")
         queue(AlertChannel.objects.all(), "\n".join([f"【{defuse(merchant.name)}】", *lines, link]))

@@ -22,6 +22,7 @@ DEBUG = False
 SECRET_KEY = environment.text("SHOPKB_SECRET_KEY") or home.secret_key()
 ALLOWED_HOSTS = environment.items("SHOPKB_ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]")
 PUBLIC_URL = environment.text("SHOPKB_PUBLIC_URL").rstrip("/")
+LINK_URL = PUBLIC_URL or home.last_address()
 ALLOWED_HOSTS += filter(None, [urlsplit(PUBLIC_URL).hostname])
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"

@@ -15,6 +15,7 @@ from config.environment import SetupError
 
 # PostgreSQL refuses to run as root, and another account cannot reach into root's home.
 ROOT_FOLDER = Path("/var/lib/shopkb")
+ADDRESS_FILE = "address"
 
 
 def is_root() -> bool:
@@ -32,9 +33,21 @@ def writable(folder: Path, variable: str, mode: int) -> Path:
     return folder.resolve()
 
 
-def data_folder() -> Path:
+def _data_path() -> Path:
     default = ROOT_FOLDER / "data" if is_root() else platformdirs.user_data_path("shopkb")
-    return writable(Path(environment.text("SHOPKB_HOME", str(default))).expanduser(), "SHOPKB_HOME", 0o700)
+    return Path(environment.text("SHOPKB_HOME", str(default))).expanduser()
+
+
+def data_folder() -> Path:
+    return writable(_data_path(), "SHOPKB_HOME", 0o700)
+
+
+def last_address() -> str:
+    """Where `up` last listened, for links that are made outside any request."""
+    try:
+        return (_data_path() / ADDRESS_FILE).read_text()
+    except OSError:
+        return "http://127.0.0.1:8000"
 
 
 def cache_folder() -> Path:

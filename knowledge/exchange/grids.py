@@ -14,7 +14,7 @@ from openpyxl.utils import column_index_from_string
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from knowledge.exchange import columns
-from knowledge.exchange.rows import MAX_BYTES, check_count, check_unpacked, row_name
+from knowledge.exchange.rows import DAMAGED_ARCHIVE, MAX_BYTES, check_count, check_unpacked, row_name
 from knowledge.tenants.refusals import Refusal
 
 HEADER_WITHIN = 20
@@ -78,7 +78,7 @@ def from_workbook(data: bytes) -> list[Grid]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         return [_grid(name, _cells(book.get_sheet_by_name(name))) for name in visible]
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, *DAMAGED_ARCHIVE) as error:
         raise Refusal(
             _("This spreadsheet is damaged or has a password. Save it again without one.")
         ) from error

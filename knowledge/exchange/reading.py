@@ -3,14 +3,13 @@
 import io
 import re
 import zipfile
-import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from django.utils.translation import gettext as _
 
 from knowledge.exchange import columns, grids, json_files, markdown_files, tables
-from knowledge.exchange.rows import MAX_BYTES, Row, check_count, check_size, check_unpacked
+from knowledge.exchange.rows import DAMAGED_ARCHIVE, MAX_BYTES, Row, check_count, check_size, check_unpacked
 from knowledge.tenants.refusals import Refusal
 from knowledge.text.decoding import decode
 
@@ -84,7 +83,7 @@ def _markdown_archive(data: bytes) -> list[Row] | None:
         ]
         check_count(len(names))
         return [markdown_files.read(name, archive.read(name)) for name in names]
-    except (zipfile.BadZipFile, RuntimeError, zlib.error):
+    except DAMAGED_ARCHIVE:
         return None
 
 

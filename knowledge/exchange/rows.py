@@ -1,8 +1,9 @@
 """What every file reader gives the importer."""
 
+import zlib
 from dataclasses import dataclass
 from typing import Any
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 from django.utils.translation import gettext as _
 
@@ -10,6 +11,8 @@ from knowledge.tenants.refusals import Refusal
 
 MAX_BYTES = 20 * 1024 * 1024
 MAX_ROWS = 50_000
+# What zipfile raises for a damaged or encrypted archive.
+DAMAGED_ARCHIVE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 @dataclass

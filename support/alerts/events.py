@@ -45,7 +45,7 @@ def queue(channels: Iterable[AlertChannel], text: str, event: Event | None = Non
 
 
 def desk_address(route: str, *arguments: int) -> str:
-    return settings.PUBLIC_URL + reverse(route, args=arguments) if settings.PUBLIC_URL else ""
+    return settings.LINK_URL + reverse(route, args=arguments)
 
 
 def defuse(text: str) -> str:
@@ -62,5 +62,5 @@ def _for_people(kind: Happening, ticket: Ticket, quote: str) -> str:
             else _("A customer needs a person")
         )
         head = f"【{ticket.get_priority_display()}·{ticket.get_reason_display()}】{defuse(ticket.conversation.shop.name)}：{lead}"
-        link = desk_address("admin:ticket", ticket.pk) or _("Open the desk in ShopKB.")
+        link = desk_address("admin:ticket", ticket.pk)
         return "\n".join([head, _("The customer said: %s") % defuse(quote), link])

@@ -170,7 +170,7 @@ def test_the_dashboard_compares_breaks_down_and_stays_current_at_a_fixed_query_c
 
 
 def test_the_calendar_catches_up_keeps_past_weeks_and_sends_nothing_twice(shop, later, settings):
-    settings.PUBLIC_URL = "https://kb.example"
+    settings.LINK_URL = "https://kb.example"
     with shop.inside():
         add_channel(Service.WECOM, "https://robot.example/x", "", by=shop.actor())
     (

@@ -24,7 +24,7 @@ def assert_fits_and_speaks_plainly(page):
 def test_from_the_invitation_to_a_right_answer_on_a_phone(server, new_page):
     opened = server.json("merchant", "create", "tea", "--name", "小茶铺")
     page = new_page()
-    page.goto(server.address + re.search("/join/.*", opened["invitation"])[0])
+    page.goto(opened["invitation"])
     page.get_by_label("设置密码").fill("naicha-2027")
     page.get_by_role("button", name="继续").click()
     page.wait_for_url("**/setup/")

@@ -9,9 +9,10 @@ from django.core.management import CommandError, call_command
 from openpyxl import Workbook, load_workbook
 from openpyxl.styles import PatternFill
 
-from knowledge.exchange import uploads
+from knowledge.exchange import reading, uploads
 from knowledge.models import Article, Category, Import
 from knowledge.tasks import run_import, sweep_imports
+from knowledge.tenants.refusals import Refusal
 
 HOURS = {"key": "hours", "title": "营业时间", "content": "十点关门"}
 REFUND = {"key": "refund", "title": "退款", "content": "请在订单页申请"}
@@ -236,6 +237,17 @@ def test_an_export_imports_back_unchanged_here_and_whole_elsewhere(shop, rival, 
         assert "f" not in {cell.data_type for row in load_workbook(path).active for cell in row}
     if kind == "csv":
         assert ",'=1+1," in path.read_text("utf-8-sig")
+
+
+def test_a_damaged_archive_is_refused_wherever_the_damage_is():
+    refused = 0
+    for whole in (workbook(("Sheet1", [["问题", "答案"], ["辣吗", "微辣"]])), reading.pack({"a.md": b"a"})):
+        for position in range(4, len(whole), 23):
+            try:
+                reading.read("a", whole[:position] + whole[position + 1 :])
+            except Refusal:
+                refused += 1
+    assert refused > 100
 
 
 def upload(browser, text):

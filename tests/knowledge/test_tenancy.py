@@ -112,3 +112,8 @@ def test_expired_sessions_are_forgotten(shop):
 def test_odd_list_addresses_are_no_server_error(shop, query):
     shop.article()
     assert shop.browser().get(f"/admin/answers/?{query}", follow=True).status_code in (200, 400)
+
+
+def test_the_openapi_schema_is_valid(tmp_path):
+    call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yaml")
+    assert "/api/v1/answer" in (tmp_path / "schema.yaml").read_text()

@@ -22,7 +22,7 @@ def inline_worker(monkeypatch):
 
 @pytest.fixture
 def connect(shop, outside, settings):
-    settings.ALERT_ALLOWED_NETWORKS, settings.PUBLIC_URL = [ip_network("127.0.0.1")], "https://kb.example"
+    settings.ALERT_ALLOWED_NETWORKS, settings.LINK_URL = [ip_network("127.0.0.1")], "https://kb.example"
 
     def add(service, secret="s3cret"):
         shop.browser().post(

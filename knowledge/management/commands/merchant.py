@@ -36,7 +36,7 @@ class Command(commands.Command):
     def create(self, *, slug: str, name: str, template: str, **options: Any) -> None:
         opened = open_merchant(slug, name, template=template)
         owner = {"username": opened.username, "password": opened.password}
-        link = (settings.PUBLIC_URL or "http://127.0.0.1:8000") + reverse("join", args=[opened.invitation])
+        link = settings.LINK_URL + reverse("join", args=[opened.invitation])
         if options["json"]:
             return self.print_json(
                 {"merchant": slug, "owner": owner, "keys": opened.keys, "invitation": link}

@@ -31,6 +31,7 @@ class Command(BaseCommand):
         extra = "*" if everywhere and not os.environ.get("SHOPKB_ALLOWED_HOSTS") else name
         os.environ["SHOPKB_ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, extra])
         address = f"http://{name}:{port}"
+        home.write_private(folder / home.ADDRESS_FILE, address)
 
         services = Services(folder, host, port)
         with services.running():
