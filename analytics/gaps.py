@@ -23,6 +23,8 @@ WINDOW = timedelta(days=28)
 LATEST = 1000
 ALIKE = 0.2
 SAME_TOPIC = 0.4
+# Below this confidence no article is proposed: one careless tap would teach nonsense.
+NEAR = 0.05
 
 
 @dataclass
@@ -115,7 +117,11 @@ def _as_group(cluster: list[Wording], shop: Shop, knowledge: Knowledge) -> Group
         }
         if not found.answer or found.answer.article.pk in judged:
             left.append(wording)
-            votes.update(result.article for result in found.results if result.article.pk not in judged)
+            votes.update(
+                result.article
+                for result in found.results
+                if result.article.pk not in judged and result.confidence >= NEAR
+            )
     turns = [turn for wording in left for turn in wording.turns]
     picks = Counter(turn.response["cited_article_ids"][0] for turn in turns if turn.gap == Gap.CHOSEN)
     chosen = knowledge.served(picks.most_common(1)[0][0], shop, timezone.now()) if picks else None

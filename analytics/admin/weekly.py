@@ -116,6 +116,8 @@ def _fix(request: PageRequest, form: FixForm) -> HttpResponse | None:
     actor.require(Right.SERVE if fix == Fix.CLOSED else Right.EDIT)
     if not text and fix in (Fix.FILLED, Fix.WROTE, Fix.REWROTE):
         raise Refusal(_("Write something first."))
+    if fix == Fix.TAUGHT and not row_id:
+        raise Refusal(_("Choose an answer"))
     if fix == Fix.CLOSED:
         close_ticket(get_object_or_404(Ticket, pk=row_id), Ending.SOLVED, text, by=actor)
         fixes.record(fix, "", by=actor)

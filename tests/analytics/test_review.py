@@ -79,7 +79,7 @@ def test_a_gap_is_grouped_counted_by_conversation_masked_and_replayed(shop):
     for text in (*PARKING, PARKING[0], "招不招兼职"):
         shop.ask(text, conversation_id=text)
     parking, _hiring = groups(shop)
-    assert (parking.conversations, len(parking.wordings)) == (3, 3)
+    assert (parking.conversations, len(parking.wordings), parking.nearest) == (3, 3, None)
     assert "13812345678" not in shop.browser().get("/admin/review/gaps/").text
     assert shop.ask(PARKING[0], key="test")["citations"] == []
     page = fix(shop, "wrote", text="后院有车位", ticked=turn_ids(parking)[:1], group=turn_ids(parking))
