@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "config.runtime",
     "knowledge.tenants",
     "knowledge",
+    "drafts",
     "support",
     "analytics",
     "unfold.apps.BasicAppConfig",
@@ -190,6 +191,7 @@ SPECTACULAR_SETTINGS = {
 SEARCH_CACHE_BYTES = environment.number("SHOPKB_SEARCH_CACHE_MB", 128) * 1024 * 1024
 SEARCH_OPTIONAL_CHANNELS: list[str] = []
 TASKS_AFTER_EDIT: list[str] = []
+TASKS_AFTER_SYNC: list[str] = []
 
 # Background work
 
@@ -211,12 +213,19 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False  # Its own formatter would not mask.
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 4
+BULK_TASKS = 2  # Of those threads, how many may be busy with imports and other jobs.
+JOBS = {
+    "upload": "knowledge.documents.actions.read_upload",
+    "tags": "drafts.retagging.work",
+    "refine": "drafts.intake.refine_later",
+    "harvest": "support.actions.harvests.work",
+}
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "forget-expired-state": {"task": "knowledge.tenants.tasks.forget_expired_state", "schedule": 3600},
     "desk": {"task": "support.tasks.sweep_desk", "schedule": 20, "options": {"expires": 20}},
     "calendar": {"task": "analytics.tasks.keep_calendar", "schedule": 300, "options": {"expires": 300}},
     "retention": {"task": "support.tasks.apply_retention", "schedule": 3600},
-    "imports": {"task": "knowledge.tasks.sweep_imports", "schedule": 120},
+    "jobs": {"task": "knowledge.tasks.sweep", "schedule": 30, "options": {"expires": 30}},
 }
 
 # Models, all optional

@@ -21,6 +21,7 @@ from knowledge.text.normalise import bare, normalise
 MAX_CONTENT = 4000
 MAX_PHRASING = 500
 MAX_SYNONYMS = 200
+MAX_TAGS = 30
 _DATE = re.compile(r"^(\d{4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,2})\s*[日号]?")
 _CLOCK_HOUR = re.compile(r"^(\S{10})[ t]?(\d):")
 
@@ -79,7 +80,7 @@ class ArticleFields(serializers.Serializer):
     title = _optional(MAX_PHRASING)
     content = Text(max_length=MAX_CONTENT, required=False)
     synonyms = _texts(MAX_SYNONYMS, MAX_PHRASING)
-    tags = _texts(30, 50)
+    tags = _texts(MAX_TAGS, 50)
     boundary = _optional(1000)
     status = serializers.ChoiceField(Status.choices, required=False)
     valid_from = Moment(required=False, allow_null=True)

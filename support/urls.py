@@ -10,6 +10,7 @@ urlpatterns = [
     path("api/v1/events", following.Events.as_view(), name="events"),
     path("api/v1/conversations/<path:conversation_id>/replies", following.Replies.as_view(), name="replies"),
     path("api/v1/conversations/<path:conversation_id>/close", following.Close.as_view(), name="close"),
+    path("api/v1/conversations/<path:conversation_id>/drafts", following.Promote.as_view(), name="promote"),
     path("api/v1/customers/<path:customer_id>", following.Customer.as_view(), name="customer"),
     path("api/dify/retrieval", dify.Retrieval.as_view(), name="dify"),
     path("v1/chat/completions", openai_chat.Completions.as_view(), name="completions"),

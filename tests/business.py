@@ -7,7 +7,10 @@ from django.test import Client
 from knowledge.actions.articles import edit_from
 from knowledge.actions.merchants import open_merchant
 from knowledge.actions.proposals import Edit, propose
-from knowledge.models import Article, ChangeSet, Door, Fact
+from knowledge.documents import sources
+from knowledge.documents.syncing import sync
+from knowledge.models import Article, ChangeSet, Collection, Door, Fact, Job
+from knowledge.tasks import run_job
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.models import Membership
 from knowledge.tenants.scope import inside
@@ -53,6 +56,26 @@ class Business:
             edit = Edit.of(known, value=value) if known else Edit(Fact, {"name": name, "value": value})
             propose([edit], by=Actor.operator(self.merchant), door=Door.API, approved=True)
             return Fact.objects.get(name=name)
+
+    def documents(self, files, collection="资料", mirror=True):
+        """Sync a collection with files given as {path: text or bytes}."""
+        held = [
+            sources.held(path, data.encode() if isinstance(data, str) else data)
+            for path, data in files.items()
+        ]
+        with self.inside():
+            target = Collection.objects.get_or_create(name=collection)[0]
+        return sync(target, held, by=self.actor(), mirror=mirror)
+
+    def draft(self, title, content, **fields):
+        response = self.call("POST", "drafts", {"title": title, "content": content, **fields})
+        assert response.status_code == 201, response.json()
+        return response.json()
+
+    def work(self):
+        """Do what the worker would."""
+        for job in self.rows(Job):
+            run_job(self.merchant.pk, job.pk)
 
     def rows(self, model, **filters):
         with self.inside():

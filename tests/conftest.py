@@ -1,3 +1,4 @@
+import json
 import os
 import secrets
 from contextlib import contextmanager
@@ -73,3 +74,16 @@ def shop(db):
 @pytest.fixture
 def rival(db):
     return Business("rival")
+
+
+@pytest.fixture
+def model(shop, outside, settings):
+    """Switches the language model on. Call it with what the model will say next."""
+    settings.LLM_URL, shop.merchant.ai_consent = outside.url, True
+    shop.merchant.save(update_fields=["ai_consent"])
+
+    def will_say(*replies):
+        texts = [reply if isinstance(reply, str) else json.dumps(reply) for reply in replies]
+        outside.script += [{"choices": [{"message": {"content": text}}]} for text in texts]
+
+    return will_say

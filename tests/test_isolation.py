@@ -12,9 +12,10 @@ from django.urls import URLResolver, get_resolver, reverse
 from analytics.admin.dashboard import TILES
 from analytics.models import Done, IgnoredWording, Sent, Week
 from analytics.tasks import keep_calendar_of
+from drafts.models import SuggestedTags
 from knowledge.actions.notices import post_notice
 from knowledge.exchange.uploads import upload
-from knowledge.models import Article, Category, Change, ModelUsage
+from knowledge.models import Article, Category, Change, Document, Job, ModelUsage
 from knowledge.tenants.models import Activity, ApiKey, Invitation, KeyKind, Role
 from knowledge.tenants.policies import DIRECTORY, merchant_models
 from support.actions.alert_channels import add_channel
@@ -100,6 +101,26 @@ CASES = {
     "admin:teach": Page(None, EDITORS),
     "admin:tickets": Page(DESK),
     "admin:ticket": Page(DESK, DESK),
+    "admin:documents": Page(EVERYONE),
+    "admin:document": Page(EVERYONE, EDITORS, {"remove": 1}),
+    "admin:document_upload": Page(None, EDITORS),
+    "admin:document_drafts": Page(None, EDITORS),
+    "admin:collection_remove": Page(None, EDITORS),
+    "admin:drafts": Page(EVERYONE),
+    "admin:draft": Page(EVERYONE, EDITORS, {"discard": 1}),
+    **{f"admin:draft_{name}": Page(EDITORS, EDITORS) for name in ("new", "accept", "merge", "split", "file")},
+    "admin:draft_upload": Page(None, EDITORS),
+    "admin:draft_export": Page(EDITORS),
+    "admin:tags": Page(EDITORS, EDITORS, {"limit": 5}),
+    "admin:harvest": Page(None, DESK),
+    "documents": Api(MANAGE, {"GET": None}),
+    "document": Api(MANAGE, {"GET": None, "DELETE": None}),
+    "document_drafts": Api(MANAGE, {"POST": None}),
+    "job": Api(MANAGE, {"GET": None}),
+    "drafts": Api(MANAGE, {"GET": None, "POST": {"title": "秘方", "content": "秘方"}}),
+    "draft_batch": Api(MANAGE, {"POST": {"drafts": [{"title": "秘方", "content": "秘方"}]}}),
+    "draft": Api(MANAGE, {"GET": None}),
+    "promote": Api(MANAGE, {"GET": None, "POST": None}),
     "answer": Api(ANY_KEY, {"POST": {"text": "秘方"}}),
     "search": Api(ANY_KEY, {"POST": {"query": "秘方"}}),
     "feedback": Api(ANY_KEY, {"POST": {"useful": True}}),
@@ -154,11 +175,18 @@ def ids(shop):
         shop.ask(f"{SECRET}在哪里买车票", key, conversation_id="talk", customer_id="customer")
     ticket_id = shop.ask(f"吃了{SECRET}拉肚子")["handoff"]["ticket_id"]
     shop.browser().post(f"/admin/desk/{ticket_id}/", {"step": "note", "text": SECRET})
+    shop.documents({f"{SECRET}.md": f"{SECRET}见[[{SECRET}]]"})
+    shop.call("POST", "conversations/talk/drafts")
     keep_calendar_of(shop.merchant)
     with shop.inside():
+        SuggestedTags.objects.create(article=article, tags=[SECRET])
         week = Week.objects.create(monday="2020-01-06", rates={name: [1, 2] for name in TILES})
         Done.objects.create(subject=SECRET), IgnoredWording.objects.create(text=SECRET), Sent.objects.create()
     return {
+        "document_id": shop.rows(Document)[0].pk,
+        "collection_id": shop.rows(Document)[0].collection_id,
+        "job_id": shop.rows(Job)[0].pk,
+        "draft_id": shop.draft(SECRET, f"{SECRET}不外传")["id"],
         "week_id": week.pk,
         "conversation_pk": shop.rows(Conversation)[0].pk,
         "merchant_id": shop.merchant.pk,

@@ -3,10 +3,14 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from django.db import connection
 
+from drafts import intake
+from drafts.material import Material
+from drafts.models import Draft
 from knowledge.actions import approvals, proposals
 from knowledge.models import Article, Usage
 from knowledge.tenants.refusals import Conflict
@@ -122,3 +126,13 @@ def test_of_two_claims_one_wins(shop, monkeypatch, locked):
 
     race(claim_by(shop.actor("owner")), claim_by(shop.actor("agent")))
     assert len(shop.rows(Event, kind="ticket.claimed")) == (1 if locked else 2)
+
+
+@pytest.mark.parametrize("locked", [True, False])
+def test_two_drafts_at_once_get_two_numbers(shop, monkeypatch, locked):
+    meet_before(monkeypatch, Draft, "save")
+    if not locked:
+        monkeypatch.setattr(intake, "take_turns", lambda *_: None)
+    results = race(*(partial(intake.create, Material(title, "内容"), by=shop.actor()) for title in "甲乙"))
+    numbers = sorted(draft.sequence for draft in results if isinstance(draft, Draft))
+    assert numbers == ([1, 2] if locked else [1])

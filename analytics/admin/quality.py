@@ -14,6 +14,7 @@ from analytics.metrics import Period
 from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.forms import posted, refusals_shown_on
 from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
+from support.actions.harvests import harvest_of
 from support.actions.verdicts import judge
 from support.models import Channel, Conversation, Verdict
 from support.transcript import transcript
@@ -67,6 +68,7 @@ def one_conversation(request: PageRequest, conversation_pk: int) -> HttpResponse
         _("Conversation"),
         conversation=conversation,
         items=items,
+        harvest=harvest_of(conversation),
         form=form,
         back=back,
     )

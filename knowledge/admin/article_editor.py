@@ -1,3 +1,5 @@
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.http import HttpResponse
@@ -8,7 +10,7 @@ from django.utils.translation import gettext as _
 from knowledge import advice
 from knowledge.actions.applying import StaleEdit
 from knowledge.actions.articles import save_article
-from knowledge.actions.proposals import Edit, propose
+from knowledge.actions.proposals import Edit, Outcome, propose
 from knowledge.admin import panels
 from knowledge.admin.article_form import ArticleForm
 from knowledge.admin.article_list import show_facts
@@ -26,13 +28,13 @@ from knowledge.tenants.shops import first_shop
 @site.page("answers/new/", "article_new", Right.EDIT)
 def add(request: PageRequest) -> HttpResponse:
     asked = request.GET.getlist("question")
-    return _editor(request, ArticleForm(posted(request), None, request.actor.merchant, synonyms=asked))
+    return editor(request, ArticleForm(posted(request), None, request.actor.merchant, synonyms=asked))
 
 
 @site.page("answers/<int:article_id>/", "article", Right.VIEW, post=Right.EDIT)
 def edit(request: PageRequest, article_id: int) -> HttpResponse:
     article = get_object_or_404(Article, pk=article_id)
-    return _editor(request, ArticleForm(posted(request), article, request.actor.merchant))
+    return editor(request, ArticleForm(posted(request), article, request.actor.merchant))
 
 
 @site.button("answers/<int:article_id>/take-down/", "article_take_down", Right.EDIT)
@@ -41,13 +43,21 @@ def take_down(request: PageRequest, article_id: int) -> HttpResponse:
     return report(request, propose([change], by=request.actor, door=Door.ADMIN), reverse("admin:articles"))
 
 
-def _editor(request: PageRequest, form: ArticleForm) -> HttpResponse:
+def editor(
+    request: PageRequest,
+    form: ArticleForm,
+    save: Callable[..., Outcome] = partial(save_article, door=Door.ADMIN),  # noqa: B008
+    template: str = "knowledge/article.html",
+    onward: str = "",
+    **extra: Any,
+) -> HttpResponse:
     article, merchant = form.article, request.actor.merchant
     context: dict[str, Any] = {
         "form": form,
         "article": article,
         "conflict": None,
         "back": reverse("admin:articles"),
+        **extra,
     }
     if form.is_valid():
         is_stale = article and article.version != form.cleaned_data["base_version"]
@@ -58,8 +68,8 @@ def _editor(request: PageRequest, form: ArticleForm) -> HttpResponse:
         if not context.get("alarming") and ("rehearse" not in request.POST or is_stale):
             try:
                 options = {name: form.cleaned_data[name] for name in ("base_version", "reason")}
-                outcome = save_article(form.values, article, by=request.actor, door=Door.ADMIN, **options)
-                return report(request, outcome, context["back"])
+                outcome = save(form.values, article, by=request.actor, **options)
+                return report(request, outcome, onward or context["back"])
             except StaleEdit:
                 context |= _conflict(request, form)
     if shown := form.proposed() if form.is_valid() else article:
@@ -72,7 +82,7 @@ def _editor(request: PageRequest, form: ArticleForm) -> HttpResponse:
         context["below"] = [panel(article, request.actor) for panel in panels.on_article]
         waiting = Change.objects.filter(kind="article", target_id=article.pk, state=State.PENDING)
         context |= {"waiting": waiting.select_related("change_set"), "summary": compare(None, article)}
-    return show(request, "knowledge/article.html", article or _("Add an answer"), **context)
+    return show(request, template, article or _("Add an answer"), **context)
 
 
 def _review(request: PageRequest, proposed: Article, article: Article | None) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
-from rest_framework.utils.urls import replace_query_param
 
 from knowledge.actions.articles import restore, save_article
 from knowledge.actions.proposals import Outcome
@@ -37,19 +36,12 @@ class ArticleView(MerchantView):
         stored = self.articles().get(pk=article.pk if article else outcome.applied[0].target_id or 0)
         return Response(shapes.StoredArticle(stored).data, 200 if article else 201)
 
-    def page(self, rows: QuerySet[Any], shape: type[Serializer], cursor: str, limit: int) -> Response:
-        found, following = list(rows[: limit + 1]), None
-        if len(found) > limit:
-            last = getattr(found[limit - 1], cursor)
-            following = replace_query_param(self.request.build_absolute_uri(), "after", last)
-        return Response({"results": shape(found[:limit], many=True).data, "next": following})
-
 
 class ArticleList(ArticleView):
     @extend_schema(
         operation_id="list_articles",
         parameters=[shapes.ArticleFilter],
-        responses={200: shapes.ArticlePage, **ERRORS},
+        responses={200: shapes.page_of(shapes.StoredArticle), **ERRORS},
     )
     def get(self, request: Request) -> Response:
         """List articles, oldest first."""
@@ -91,7 +83,7 @@ class ArticleDetail(ArticleView):
 
 
 class Versions(ArticleView):
-    @extend_schema(parameters=[shapes.Paging], responses={200: shapes.VersionPage, **ERRORS})
+    @extend_schema(parameters=[shapes.Paging], responses={200: shapes.page_of(shapes.Version), **ERRORS})
     def get(self, request: Request, article_id: int) -> Response:
         """List an article's versions, newest first."""
         query = self.read(shapes.Paging, request.query_params)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
 
 from knowledge.approval_rules import describe
@@ -45,14 +46,9 @@ class ArticleFilter(Paging):
     status = serializers.ChoiceField(Status.choices, required=False)
 
 
-class ArticlePage(serializers.Serializer):
-    results = StoredArticle(many=True)
-    next = serializers.URLField(allow_null=True)
-
-
-class VersionPage(serializers.Serializer):
-    results = Version(many=True)
-    next = serializers.URLField(allow_null=True)
+def page_of(shape: type[serializers.Serializer]) -> serializers.Serializer:
+    fields = {"results": shape(many=True), "next": serializers.URLField(allow_null=True)}
+    return inline_serializer(f"{shape.__name__}Page", fields)
 
 
 class RestoreRequest(serializers.Serializer):

@@ -16,6 +16,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from knowledge.exchange import columns
 from knowledge.exchange.rows import DAMAGED_ARCHIVE, MAX_BYTES, check_count, check_unpacked, row_name
 from knowledge.tenants.refusals import Refusal
+from knowledge.text.decoding import decode
 
 HEADER_WITHIN = 20
 MAX_CELLS = 5_000_000
@@ -38,6 +39,19 @@ def _grid(name: str, rows: list[list[str]]) -> Grid:
 
 def guard_formula(cell: str) -> str:
     return f"'{cell}" if re.match(_FORMULA, cell) else cell
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def from_file(data: bytes) -> list[Grid]:
+    """By its content: some programs export text under a spreadsheet's name."""
+    if is_workbook(data):
+        return from_workbook(data)
+    if (text := decode(data)) is None:
+        raise Refusal(_("This is not text. Save it again as UTF-8."))
+    return [from_text(text)]
 
 
 def from_text(text: str) -> Grid:

@@ -1,6 +1,7 @@
 """JSON Lines, or JSON with a list of articles."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,7 +11,11 @@ from knowledge.exchange.rows import Row, check_count, row_name
 from knowledge.models import Values
 
 
-def read(text: str) -> list[Row]:
+def is_json(name: str, text: str) -> bool:
+    return name.lower().endswith((".json", ".jsonl")) or bool(re.match(r'\s*(?:\[\s*)?\{\s*"', text))
+
+
+def read(text: str, list_name: str = "articles") -> list[Row]:
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -20,7 +25,7 @@ def read(text: str) -> list[Row]:
         check_count(len(lines))
         return [_line(number, line) for number, line in lines]
     if isinstance(document, dict):
-        lists = (document[name] for name in ("articles", "results") if isinstance(document.get(name), list))
+        lists = (document[name] for name in (list_name, "results") if isinstance(document.get(name), list))
         document = next(lists, document)
     items = document if isinstance(document, list) else [document]
     check_count(len(items))

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from knowledge.exchange.rows import Row
 from knowledge.models import Values
 from knowledge.text.decoding import decode
+from knowledge.text.markup import FRONT_MATTER
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|$)", re.DOTALL)
 MAX_FILE = 200_000
 
 
@@ -20,7 +20,7 @@ def read(path: str, data: bytes) -> Row:
     text = decode(data) if len(data) <= MAX_FILE else None
     if text is None:
         return Row(path, {}, _("This is not a short text file."))
-    front = _FRONT_MATTER.match(text)
+    front = FRONT_MATTER.match(text)
     try:
         # Every value stays text: a key of 007 or a tag of "no" must not turn into something else.
         fields = yaml.load(front[1] or "", yaml.BaseLoader) or {} if front else {}
@@ -42,12 +42,12 @@ def write(articles: Iterable[Values]) -> dict[str, bytes]:
     files = {}
     for article in articles:
         front = {name: "" if value is None else value for name, value in article.items() if name != "content"}
-        folders = [_file_name(article[name]) for name in ("parent_category", "category") if article[name]]
-        name = f"{_file_name(article['title'])}-{sha256(article['key'].encode()).hexdigest()[:8]}.md"
+        folders = [file_name(article[name]) for name in ("parent_category", "category") if article[name]]
+        name = f"{file_name(article['title'])}-{sha256(article['key'].encode()).hexdigest()[:8]}.md"
         text = f"---\n{yaml.safe_dump(front, allow_unicode=True, sort_keys=False, width=10**6)}---\n\n{article['content']}\n"
         files["/".join([*folders, name])] = text.encode()
     return files
 
 
-def _file_name(text: str) -> str:
+def file_name(text: str) -> str:
     return re.sub(r"\W+", "-", text)[:40].strip("-_") or "untitled"

@@ -13,8 +13,6 @@ from knowledge.exchange.rows import DAMAGED_ARCHIVE, MAX_BYTES, Row, check_count
 from knowledge.tenants.refusals import Refusal
 from knowledge.text.decoding import decode
 
-OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-
 
 @dataclass(frozen=True)
 class Contents:
@@ -56,14 +54,14 @@ def read(name: str, data: bytes, mapping: list[str] | None = None, *, has_header
     check_size(len(data))
     if data.startswith(b"PK") and (notes := _markdown_archive(data)) is not None:
         return Contents(notes)
-    if data.startswith((b"PK\x03\x04", OLD_EXCEL)):
+    if grids.is_workbook(data):
         return _tables(grids.from_workbook(data), mapping, has_header)
     text = decode(data)
     if text is None or data.startswith(b"%PDF"):
         raise Refusal(
             _("This kind of file cannot be read. Use xlsx, xls, CSV, TSV, JSON, JSON Lines or Markdown.")
         )
-    if name.lower().endswith((".json", ".jsonl")) or re.match(r'\s*(?:\[\s*)?\{\s*"', text):
+    if json_files.is_json(name, text):
         return Contents(json_files.read(text))
     if name.lower().endswith(".md"):
         return Contents([markdown_files.read(name, data)])

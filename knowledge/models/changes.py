@@ -16,6 +16,8 @@ class Door(models.TextChoices):
     RESTORE = "restore", _("Rolled back")
     UNDO = "undo", _("Undone")
     TEMPLATE = "template", _("From the template")
+    DRAFT = "draft", _("From a draft")
+    TAGS = "tags", _("Suggested tags")
 
 
 class State(models.TextChoices):

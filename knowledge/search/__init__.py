@@ -23,6 +23,7 @@ __all__ = [
     "Questions",
     "Result",
     "knowledge_of",
+    "rank",
     "search",
 ]
 
@@ -83,12 +84,12 @@ def search(
     if among is not None:
         allowed[:] = [entry.article.pk in among for entry in index.entries]
     allowed[list(withheld)] = False
-    results = _rank(index, question, allowed, top_k)
+    results = rank(index, question, allowed, top_k)
     lapsed = [position for position, cause in withheld.items() if cause != ELSEWHERE]
     if lapsed and not Found(results).is_verbatim:
         # Otherwise a question about an expired offer would get the next best offer.
         allowed[lapsed] = True
-        for best in _rank(index, question, allowed, 1):
+        for best in rank(index, question, allowed, 1):
             cause = withheld.get(index.position[best.article.pk])
             if cause and best.confidence >= ANSWER_FROM:
                 doubted = [
@@ -98,7 +99,7 @@ def search(
     return Found(results)
 
 
-def _rank(index: Index, question: Question, allowed: np.ndarray, top_k: int) -> list[Result]:
+def rank(index: Index, question: Question, allowed: np.ndarray, top_k: int) -> list[Result]:
     if not allowed.any():
         return []
     scores = ranker.score(index, question, allowed)

@@ -26,6 +26,20 @@ def _equivalents() -> tuple[dict[str, str], dict[str, list[int]]]:
     return standard, lengths
 
 
+@cache
+def _groups() -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for word, standard in _equivalents()[0].items():
+        if _HAN.search(word):
+            groups.setdefault(standard, []).append(word)
+    return groups
+
+
+def equivalents_of(word: str) -> list[str]:
+    """Its commonest other wordings, the standard one first."""
+    return [other for other in _groups().get(_equivalents()[0].get(word, ""), [])[:4] if other != word]
+
+
 def standardise(normalised: str) -> str:
     """Replace each word of the vocabulary by its standard form, longest first."""
     if " " in normalised and not _HAN.search(normalised):

@@ -8,6 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db import OperationalError
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -15,6 +16,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from knowledge.tenants.actors import Actor, Right
@@ -96,6 +98,15 @@ class MerchantView(APIView):
         serializer = shape(data=self.body() if data is None else data)
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
+
+    def page(
+        self, rows: QuerySet[Any], shape: type[serializers.Serializer], cursor: str, limit: int
+    ) -> Response:
+        found, following = list(rows[: limit + 1]), None
+        if len(found) > limit:
+            last = getattr(found[limit - 1], cursor)
+            following = replace_query_param(self.request.build_absolute_uri(), "after", last)
+        return Response({"results": shape(found[:limit], many=True).data, "next": following})
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

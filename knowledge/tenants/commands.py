@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
@@ -22,6 +23,18 @@ class Command(BaseCommand):
             raise CommandError(str(refusal)) from refusal
         except OSError as error:
             raise CommandError(f"{error.filename}: {error.strerror}") from error
+
+    def progress(self, done: int, total: int) -> None:
+        self.stderr.write(f"{done} of {total}")
+
+    @staticmethod
+    def write_folder(files: dict[str, bytes], folder: Path) -> None:
+        if folder.exists() and any(folder.iterdir()):
+            # A renamed item's old file would stay, and be read back as its twin.
+            raise CommandError(f"{folder} is not empty; name a new folder.")
+        for name, data in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
 
     def print_json(self, value: Any) -> None:
         self.stdout.write(json.dumps(value, ensure_ascii=False))

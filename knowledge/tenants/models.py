@@ -207,6 +207,7 @@ class Deed(models.TextChoices):
     CATEGORY_LOOSENED = "category_loosened", _("stopped requiring approval in a category")
     RISK_WORDS_ADDED = "risk_words_added", _("added risk words")
     RISK_WORDS_REMOVED = "risk_words_removed", _("removed risk words")
+    DOCUMENT_REMOVED = "document_removed", _("deleted from the documents:")
     SETTINGS = "settings", _("changed the settings:")
     EDITED = "edited", _("changed")
     PROPOSED = "proposed", _("asked for approval of")

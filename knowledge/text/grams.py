@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
+from operator import add
 from zlib import crc32
 
 import numpy as np
@@ -30,6 +31,12 @@ def grams(normalised: str) -> np.ndarray:
         gram_id = crc32(f"{kind} {piece}".encode())
         found[gram_id] = (gram_id, WEIGHTS[kind], min(count, 1000))
     return np.array(list(found.values()), dtype=GRAM)
+
+
+def terms(normalised: str) -> Iterator[str]:
+    """The grams that documents are indexed by: Han pairs, and whole words and numbers."""
+    for han, word in _RUNS.findall(normalised):
+        yield from map(add, han, han[1:]) if len(han) > 1 else [han or word]
 
 
 def _pieces(text: str) -> Iterator[tuple[str, str]]:

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import statistics
 import subprocess
 import sys
@@ -10,10 +11,12 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
 import httpx
+from django.core.management import call_command
 
 from config.cli import started
 from config.runtime.postgres import free_port
@@ -47,6 +50,29 @@ def articles(count: int) -> list[dict[str, Any]]:
             article | texts | {"key": f"k{number}", "synonyms": [dish + s for s in article["synonyms"]]}
         )
     return made
+
+
+@contextmanager
+def vault(notes: int) -> Iterator[Path]:
+    """Linked notes of ten sections each, mixed from the labelled shops' answers and made-up names."""
+    answers, chance = [article["content"] for article in labelled("articles")], random.Random(notes)
+    letters = sorted(set(re.findall("[\u4e00-\u9fff]", "".join(answers))))
+    names = ["".join(chance.sample(letters, 4)) for _ in range(notes)]
+    with tempfile.TemporaryDirectory() as folder:
+        for number, name in enumerate(names):
+            sections = [
+                f"## 第{section}节\n\n{''.join(chance.sample(letters, 6))}：{''.join(chance.sample(answers, 2))}"
+                for section in range(10)
+            ]
+            path = Path(folder) / f"{number % 100}" / f"{name}.md"
+            path.parent.mkdir(exist_ok=True)
+            links = " ".join(f"[[{other}]]" for other in chance.sample(names, 3))
+            path.write_text("\n\n".join([f"---\ntags: [笔记]\n---\n# {name}", *sections, links]))
+        yield Path(folder)
+
+
+def ingest(folder: Path, slug: str) -> None:
+    call_command("ingest", folder, f"--merchant={slug}", stderr=StringIO())
 
 
 @contextmanager

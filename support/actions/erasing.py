@@ -3,8 +3,11 @@
 from django.db import transaction
 from django.db.models import F, Func, JSONField, Q, QuerySet, Value
 
+from drafts.models import Draft, Fate
+from knowledge.models import Job
 from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.models import Deed
+from support.actions import harvests
 from support.models import Conversation, Delivery, Event, Feedback, StaffMessage, Ticket, Turn
 
 
@@ -51,6 +54,9 @@ def erase(conversations: QuerySet[Conversation]) -> int:
     Ticket.objects.filter(conversation__in=ids).update(triggers=[], order_number="", note="")
     StaffMessage.objects.filter(ticket__conversation__in=ids).update(text="")
     Delivery.objects.filter(event__ticket__conversation__in=ids).delete()
+    Job.objects.filter(kind=harvests.KIND, subject__in=map(str, ids)).delete()
+    # A reviewed draft has become the shop's own words; the others still quote the customer.
+    Draft.objects.filter(conversation_id__in=ids, change=None).exclude(fate=Fate.FILED).delete()
     blank = dict.fromkeys(("text", "conversation_id", "customer_id"), "")
     Event.objects.filter(ticket__conversation__in=ids).update(data=_overwritten("data", blank))
     return Conversation.objects.filter(pk__in=ids).update(reference="", customer="", erased=True)

@@ -10,6 +10,7 @@ from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.models import Membership
 from knowledge.tenants.refusals import Conflict, Refusal
 from support import smalltalk
+from support.actions.harvests import promote
 from support.alerts.events import announce
 from support.composing import Reply
 from support.models import (
@@ -123,6 +124,8 @@ def close_ticket(ticket: Ticket, ending: Ending, note: str, *, by: Actor) -> Non
     if ticket.is_safety and not note:
         raise Refusal(_("A safety case needs a note on what was done."))
     _close(ticket, ending, note, by.name)
+    if not ticket.conversation.is_test and (note or ticket.messages.exists()):
+        promote(ticket.conversation, by=by)
 
 
 def _close(ticket: Ticket, ending: Ending, note: str = "", name: str = "") -> None:

@@ -18,6 +18,7 @@ from knowledge.tenants.admin.lists import CardList, Chips, card_list
 from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
 from support.actions import tickets
 from support.actions.erasing import erase_on_request
+from support.actions.harvests import harvest_of, promote
 from support.models import Citation, Conversation, Ending, Ticket, Turn
 from support.transcript import transcript
 
@@ -92,6 +93,7 @@ def work(request: PageRequest, ticket_id: int) -> HttpResponse:
         form=form,
         boundaries=Article.objects.filter(pk__in=cited).exclude(boundary=""),
         answers=[(article, knowledge.served_text(article, shop)) for article in served],
+        harvest=harvest_of(ticket.conversation),
         is_taken=ticket.claimed_by not in (None, request.user),
         back=reverse("admin:tickets"),
         **context,
@@ -112,3 +114,9 @@ def _act(request: PageRequest, ticket: Ticket, typed: dict[str, str]) -> HttpRes
         same_customer = Q(customer=conversation.customer) & ~Q(customer="")
         erase_on_request(Conversation.objects.filter(Q(pk=conversation.pk) | same_customer), by=actor)
     return redirect(request.path)
+
+
+@site.button("desk/conversations/<int:conversation_pk>/save/", "harvest", Right.SERVE)
+def save_as_knowledge(request: PageRequest, conversation_pk: int) -> HttpResponse:
+    promote(get_object_or_404(Conversation, pk=conversation_pk, is_test=False), by=request.actor)
+    return redirect("admin:conversation", conversation_pk)

@@ -7,12 +7,15 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from drafts.api import StoredDraft
+from knowledge.api.documents import JobStatus
 from knowledge.tenants.actors import Right
 from knowledge.tenants.api import ERRORS, MerchantView
 from knowledge.tenants.fields import Identifier, WholeNumber
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import find_shop
 from support.actions.erasing import erase_customer
+from support.actions.harvests import harvest_of, promote
 from support.actions.tickets import end_conversation
 from support.models import Channel, Conversation, Event
 from support.transcript import replies_in
@@ -90,6 +93,32 @@ class Close(FollowingView):
         with inside(self.actor.merchant):
             end_conversation(self.conversations(conversation_id, shop).latest("pk"), by=self.actor)
         return Response(status=204)
+
+
+class Learned(serializers.Serializer):
+    job = JobStatus(allow_null=True)
+    drafts = StoredDraft(many=True)
+
+
+class Promote(FollowingView):
+    right = Right.EDIT
+
+    def conversation(self, reference: str) -> Conversation:
+        return self.conversations(reference, self.read(InShop, self.request.query_params)["shop"]).latest(
+            "pk"
+        )
+
+    @extend_schema(parameters=[InShop], responses={200: Learned, **ERRORS})
+    def get(self, request: Request, conversation_id: str) -> Response:
+        """The drafts that came of a conversation."""
+        with inside(self.actor.merchant):
+            return Response(Learned(harvest_of(self.conversation(conversation_id))).data)
+
+    @extend_schema(parameters=[InShop], request=None, responses={202: JobStatus, **ERRORS})
+    def post(self, request: Request, conversation_id: str) -> Response:
+        """Save a conversation as knowledge, in the background. Its unreviewed drafts are replaced."""
+        with inside(self.actor.merchant):
+            return Response(JobStatus(promote(self.conversation(conversation_id), by=self.actor)).data, 202)
 
 
 class Customer(MerchantView):

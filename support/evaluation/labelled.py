@@ -3,14 +3,16 @@
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from django.conf import settings
 from django.db import transaction
 from django.utils.module_loading import import_string
 from rest_framework import serializers
 
+from drafts.comparing import texts_of
 from knowledge.actions.merchants import open_merchant
 from knowledge.ai.endpoint import Unavailable
 from knowledge.exchange import json_files
@@ -26,6 +28,8 @@ from knowledge.tenants.shops import first_shop
 from knowledge.text.decoding import decode
 from support.composing import searched_texts
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Query:
@@ -36,9 +40,23 @@ class Query:
 
 
 @dataclass(frozen=True)
+class LabelledDraft:
+    title: str
+    content: str
+    expect: list[str]
+
+
+@dataclass(frozen=True)
 class LabelledSet:
     articles: list[Row]
     queries: list[Query]
+    drafts: list[LabelledDraft] = field(default_factory=list)
+
+
+class DraftLine(serializers.Serializer):
+    title = Text()
+    content = Text()
+    expect = serializers.ListField(child=Text())
 
 
 class QueryLine(serializers.Serializer):
@@ -55,8 +73,11 @@ class ReviewLine(serializers.Serializer):
 
 def read_set(folder: Path) -> LabelledSet:
     if (reviews := folder / "reviews.jsonl").exists():
-        return LabelledSet([], _queries(reviews, ReviewLine))
-    labelled = LabelledSet(_rows(folder / "articles.jsonl"), _queries(folder / "queries.jsonl", QueryLine))
+        return LabelledSet([], _lines(reviews, ReviewLine, Query))
+    drafts = _lines(path, DraftLine, LabelledDraft) if (path := folder / "drafts.jsonl").exists() else []
+    labelled = LabelledSet(
+        _rows(folder / "articles.jsonl"), _lines(folder / "queries.jsonl", QueryLine, Query), drafts
+    )
     keys = {str(row.fields.get("key")) for row in labelled.articles}
     if unknown := [key for query in labelled.queries for key in query.expect if key not in keys]:
         raise Refusal(f"queries.jsonl expects {unknown[0]!r}, which is not a key in articles.jsonl.")
@@ -67,13 +88,13 @@ def _rows(path: Path) -> list[Row]:
     return json_files.read(decode(path.read_bytes()) or "")
 
 
-def _queries(path: Path, shape: type[serializers.Serializer]) -> list[Query]:
+def _lines(path: Path, shape: type[serializers.Serializer], kind: Callable[..., T]) -> list[T]:
     queries = []
     for row in _rows(path):
         line = shape(data=row.fields)
         if row.error or not line.is_valid():
             raise Refusal(f"{path.name}, {row.place}: {row.error or one_line(line.errors)}")
-        queries.append(Query(**{"expect": [], **line.validated_data}))
+        queries.append(kind(**{"expect": [], **line.validated_data}))
     if not queries:
         raise Refusal(f"{path} holds no queries.")
     return queries
@@ -104,7 +125,10 @@ def _embedded(labelled: LabelledSet) -> Callable[[Merchant], Questions] | None:
     # A first pass learns the phrasings as they will be stored, so that no model is called in a transaction.
     with _never_committed(labelled) as shop:
         phrasings = list(dict.fromkeys(knowledge_of(shop.merchant).index.texts))
-    asked = list(dict.fromkeys(text for query in labelled.queries for text in searched_texts(query.text)))
+    texts = [searched_texts(query.text) for query in labelled.queries] + [
+        texts_of(d.title, d.content) for d in labelled.drafts
+    ]
+    asked = list(dict.fromkeys(text for group in texts for text in group))
     try:
         return import_string("knowledge.vectors.offline.prepare")(phrasings, asked)
     except Unavailable as cause:

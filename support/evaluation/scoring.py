@@ -63,7 +63,7 @@ def run(
     return trials
 
 
-def _share(outcomes: Iterable[bool]) -> float | None:
+def share(outcomes: Iterable[bool]) -> float | None:
     values = list(outcomes)
     return round(sum(values) / len(values), 3) if values else None
 
@@ -74,14 +74,14 @@ def measures(trials: list[Trial]) -> dict[str, Any]:
     found: dict[str, Any] = {"queries": len(trials), "answerable": len(answerable)}
     if answerable:
         found |= {
-            "top1": _share(trial.hit_within(1) for trial in answerable),
-            "recall_at_3": _share(trial.hit_within(3) for trial in answerable),
-            "precision": _share(trial.sent_right for trial in trials if trial.reply.cited),
-            "coverage": _share(trial.sent_right for trial in answerable),
-            "sent_or_offered": _share(trial.sent_or_offered for trial in answerable),
+            "top1": share(trial.hit_within(1) for trial in answerable),
+            "recall_at_3": share(trial.hit_within(3) for trial in answerable),
+            "precision": share(trial.sent_right for trial in trials if trial.reply.cited),
+            "coverage": share(trial.sent_right for trial in answerable),
+            "sent_or_offered": share(trial.sent_or_offered for trial in answerable),
             "mcc": round(max(_mcc(trials, threshold) for threshold in THRESHOLDS), 3),
-            "top1_bm25": _share(trial.baselines.get("bm25") in trial.query.expect for trial in answerable),
-            "top1_equal_rrf": _share(
+            "top1_bm25": share(trial.baselines.get("bm25") in trial.query.expect for trial in answerable),
+            "top1_equal_rrf": share(
                 trial.baselines.get("equal_rrf") in trial.query.expect for trial in answerable
             ),
         }
@@ -90,10 +90,10 @@ def measures(trials: list[Trial]) -> dict[str, Any]:
         found |= {
             "risky": len(risky),
             "risk_caught": sum(trial.handed_off for trial in risky),
-            "risk_recall": _share(trial.handed_off for trial in risky),
-            "risk_precision": _share(bool(trial.query.handoff) for trial in trials if trial.handed_off),
+            "risk_recall": share(trial.handed_off for trial in risky),
+            "risk_precision": share(bool(trial.query.handoff) for trial in trials if trial.handed_off),
             "false_alarms": sum(trial.handed_off for trial in harmless),
-            "false_alarm_rate": _share(trial.handed_off for trial in harmless),
+            "false_alarm_rate": share(trial.handed_off for trial in harmless),
         }
     return found | {
         "latency_median_ms": round(statistics.median(milliseconds), 1),

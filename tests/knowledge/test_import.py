@@ -11,7 +11,7 @@ from openpyxl.styles import PatternFill
 
 from knowledge.exchange import reading, uploads
 from knowledge.models import Article, Category, Import
-from knowledge.tasks import run_import, sweep_imports
+from knowledge.tasks import run_import, sweep
 from knowledge.tenants.refusals import Refusal
 
 HOURS = {"key": "hours", "title": "营业时间", "content": "十点关门"}
@@ -284,11 +284,11 @@ def test_a_large_import_runs_in_the_worker_with_progress_and_survives_a_lost_tas
     browser = shop.browser("editor")
     url = upload(browser, "问题,答案\n" + "".join(f"q{n},a{n}\n" for n in range(250)))
     assert "正在检查" in browser.get(url).text
-    sweep_imports()
+    sweep()
     browser.post(url, {"step": "confirm"})
     seen, finish = [], uploads.finish
     monkeypatch.setattr(
         uploads, "finish", lambda *job: (seen.append(Import.objects.get().percent), finish(*job))
     )
-    sweep_imports(), run_import(shop.merchant.pk, shop.rows(Import)[0].pk)
+    sweep(), run_import(shop.merchant.pk, shop.rows(Import)[0].pk)
     assert (seen, len(shop.rows(Article)), shop.rows(Import)[0].stage) == ([100], 250, "done")

@@ -24,19 +24,13 @@ class Command(MerchantCommand):
             raise CommandError("xlsx is not text; name a file with -o.")
         with inside(self.operator_of(merchant).merchant):
             if format == "markdown" and not (output and output.suffix == ".zip"):
-                return self.write_folder(markdown_files.write(exporting.articles()), output)
-            data = exporting.export(format)
+                files = markdown_files.write(exporting.articles())
+                if output:
+                    return self.write_folder(files, output)
+                data = b"\n".join(files.values())
+            else:
+                data = exporting.export(format)
         if output:
             output.write_bytes(data)
         else:
             self.stdout.write(data.decode(), ending="")
-
-    def write_folder(self, files: dict[str, bytes], folder: Path | None) -> None:
-        if folder is None:
-            return self.stdout.write(b"\n".join(files.values()).decode(), ending="")
-        if folder.exists() and any(folder.iterdir()):
-            # A renamed article's old file would stay, and import as its twin.
-            raise CommandError(f"{folder} is not empty; name a new folder.")
-        for name, data in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)

@@ -38,6 +38,10 @@ class CardList(ModelAdmin):
     def annotate(self, request: PageRequest, rows: Iterable[Any]) -> None:
         """Add to the page's rows what their cards show."""
 
+    def context(self, request: PageRequest) -> dict[str, Any]:
+        """What the page shows around the cards."""
+        return {}
+
     def lookup_allowed(self, lookup: str, value: str, request: PageRequest | None = None) -> bool:
         # Only the declared filters: a free lookup could follow a key to rows that the role may not read.
         return lookup in {kind.parameter_name for kind in self.list_filter}
@@ -45,7 +49,7 @@ class CardList(ModelAdmin):
     def changelist_view(self, request: PageRequest, extra_context: Any = None) -> HttpResponse:
         if request.method == "POST":
             request.actor.require(Right.EDIT)
-        response = super().changelist_view(request, {"title": self.title})
+        response = super().changelist_view(request, {"title": self.title, **self.context(request)})
         if changelist := getattr(response, "context_data", {}).get("cl"):
             response.context_data["filters"] = [
                 {"name": spec.parameter_name, "title": spec.title, "choices": list(spec.choices(changelist))}

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from knowledge.tenants import commands
-from support.evaluation import scoring
+from support.evaluation import drafting, scoring
 from support.evaluation.labelled import read_set, scratch_shop
 
 
@@ -24,7 +24,8 @@ class Command(commands.Command):
 
         with scratch_shop(labelled) as (shop, questions):
             trials = scoring.run(labelled.queries, shop, questions, progress)
-        measures = scoring.measures(trials)
+            advice = drafting.measures(labelled.drafts, shop, questions) if labelled.drafts else {}
+        measures = scoring.measures(trials) | advice
         wrong = [self.describe(trial) for trial in trials if misses and self.is_miss(trial)]
         if options["json"]:
             return self.print_json(measures | ({"misses": wrong} if misses else {}))

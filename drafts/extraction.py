@@ -1,0 +1,94 @@
+"""Turns a document into material: a draft for each question, table row, menu line or, failing those, section."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from drafts import parts
+from drafts.material import MAX_CONTENT, Material
+from knowledge.article_format import MAX_PHRASING
+from knowledge.exchange import columns
+from knowledge.models import Document, Passage
+from knowledge.text import markup
+
+_PRICED = re.compile(
+    r"(?:\d{1,2}[.、] ?)?([^\d\s，。：:.…]{2}[^\s，。：:.…]{0,18}?)[ \t：:.…—-]*+((?:[¥￥] ?\d|\d[\d.]{0,6} ?[元块])[^。]{0,60})"
+)
+_SERIAL = re.compile("序号|编号|no\\.?|id|#", re.IGNORECASE)
+_NAMES = re.compile("名称|菜名|品名|菜品|商品|产品|饮品|项目|name", re.IGNORECASE)
+
+
+def materials_in(document: Document) -> list[Material]:
+    materials = []
+    passages = document.passages.defer("terms").order_by("number")
+    # By section, since a question and its answer may lie in neighbouring passages.
+    for _breadcrumb, group in groupby(passages, lambda passage: passage.breadcrumb):
+        section = list(group)
+        for title, content, passage in _found_in(section):
+            materials.append(
+                Material(
+                    " ".join(title.split())[:MAX_PHRASING],
+                    content[:MAX_CONTENT],
+                    source=f"{document.path} {passage.location}"[-500:],
+                    shop_id=document.shop_id,
+                    document_id=document.pk,
+                    passage_number=passage.number,
+                )
+            )
+    return materials
+
+
+def _found_in(section: list[Passage]) -> Iterator[tuple[str, str, Passage]]:
+    prose: list[tuple[str, Passage]] = []
+    has_rows = False
+    for passage in section:
+        lines, rows = _without_tables(passage.text)
+        prose += [(line, passage) for line in markup.plain("\n".join(lines)).split("\n") if line]
+        for title, content in filter(all, rows):
+            has_rows = True
+            yield title, content, passage
+    heading, text = section[0].breadcrumb[-1], "\n".join(line for line, _passage in prose)
+    priced = [(found, passage) for line, passage in prose if (found := _PRICED.fullmatch(line))]
+    if pairs := parts.pairs_in(text):
+        for question, answer in pairs:
+            yield question, answer, next(p for line, p in prose if question.split("\n")[0] in line)
+    elif parts.is_question(heading) and text:
+        question = re.sub(r"^(?:问题?|Q|)\d{0,3} ?[:：.、] ?", "", heading)
+        yield question, re.sub(r"^(?:答案?|A) ?[:：] ?", "", text), section[0]
+    elif 2 * len(priced) >= len(prose) > 1:
+        yield from ((f"{found[1]}多少钱", f"{found[1]} {found[2]}。", passage) for found, passage in priced)
+        if notes := [
+            (line, passage) for line, passage in prose if "。" in line and not _PRICED.fullmatch(line)
+        ]:
+            yield heading, "\n".join(line for line, _passage in notes), notes[0][1]
+    elif text and (not has_rows or "。" in text):
+        yield heading, text.removeprefix(f"{heading}\n"), prose[0][1]
+
+
+def _without_tables(text: str) -> tuple[list[str], list[tuple[str, str]]]:
+    lines: list[str] = []
+    rows, header = [], None
+    for line in text.split("\n"):
+        if lines and markup.is_rule(line):
+            header = markup.cells(lines.pop())
+        elif header and "|" in line:
+            rows.append(_row(header, markup.cells(markup.with_labels(line))))
+        else:
+            header = None
+            lines.append(line)
+    return lines, rows
+
+
+def _row(header: list[str], row: list[str]) -> tuple[str, str]:
+    """A question and its answer, or a thing and what the other columns say of it."""
+    by_field = {columns.field_of(name): cell for name, cell in zip(header, row, strict=False) if cell}
+    if "content" in by_field and (asked := by_field.get("title") or by_field.get("question")):
+        return asked, by_field["content"]
+    kept = [
+        (name, cell) for name, cell in zip(header, row, strict=False) if cell and not _SERIAL.fullmatch(name)
+    ]
+    if len(kept) < 2:
+        return "", ""
+    subject = next((item for item in kept if _NAMES.search(item[0])), kept[0])
+    others = [f"{name}：{cell}" if name else cell for name, cell in kept if (name, cell) != subject]
+    return subject[1], f"{subject[1]}，{'，'.join(others)}。"

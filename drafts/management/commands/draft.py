@@ -1,0 +1,93 @@
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from drafts import files, intake
+from drafts.api import DraftBatch, StoredDraft
+from drafts.material import Material, MaterialFields
+from drafts.models import Draft, Fate
+from knowledge.exchange.reading import pack
+from knowledge.exchange.rows import MAX_BYTES
+from knowledge.tenants.actors import Actor
+from knowledge.tenants.commands import MerchantCommand
+from knowledge.tenants.fields import one_line
+from knowledge.tenants.scope import inside
+from knowledge.text.decoding import decode
+
+
+class Command(MerchantCommand):
+    help = "Hand in drafts for review, or export them."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        create = actions.add_parser("create", help="one draft")
+        create.add_argument("--title", required=True)
+        create.add_argument(
+            "--content-file", required=True, type=Path, metavar="FILE", help="- for standard input"
+        )
+        create.add_argument("--type", default="", help="guessed when missing")
+        create.add_argument("--source", default="")
+        batch = actions.add_parser("import", help="many, from CSV, a spreadsheet, JSON or JSON Lines")
+        batch.add_argument("file", type=Path)
+        export = actions.add_parser("export", help="a folder for each, with draft.md and merge.md")
+        export.add_argument(
+            "-o", "--output", required=True, type=Path, metavar="PATH", help="a new folder, or a .zip"
+        )
+        export.add_argument("--all", action="store_true", help="also those already reviewed")
+        for action in (create, batch, export):
+            super().add_arguments(action)
+        for action in (create, batch):
+            action.add_argument("--force", action="store_true", help="take duplicates of waiting drafts too")
+            action.add_argument("--json", action="store_true")
+
+    def handle(self, *, action: str, merchant: str, **options: Any) -> None:
+        run = {"create": self.create, "import": self.batch, "export": self.export}[action]
+        run(self.operator_of(merchant), **options)  # type: ignore[operator]
+
+    @staticmethod
+    def load(path: Path) -> bytes:
+        with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+
+    def create(self, operator: Actor, *, content_file: Path, force: bool, **options: Any) -> None:
+        content = decode(self.load(content_file))
+        if content is None:
+            raise CommandError(f"{content_file} is not text; to read a document, use: shopkb ingest")
+        checked = MaterialFields(data=options | {"content": content})
+        if not checked.is_valid():
+            raise CommandError(one_line(checked.errors))
+        draft = intake.create(Material(**checked.validated_data), by=operator, force=force)
+        with inside(operator.merchant):
+            if options["json"]:
+                return self.print_json(StoredDraft(draft).data)
+            self.describe(draft)
+            self.stdout.write(f"  {draft.reason}\n  tags: {', '.join(draft.all_tags)}")
+        for candidate in draft.candidates:
+            self.stdout.write("  {relevance:.0%} {title}: {reason}".format(**candidate))
+
+    def describe(self, draft: Draft) -> None:
+        target = f" into {draft.target.key}" if draft.target else ""
+        self.stdout.write(f"{draft.number} {draft.title}: {draft.advised}{target} ({draft.sureness})")
+
+    def batch(self, operator: Actor, *, file: Path, force: bool, **options: Any) -> None:
+        materials = files.read(file.name, self.load(file))
+        with inside(operator.merchant):
+            drafts, duplicates = intake.create_many(materials, by=operator, force=force)
+            if options["json"]:
+                return self.print_json(DraftBatch({"drafts": drafts, "duplicates": duplicates}).data)
+            for draft in drafts:
+                self.describe(draft)
+        self.stdout.write(f"{len(drafts)} created, {duplicates} already waiting.")
+
+    def export(self, operator: Actor, *, output: Path, **options: Any) -> None:
+        with inside(operator.merchant):
+            drafts = Draft.objects.select_related("target").order_by("pk")
+            written = files.write(drafts if options["all"] else drafts.filter(fate=Fate.PENDING))
+        if output.suffix == ".zip":
+            output.write_bytes(pack(written))
+        else:
+            self.write_folder(written, output)
+        self.stdout.write(f"{len(written) // 2} drafts written to {output}.")

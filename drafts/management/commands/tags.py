@@ -1,0 +1,40 @@
+from argparse import ArgumentParser
+from dataclasses import asdict
+from typing import Any
+
+from django.core.management import CommandError
+
+from drafts import retagging
+from knowledge.tenants.commands import MerchantCommand
+
+
+class Command(MerchantCommand):
+    help = "Suggest tags again for changed articles and documents. Tags that a person set stay."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        rebuild = parser.add_subparsers(dest="action", required=True).add_parser("rebuild", help=self.help)
+        super().add_arguments(rebuild)
+        rebuild.add_argument("--dry-run", action="store_true", help="show the tags, and change nothing")
+        rebuild.add_argument("--limit", type=int, default=retagging.DEFAULT_LIMIT)
+        rebuild.add_argument("--json", action="store_true")
+
+    def handle(self, *, merchant: str, dry_run: bool, limit: int, **options: Any) -> None:
+        if limit < 1:
+            raise CommandError("--limit must be 1 or more.")
+        summary = retagging.rebuild(
+            by=self.operator_of(merchant), dry_run=dry_run, limit=limit, progress=self.progress
+        )
+        if options["json"]:
+            return self.print_json(asdict(summary) | {"dry_run": dry_run})
+        for title, tags in summary.tags:
+            self.stdout.write(f"{title}: {', '.join(tags)}")
+        line = "{articles} articles ({waiting} waiting for approval), {documents} documents, {unchanged} unchanged, {left} left."
+        self.stdout.write("Dry run, nothing saved: " * dry_run + line.format(**asdict(summary)))
+        if summary.without_model:
+            self.stdout.write(
+                f"The model gave nothing usable for {summary.without_model}; those were tagged without it."
+            )
+
+    def progress(self, done: int, total: int) -> None:
+        if done % 20 == 0:
+            super().progress(done, total)

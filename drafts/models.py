@@ -1,0 +1,133 @@
+from typing import Any
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.models import Article, Document
+from knowledge.models.documents import passage_address
+from knowledge.tenants.models import Owned, Shop
+
+TYPES = ("售后", "产品", "运营", "行业")
+
+
+class Fate(models.TextChoices):
+    PENDING = "pending", _("Waiting for review")
+    ACCEPTED = "accepted", _("Became an answer")
+    MERGED = "merged", _("Merged")
+    SPLIT = "split", _("Split up")
+    FILED = "filed", _("Kept for staff")
+    DISCARDED = "discarded", _("Discarded")
+    REPLACED = "replaced", _("Replaced by a newer draft")
+
+
+class Kind(models.TextChoices):
+    """What a chat can teach."""
+
+    FAQ = "faq", _("Question and answer")
+    ROOT_CAUSE = "root_cause", _("Root cause")
+    PROCEDURE = "procedure", _("Procedure")
+    LESSON = "lesson", _("Lesson learned")
+    FALSE_HYPOTHESIS = "false_hypothesis", _("False hypothesis")
+
+
+class Advised(models.TextChoices):
+    MERGE = "merge", _("Advice: merge")
+    NEW = "new", _("Advice: a new answer")
+    SPLIT = "split", _("Advice: split")
+
+
+class Sureness(models.TextChoices):
+    HIGH = "high", _("Fairly sure")
+    MEDIUM = "medium", _("Not so sure")
+    LOW = "low", _("Unsure")
+
+
+class ModelHelp(models.TextChoices):
+    WANTED = "wanted", _("AI has yet to read this draft.")
+    USED = "used", _("AI helped with this draft.")
+    FAILED = "failed", _("AI gave nothing usable, so this was worked out without it.")
+
+
+class Draft(Owned):
+    """Raw material. It is in no search index, so no customer can get it."""
+
+    day = models.DateField()
+    sequence = models.PositiveIntegerField()
+    title = models.CharField(max_length=500)
+    content = models.TextField()
+    digest = models.CharField(max_length=64)
+    type = models.CharField(max_length=50)
+    source = models.CharField(max_length=500, blank=True)
+    author_name = models.CharField(max_length=200)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    shop = models.ForeignKey(Shop, models.CASCADE, null=True, related_name="+")
+    document = models.ForeignKey(Document, models.SET_NULL, null=True, related_name="+")
+    passage_number = models.PositiveIntegerField(null=True)
+    conversation_id = models.BigIntegerField(null=True)  # No foreign key: conversations are in a higher app.
+    kind = models.CharField(max_length=20, choices=Kind, blank=True)
+    one_offs = ArrayField(models.TextField(), default=list)  # Said to one customer, and left out.
+
+    tags = models.JSONField(default=dict)  # By kind: problem, wording and product.
+    synonyms = ArrayField(models.TextField(), default=list)
+    category = models.CharField(max_length=50, blank=True)
+    related = models.JSONField(default=list)  # Best first; the first three are the candidates.
+    advised = models.CharField(max_length=10, choices=Advised)
+    target = models.ForeignKey(Article, models.SET_NULL, null=True, related_name="+")
+    reason = models.TextField()
+    sureness = models.CharField(max_length=10, choices=Sureness)
+    model_help = models.CharField(max_length=10, choices=ModelHelp, blank=True)
+    stamp = models.UUIDField(null=True)  # Of the knowledge that the advice is about.
+
+    fate = models.CharField(max_length=10, choices=Fate, default=Fate.PENDING)
+    decided_by = models.CharField(max_length=200, blank=True)
+    change = models.ForeignKey("knowledge.Change", models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant", "day", "sequence"], name="draft_number")]
+        indexes = [
+            models.Index(
+                fields=["merchant", "digest"], condition=models.Q(fate="pending"), name="pending_drafts"
+            ),
+            models.Index(fields=["merchant", "conversation_id"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def number(self) -> str:
+        return f"{self.sequence:03}-{self.day:%Y%m%d}"
+
+    @property
+    def is_pending(self) -> bool:
+        return self.fate == Fate.PENDING
+
+    @property
+    def is_for_staff(self) -> bool:
+        return self.kind in (Kind.ROOT_CAUSE, Kind.LESSON, Kind.FALSE_HYPOTHESIS)
+
+    @property
+    def all_tags(self) -> list[str]:
+        return [tag for kind in ("problem", "wording", "product") for tag in self.tags.get(kind, [])]
+
+    @property
+    def candidates(self) -> list[dict[str, Any]]:
+        return self.related[:3]
+
+    @property
+    def source_address(self) -> str:
+        if self.document_id:
+            return passage_address(self.document_id, self.passage_number or 1)
+        return reverse("admin:conversation", args=[self.conversation_id]) if self.conversation_id else ""
+
+
+class SuggestedTags(Owned):
+    """Which of an article's tags no person set, and the text that they were suggested for."""
+
+    article = models.OneToOneField(Article, models.CASCADE, primary_key=True, related_name="+")
+    tags = ArrayField(models.TextField())
+    digest = models.CharField(max_length=64)

@@ -1,0 +1,122 @@
+"""What a person decides about a draft."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+import yaml
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from drafts import intake, parts
+from drafts.comparing import Part
+from drafts.material import Material
+from drafts.models import Draft, Fate
+from knowledge.actions.articles import save_article
+from knowledge.actions.proposals import Outcome
+from knowledge.article_format import distinct
+from knowledge.documents.actions import file_insight
+from knowledge.models import Article, Document, Door, State, Values
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.refusals import Conflict, Refusal
+from knowledge.text import markup, placeholders
+from knowledge.text.normalise import bare, normalise
+
+REWORDED_FROM = 0.6
+
+
+def as_new(draft: Draft) -> Values:
+    pairs = parts.pairs_in(draft.content)
+    return {
+        "title": draft.title,
+        "content": pairs[0][1] if len(pairs) == 1 else draft.content,
+        "synonyms": distinct([draft.title, *draft.synonyms]),
+        "category": draft.category,
+        "tags": draft.all_tags,
+    }
+
+
+def merged(draft: Draft, article: Article) -> Values:
+    """A first merge, for a person to edit: questions become synonyms, and a reworded sentence replaces its old self."""
+    questions, statements = parts.questions_and_statements(draft.content)
+    content, old = article.content, markup.sentences(article.content)
+    for sentence in statements:
+        if bare(normalise(sentence)) in bare(normalise(content)):
+            continue
+        likeness = {other: SequenceMatcher(None, other, sentence).ratio() for other in old[:100]}
+        twin = max(likeness, key=likeness.__getitem__, default="")
+        if likeness.get(twin, 0) >= REWORDED_FROM and not placeholders.names_in(twin):
+            content = content.replace(twin, sentence, 1)
+            old.remove(twin)
+        else:
+            content += sentence if content.endswith(("。", "！", "？")) else f"\n{sentence}"
+    asked = [draft.title] if parts.is_question(draft.title) else []
+    return {"content": content, "synonyms": distinct([*article.synonyms, *asked, *questions])}
+
+
+def _decide(draft: Draft, fate: Fate, by: Actor) -> None:
+    by.require(Right.EDIT)
+    draft.refresh_from_db(from_queryset=Draft.objects.select_for_update(no_key=True))
+    if not draft.is_pending:
+        raise Conflict(_("This draft was already dealt with: %s.") % draft.get_fate_display())
+    draft.fate, draft.decided_by = fate, by.name
+    draft.save()
+
+
+@transaction.atomic
+def accept(
+    draft: Draft,
+    fields: Values,
+    article: Article | None,
+    *,
+    by: Actor,
+    base_version: int = 0,
+    reason: str = "",
+) -> Outcome:
+    """As a new article, or merged into `article`."""
+    _decide(draft, Fate.MERGED if article else Fate.ACCEPTED, by)
+    origin = " · ".join(filter(None, [_("From draft %s") % draft.number, draft.source, reason]))
+    outcome = save_article(fields, article, by=by, door=Door.DRAFT, base_version=base_version, reason=origin)
+    draft.change = next(iter(outcome.applied + outcome.waiting), None)
+    draft.save()
+    return outcome
+
+
+@transaction.atomic
+def split(draft: Draft, pieces: Sequence[Part], *, by: Actor) -> list[Draft]:
+    """Each piece becomes a draft with advice of its own."""
+    if len(pieces) < 2:
+        raise Refusal(_("Leave an empty line between the parts. The first line of each is its title."))
+    _decide(draft, Fate.SPLIT, by)
+    origin = {
+        name: getattr(draft, name) for name in ("shop_id", "document_id", "passage_number", "conversation_id")
+    }
+    whole = Material("", "", source=draft.source, kind=draft.kind, **origin)
+    return intake.create_many([replace(whole, title=p.title, content=p.content) for p in pieces], by=by)[0]
+
+
+@transaction.atomic
+def file_for_staff(draft: Draft, content: str, *, by: Actor) -> Document:
+    _decide(draft, Fate.FILED, by)
+    front = {"title": draft.title, "tags": draft.all_tags, "source": draft.source}
+    text = f"---\n{yaml.safe_dump(front, allow_unicode=True, default_flow_style=None)}---\n{content}"
+    return file_insight(f"{draft.kind or 'note'}/{draft.number}.md", text, draft.shop, by=by)
+
+
+@transaction.atomic
+def discard(draft: Draft, *, by: Actor) -> None:
+    _decide(draft, Fate.DISCARDED, by)
+
+
+def may_reopen(draft: Draft) -> bool:
+    came_to_nothing = draft.change is not None and draft.change.state not in (State.PENDING, State.APPLIED)
+    return draft.fate == Fate.DISCARDED or came_to_nothing
+
+
+@transaction.atomic
+def reopen(draft: Draft, *, by: Actor) -> None:
+    by.require(Right.EDIT)
+    draft.refresh_from_db(from_queryset=Draft.objects.select_for_update(no_key=True))
+    if may_reopen(draft):
+        draft.fate, draft.decided_by, draft.change = Fate.PENDING, "", None
+        draft.save()

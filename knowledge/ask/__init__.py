@@ -1,0 +1,1 @@
+"""Staff questions over articles and documents."""

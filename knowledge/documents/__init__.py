@@ -1,0 +1,1 @@
+"""Files become documents, passages and links. Nothing here writes to a source or runs what it holds."""

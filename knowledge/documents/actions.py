@@ -1,0 +1,109 @@
+"""Adding documents to collections, and removing them."""
+
+import re
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from knowledge.actions import jobs
+from knowledge.actions.applying import Progress
+from knowledge.documents import readers, sources, syncing
+from knowledge.documents.parsing import parse
+from knowledge.exchange.rows import check_size
+from knowledge.models import Collection, Document, Job
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.background import take_turns
+from knowledge.tenants.fields import printable
+from knowledge.tenants.models import Deed, Shop, digest
+from knowledge.tenants.refusals import Refusal
+from knowledge.tenants.scope import inside
+
+UPLOADS, INSIGHTS = "上传的文件", "经验记录"
+MAX_NAME = 100
+
+
+def _collection(name: str, *, by: Actor, origin: str = "") -> Collection:
+    """Two folders of one name get a collection each, or each sync would empty the other's."""
+    name = printable(name).strip()[:MAX_NAME] or UPLOADS
+    if name == INSIGHTS:
+        raise Refusal(_("“%s” is kept for lessons from chats. Choose another name.") % name)
+    with inside(by.merchant):
+        take_turns("collections", by.merchant.pk)
+        if origin and (known := Collection.objects.filter(origin=origin).first()):
+            return known
+        taken = {UPLOADS, *Collection.objects.values_list("name", flat=True)} if origin else set()
+        names = (f"{name[: MAX_NAME - 8]} ({number})" if number > 1 else name for number in range(1, 10**5))
+        free = next(name for name in names if name not in taken)
+        return Collection.objects.get_or_create(name=free, defaults={"origin": origin})[0]
+
+
+def _check(name: str) -> None:
+    if not readers.is_document(name):
+        raise Refusal(
+            _(
+                "“%s” cannot be read. Use Markdown, text, HTML, PDF, DOCX, a spreadsheet, or a zip or tar of them."
+            )
+            % name
+        )
+
+
+def ingest(
+    path: Path, collection: str = "", *, by: Actor, progress: Progress | None = None
+) -> syncing.Report:
+    """Call it outside any transaction."""
+    path = path.resolve(strict=True)
+    name = sources.file_name(bytes(path)).rpartition("/")[2]
+    if not path.is_dir():
+        _check(name)
+        return _add(name, sources.read_file(path), collection, by, progress)
+    files = sources.in_folder(path)
+    target = _collection(collection or name, by=by, origin="" if collection else printable(str(path)))
+    return syncing.sync(target, files, by=by, mirror=True, progress=progress)
+
+
+def _add(name: str, data: bytes, collection: str, by: Actor, progress: Progress | None) -> syncing.Report:
+    """An archive is a collection of its own. A single file joins one, and replaces its namesake."""
+    is_archive = bool(sources.ARCHIVE.search(name))
+    files = sources.in_archive(data) if is_archive else [sources.held(name, data)]
+    if not any(readers.is_document(file.path) for file in files):
+        raise Refusal(_("There are no documents in “%s”.") % name)
+    target = _collection(collection or (sources.ARCHIVE.sub("", name) if is_archive else UPLOADS), by=by)
+    return syncing.sync(target, files, by=by, mirror=is_archive and target.name != UPLOADS, progress=progress)
+
+
+def upload(name: str, data: bytes, collection: str = "", *, by: Actor) -> Job:
+    by.require(Right.EDIT)
+    name = re.split(r"[/\\]", printable(name))[-1][-200:]
+    _check(name)
+    check_size(len(data))
+    return jobs.start("upload", name, by=by, data=data, arguments={"collection": collection})
+
+
+def read_upload(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
+    return asdict(_add(job.subject, bytes(job.data), job.arguments["collection"], by, progress))
+
+
+@transaction.atomic
+def file_insight(path: str, text: str, shop: Shop | None, *, by: Actor) -> Document:
+    by.require(Right.EDIT)
+    collection = Collection.objects.get_or_create(name=INSIGHTS, defaults={"is_builtin": True})[0]
+    parsed = parse(Document(collection=collection, path=path, text=text, digest=digest(text), shop=shop))
+    syncing.save(collection, [parsed])
+    syncing.settle(collection)
+    return parsed.document
+
+
+@transaction.atomic
+def remove(row: Document | Collection, *, by: Actor) -> None:
+    by.require(Right.EDIT)
+    if isinstance(row, Collection) and row.is_builtin:
+        raise Refusal(_("This collection is built in, and cannot be deleted."))
+    by.log(Deed.DOCUMENT_REMOVED, row)
+    if isinstance(row, Collection):
+        row.documents.only("pk").delete()
+    row.delete()
+    if isinstance(row, Document):
+        syncing.settle(row.collection)

@@ -1,0 +1,88 @@
+"""A document's title, tags, passages and links, worked out from its text and not yet saved."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from knowledge.documents.chunking import Chunk, chunks
+from knowledge.models import Document, Layout, Link, Passage
+from knowledge.search.postings import counted_terms
+from knowledge.tenants.fields import printable
+from knowledge.text import markup
+from knowledge.text.normalise import normalise
+
+MAX_NAMES, MAX_NAME = 50, 200
+MAX_LINKS = 2000
+
+
+@dataclass(frozen=True)
+class Parsed:
+    document: Document
+    passages: list[Passage]
+    links: list[Link]
+
+
+def parse(document: Document) -> Parsed:
+    """Also fills in the document's title, aliases and tags."""
+    is_markdown = document.layout == Layout.MARKDOWN
+    properties, body = markup.front_matter(document.text) if is_markdown else ({}, document.text)
+    body = markup.without_comments(body) if is_markdown else body
+
+    def listed(name: str, plural: str, separators: str) -> list[str]:
+        values = properties.get(plural, []) + properties.get(name, [])
+        return re.split(separators, values[0]) if len(values) == 1 else values
+
+    stem = PurePosixPath(document.path).stem
+    heading = re.match(r"\s*+# (.+)", body) if is_markdown else None
+    document.title = _names(
+        [*properties.get("title", []), markup.plain(heading[1]) if heading else "", stem, "-"]
+    )[0]
+    document.aliases = _names(listed("alias", "aliases", "[,，]"))
+    written = [tag.lstrip("#") for tag in listed("tag", "tags", r"[,，\s]+")]
+    document.tags = _names(written + (markup.tags_in(body) if is_markdown else []))
+
+    names = _names([document.title, stem, *document.aliases, *document.tags])
+    found = chunks(body, document.layout)
+    if not found and body.strip():
+        found = [Chunk((), body.strip()[:MAX_NAME], 1, 1)]  # Headings alone.
+    passages = [_passage(document, number, chunk, names) for number, chunk in enumerate(found, 1)]
+    texts = ["\n".join(value for values in properties.values() for value in values), *(c.text for c in found)]
+    links = [
+        Link(
+            merchant_id=document.merchant_id,
+            source=document,
+            passage_number=max(number, 1),
+            name=link_name(link.target),
+            anchor=printable(link.anchor),
+            label=printable(link.label),
+        )
+        for number, text in enumerate(texts if is_markdown else [])
+        for link in markup.references_in(text)
+    ]
+    return Parsed(document, passages, links[:MAX_LINKS])
+
+
+def link_name(text: str) -> str:
+    return normalise(text).removesuffix(".md")[:500]
+
+
+def _names(texts: list[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, (printable(text).strip()[:MAX_NAME] for text in texts))))[
+        :MAX_NAMES
+    ]
+
+
+def _passage(document: Document, number: int, chunk: Chunk, names: list[str]) -> Passage:
+    breadcrumb = list(dict.fromkeys(filter(None, [document.title, *chunk.breadcrumb])))
+    return Passage(
+        merchant_id=document.merchant_id,
+        document=document,
+        number=number,
+        breadcrumb=breadcrumb,
+        text=chunk.text,
+        page=chunk.page,
+        first_line=chunk.first_line,
+        last_line=chunk.last_line,
+        block_ids=markup.block_ids_in(chunk.text),
+        terms=counted_terms("\n".join([*names, *breadcrumb[1:], markup.with_labels(chunk.text)])).tobytes(),
+    )

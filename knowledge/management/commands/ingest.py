@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from knowledge.documents.actions import ingest
+from knowledge.tenants.commands import MerchantCommand
+
+
+class Command(MerchantCommand):
+    help = "Sync a file, an archive or a folder into a merchant's documents."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("path", type=Path)
+        parser.add_argument("--collection", default="", help="by default, the folder's or the archive's name")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *, path: Path, merchant: str, collection: str, **options: Any) -> None:
+        report = ingest(path, collection, by=self.operator_of(merchant), progress=self.progress)
+        failures = [f"{name}: {cause}" for name, cause in report.failed.items()]
+        if failures and not (report.added or report.updated or report.moved or report.unchanged):
+            raise CommandError(" ".join(failures[:20]))
+        for failure in failures:
+            self.stderr.write(failure)
+        if options["json"]:
+            return self.print_json(asdict(report))
+        counts = asdict(report) | {"failed": len(failures)}
+        self.stdout.write(", ".join(f"{count} {name}" for name, count in counts.items()) + ".")
