@@ -191,7 +191,6 @@ SPECTACULAR_SETTINGS = {
 SEARCH_CACHE_BYTES = environment.number("SHOPKB_SEARCH_CACHE_MB", 128) * 1024 * 1024
 SEARCH_OPTIONAL_CHANNELS: list[str] = []
 TASKS_AFTER_EDIT: list[str] = []
-TASKS_AFTER_SYNC: list[str] = []
 
 # Background work
 

@@ -28,7 +28,7 @@ urlpatterns = [
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs", SpectacularSwaggerView.as_view(url_name="schema"), name="docs"),
     path("api/v1/", include("knowledge.api.urls")),
-    path("api/v1/", include("drafts.api")),
+    path("api/v1/", include("drafts.api.urls")),
     path("", include("support.urls")),
     path("api/v1/", include("analytics.api")),
 ]

@@ -11,7 +11,7 @@ from drafts.models import Kind, ModelHelp
 from knowledge.ai import chat, validator
 from knowledge.tenants.models import Merchant
 from knowledge.text import markup
-from knowledge.text.masking import mask
+from knowledge.text.masking import LABEL, mask
 from knowledge.text.normalise import bare, normalise
 
 MOST = 5
@@ -24,7 +24,7 @@ INSTRUCTIONS = f"""You turn a takeaway shop's finished chat into reusable knowle
 - Leave out names, orders, and refunds or gifts made to this customer alone."""
 
 _PERSONAL = re.compile(
-    r"\[(?:邮箱|证件号|电话|卡号|微信号|地址)\]|\d{8,}|(?:单号|尾号)[是为:： ]*\d+|我(?:姓|叫(?!的|了))|收货人|我住"
+    LABEL.pattern + r"|\d{8,}|(?:单号|尾号)[是为:： ]*\d+|我(?:姓|叫(?!的|了))|收货人|我住"
 )
 _NAMED = re.compile(r"(?:欧阳|司马|(?![位的])[\u4e00-\u9fff])(?:先生|女士|小姐)")
 _GESTURE = re.compile(

@@ -94,12 +94,16 @@ def _related(weighted: list[tuple[list[Result], float]]) -> list[Related]:
             if result.confidence >= nearest.get(result.article, result).confidence:
                 nearest[result.article] = result
     return [
-        Related(
-            article, round(score, 3), _("It resembles the wording “%s”.") % nearest[article].phrasing[:40]
-        )
+        Related(article, round(score, 3), _reason(nearest[article]))
         for article, score in sorted(relevance.items(), key=lambda item: -item[1])[:RELATED]
         if score >= RELATED_FROM
     ]
+
+
+def _reason(nearest: Result) -> str:
+    if nearest.phrasing == nearest.article.content:
+        return _("Its answer uses some of the same words.")
+    return _("It resembles the wording “%s”.") % nearest.phrasing[:40]
 
 
 def _subjects(title: str, content: str, results: dict[str, list[Result]], knowledge: Knowledge) -> list[Part]:

@@ -9,7 +9,7 @@ import rjieba
 
 from knowledge.presets.topic_bank import Topic
 from knowledge.search import Question
-from knowledge.search.wording import equivalents_of
+from knowledge.search.wording import staff_words_for, standardise
 from knowledge.text import placeholders
 from knowledge.text.normalise import bare, normalise
 
@@ -22,7 +22,7 @@ READ = 3000  # Characters.
 SURE_TOPIC = 0.6
 _EMPTY_WORDS = re.compile(
     "顾客|客户|客人|用户|问题|时候|时间|情况|东西|原因|商家|老板|本店|我们|你们|地方|方式|内容|说明|结果|部分|事情|页面|"
-    r"可以|需要|进行|如果|没有|还是|不是|不能|可能|应该|知道|看看|一下|已经|分钟|小时|公里|反映|[\d.]+"
+    r"可以|需要|进行|如果|没有|还是|不是|不能|可能|应该|知道|看看|一下|已经|分钟|小时|公里|反映|抱歉|起来|看着|详情|使用|保持|超过|提前|下单|商品|[\d.]+"
 )
 
 
@@ -38,12 +38,17 @@ def tags_for(title: str, content: str, *spare: str) -> Tags:
     topic = topic_of(title, content)
     nouns: Counter[str] = Counter()
     others: Counter[str] = Counter()
-    for word, part in rjieba.tag(text):
+    for word, part in rjieba.tag(text, False):
         if len(bare(word)) > 1 and not _EMPTY_WORDS.fullmatch(word) and part[0] in "nevalij":
             (nouns if part[0] in "ne" else others)[word] += 10 + 20 * (word in heading) + len(word)
     keywords = [word for word, _count in others.most_common()]
+    # Not the customers' whole vocabulary: its typos and dialect make poor tags.
+    leading = [word for word, _count in (nouns + others).most_common(6)]
     reworded = [
-        other for word, _count in (nouns + others).most_common(6) for other in equivalents_of(word)[:1]
+        other
+        for word in leading
+        for other in (standardise(word), *staff_words_for(word)[:1])
+        if other != word
     ]
     asked = re.sub(r"[\W_]+", " ", Question(title).essence).strip()
     is_label = bool(re.fullmatch(r"\D{2,8}", asked)) or not (topic or keywords)

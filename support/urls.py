@@ -1,7 +1,7 @@
 from django.urls import path
 
 from support import chat
-from support.api import bot, dify, following, openai_chat
+from support.api import bot, dify, following, mcp, openai_chat
 
 urlpatterns = [
     path("api/v1/answer", bot.Answer.as_view(), name="answer"),
@@ -14,6 +14,7 @@ urlpatterns = [
     path("api/v1/customers/<path:customer_id>", following.Customer.as_view(), name="customer"),
     path("api/dify/retrieval", dify.Retrieval.as_view(), name="dify"),
     path("v1/chat/completions", openai_chat.Completions.as_view(), name="completions"),
+    path("mcp", mcp.Mcp.as_view(), name="mcp"),
     path("v1/models", openai_chat.Models.as_view(), name="models"),
     path("chat/<slug:slug>/<int:shop_id>/", chat.page, name="chat"),
     path("chat/<slug:slug>/<int:shop_id>/messages", chat.messages, name="chat_messages"),

@@ -72,6 +72,11 @@ class Business:
         assert response.status_code == 201, response.json()
         return response.json()
 
+    def look_up(self, query, **fields):
+        response = self.call("POST", "ask", {"query": query, **fields})
+        assert response.status_code == 200, response.json()
+        return response.json()
+
     def work(self):
         """Do what the worker would."""
         for job in self.rows(Job):
@@ -119,3 +124,7 @@ def editor_form(client, article=None, **changes):
     """What a browser would post from the editor after typing `changes`."""
     form = client.get(f"/admin/answers/{article.pk if article else 'new'}/").context["form"]
     return {field.name: "" if field.value() is None else field.value() for field in form} | changes
+
+
+def rpc(method, **params):
+    return {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}

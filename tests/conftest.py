@@ -77,7 +77,7 @@ def rival(db):
 
 
 @pytest.fixture
-def model(shop, outside, settings):
+def language_model(shop, outside, settings):
     """Switches the language model on. Call it with what the model will say next."""
     settings.LLM_URL, shop.merchant.ai_consent = outside.url, True
     shop.merchant.save(update_fields=["ai_consent"])

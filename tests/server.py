@@ -68,11 +68,13 @@ class Server:
         self.process.send_signal(signal.SIGINT)
         self.process.communicate(timeout=30)
 
-    def post(self, path, body, key=None):
+    def client(self, key=None):
         headers = {"Authorization": f"Bearer {key or self.printed['Bot key']}"}
-        return httpx.post(
-            f"{self.address}/api/v1/{path}", json=body, headers=headers, trust_env=False, timeout=30
-        )
+        return httpx.Client(base_url=f"{self.address}/api/v1/", headers=headers, trust_env=False, timeout=30)
+
+    def post(self, path, body, key=None):
+        with self.client(key) as api:
+            return api.post(path, json=body)
 
     def paste_curl(self):
         return json.loads(subprocess.run(self.curl, shell=True, capture_output=True, check=True).stdout)

@@ -15,12 +15,13 @@ from analytics.tasks import keep_calendar_of
 from drafts.models import SuggestedTags
 from knowledge.actions.notices import post_notice
 from knowledge.exchange.uploads import upload
-from knowledge.models import Article, Category, Change, Document, Job, ModelUsage
+from knowledge.models import Article, Category, Change, Document, Job, ModelUsage, Passage
 from knowledge.tenants.models import Activity, ApiKey, Invitation, KeyKind, Role
 from knowledge.tenants.policies import DIRECTORY, merchant_models
 from support.actions.alert_channels import add_channel
 from support.actions.saved_questions import save_questions
 from support.models import Conversation, Service
+from tests.business import rpc
 from tests.factories import UserFactory
 
 SECRET = "独家秘方"
@@ -113,6 +114,12 @@ CASES = {
     "admin:draft_export": Page(EDITORS),
     "admin:tags": Page(EDITORS, EDITORS, {"limit": 5}),
     "admin:harvest": Page(None, DESK),
+    "admin:ask": Page(EVERYONE, EVERYONE),
+    "admin:assistant": Page(EDITORS, EDITORS, {"request": "下线秘方"}),
+    "ask": Api(MANAGE, {"POST": {"query": "秘方"}}),
+    "propose": Api(MANAGE, {"POST": {"request": "下线秘方"}}),
+    "change_set": Api(MANAGE, {"GET": None}),
+    "mcp": Api(ANY_KEY, {"POST": rpc("tools/call", name="ask", arguments={"query": "秘方"})}),
     "documents": Api(MANAGE, {"GET": None}),
     "document": Api(MANAGE, {"GET": None, "DELETE": None}),
     "document_drafts": Api(MANAGE, {"POST": None}),
@@ -180,6 +187,10 @@ def ids(shop):
     keep_calendar_of(shop.merchant)
     with shop.inside():
         SuggestedTags.objects.create(article=article, tags=[SECRET])
+        if apps.is_installed("knowledge.vectors"):
+            apps.get_model("vectors.PassageVector").objects.create(
+                passage=Passage.objects.get(), size=1, vector=[1]
+            )
         week = Week.objects.create(monday="2020-01-06", rates={name: [1, 2] for name in TILES})
         Done.objects.create(subject=SECRET), IgnoredWording.objects.create(text=SECRET), Sent.objects.create()
     return {
@@ -235,7 +246,7 @@ def test_page(name, ids, shop, rival):
     for method, allowed in (("get", case.get), ("post", case.post)):
         if allowed is None:
             continue
-        body = case.body if method == "post" else {}
+        body = case.body if method == "post" else {"q": "秘方"} if name == "admin:ask" else {}
         for role, browser in browsers.items():
             status = undone(getattr(browser, method), url, body).status_code
             assert status in ((200, 302) if role in allowed else (403,)), (method, role, status)

@@ -1,3 +1,3 @@
-from drafts.admin import deciding, inbox, tags
+from drafts.admin import assisting, deciding, inbox, tags
 
-__all__ = ["deciding", "inbox", "tags"]
+__all__ = ["assisting", "deciding", "inbox", "tags"]

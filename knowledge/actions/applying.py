@@ -60,7 +60,7 @@ def apply(
         refuse_twins(step)
         rows = [_write(change, change_set, approved_by if change.risks else "") for change in step]
         Change.objects.bulk_create(
-            step, update_conflicts=True, unique_fields=["id"], update_fields=["target_id", "state"]
+            step, update_conflicts=True, unique_fields=["id"], update_fields=["target_id", "state", "risks"]
         )
         articles = [row for row in rows if isinstance(row, Article)]
         Usage.objects.bulk_create([Usage(article=article) for article in articles if article.version == 1])

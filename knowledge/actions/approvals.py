@@ -1,12 +1,15 @@
 """Deciding on change sets that wait."""
 
+from collections.abc import Collection
+
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge.actions.applying import apply, lock_knowledge
-from knowledge.models import ChangeSet, State
+from knowledge.actions.proposals import Edit, plan
+from knowledge.models import ChangeSet, Door, State
 from knowledge.tenants.actors import ROLE_RIGHTS, Actor, Right
 from knowledge.tenants.models import Deed, Membership
 from knowledge.tenants.refusals import Conflict, Refusal
@@ -29,13 +32,37 @@ def may_approve(change_set: ChangeSet, actor: Actor) -> bool:
 
 
 @transaction.atomic
-def approve(change_set: ChangeSet, *, by: Actor, note: str = "") -> None:
-    by.require(Right.APPROVE)
+def approve(change_set: ChangeSet, *, by: Actor, note: str = "", only: Collection[int] | None = None) -> None:
+    """With `only`, the other changes are rejected. What is approved applies together or not at all."""
+    is_plan = change_set.door == Door.ASSISTANT
+    by.require(Right.EDIT if is_plan else Right.APPROVE)
     _decide(change_set, by, note)
-    if not may_approve(change_set, by):
+    changes = change_set.changes.all()
+    # An import's rows stand alone, so it goes on without those overtaken; a plan's belong together.
+    chosen = list(
+        changes.filter(pk__in=only)
+        if only is not None
+        else changes
+        if is_plan
+        else changes.filter(state=State.PENDING)
+    )
+    if not chosen:
+        raise Refusal(_("Tick at least one change."))
+    if overtaken := [change for change in chosen if change.state != State.PENDING]:
+        raise Conflict(_("“%s” was changed meanwhile, so nothing was applied.") % overtaken[0].proposed())
+    if is_plan:
+        # The rules may have tightened since it was made.
+        edits = [Edit(c.model, c.after, c.target_id, c.base_version) for c in chosen]
+        for change, judged in zip(chosen, plan(edits, by=by), strict=True):
+            change.risks = judged.risks if judged else []
+    is_risky = not is_plan or any(change.risks for change in chosen)
+    if is_risky and not may_approve(change_set, by):
         raise PermissionDenied(_("Another manager or the owner must approve your change."))
     change_set.self_confirmed = is_author(change_set, by)
-    apply(change_set, list(change_set.changes.filter(state=State.PENDING)), by.merchant, approved_by=by.name)
+    changes.filter(state=State.PENDING).exclude(pk__in=[change.pk for change in chosen]).update(
+        state=State.REJECTED
+    )
+    apply(change_set, chosen, by.merchant, approved_by=by.name)
     by.log(Deed.CONFIRMED if change_set.self_confirmed else Deed.APPROVED, change_set)
 
 

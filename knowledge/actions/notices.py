@@ -1,5 +1,4 @@
 from django.db import transaction
-from django.utils import timezone
 
 from knowledge.actions.proposals import Edit, Outcome, propose
 from knowledge.approval_rules import Rules
@@ -48,4 +47,4 @@ def post_notice(text: str, *, by: Actor) -> Outcome:
 
 @transaction.atomic
 def end_notice(notice: Notice, *, by: Actor) -> Outcome:
-    return propose([Edit.of(notice, ends_at=min(timezone.now(), notice.ends_at))], by=by, door=Door.ADMIN)
+    return propose([Edit.of(notice, **notice.absence())], by=by, door=Door.ADMIN)

@@ -68,6 +68,14 @@ def propose(
     return outcome
 
 
+@transaction.atomic
+def hold(edits: Iterable[Edit], *, by: Actor, door: Door, reason: str) -> ChangeSet | None:
+    """Leave every edit waiting for a person, ordinary ones too. None when they would change nothing."""
+    by.require(Right.EDIT)
+    changes = [change for change in plan(edits, by=by) if change]
+    return _wait(changes, by, door, reason)[0].change_set if changes else None
+
+
 def plan(edits: Iterable[Edit], *, by: Actor) -> list[Change | None]:
     """Each edit as an unsaved change with its risks, or None where it would change nothing."""
     rules = Rules(by.merchant)
@@ -113,13 +121,19 @@ def _queue(changes: list[Change], by: Actor, door: Door, reason: str) -> list[Ch
     def subject(change: Change) -> tuple[str, object]:
         return change.kind, change.target_id or change.identity or str(sorted(change.after.items()))
 
-    own = Change.objects.filter(state=State.PENDING, change_set__author_name=by.name)
+    own = Change.objects.filter(state=State.PENDING, change_set__author_name=by.name).exclude(
+        change_set__door=Door.ASSISTANT
+    )
     earlier = {subject(change): change for change in own}
     twins = [earlier.get(subject(change)) for change in changes]
     same = [twin for twin, change in zip(twins, changes, strict=True) if twin and twin.after == change.after]
     if len(same) == len(changes):
         return same
     outdate([twin.pk for twin in twins if twin])
+    return _wait(changes, by, door, reason)
+
+
+def _wait(changes: list[Change], by: Actor, door: Door, reason: str) -> list[Change]:
     change_set = _open_set(changes, by, door, reason)
     by.log(Deed.PROPOSED, change_set)
     return Change.objects.bulk_create(changes, batch_size=500)

@@ -1,6 +1,7 @@
 from knowledge.admin import (
     article_editor,
     article_list,
+    asking,
     categories,
     change_sets,
     documents,
@@ -16,6 +17,7 @@ from knowledge.admin import (
 __all__ = [
     "article_editor",
     "article_list",
+    "asking",
     "categories",
     "change_sets",
     "documents",

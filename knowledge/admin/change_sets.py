@@ -1,5 +1,7 @@
 """The approval inbox."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -12,12 +14,13 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.actions import approvals
+from knowledge.actions.undoing import undo
 from knowledge.admin import panels
 from knowledge.admin.article_list import show_facts
-from knowledge.admin.outcomes import ONWARD
+from knowledge.admin.outcomes import ONWARD, report_undo
 from knowledge.approval_rules import describe
 from knowledge.diffs import of_change
-from knowledge.models import Article, Change, ChangeSet, State
+from knowledge.models import Article, Change, ChangeSet, Door, State
 from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.forms import Paragraph, posted, refusals_shown_on
 from knowledge.tenants.admin.lists import CardList, Chips, card_list
@@ -61,13 +64,20 @@ class Decision(forms.Form):
 def review(request: PageRequest, change_set_id: int) -> HttpResponse:
     change_set, actor = get_object_or_404(ChangeSet, pk=change_set_id), request.actor
     form = Decision(posted(request))
-    decide = {"approve": approvals.approve, "reject": approvals.reject}.get(request.POST.get("decision", ""))
+    ticked = [int(pk) for pk in request.POST.getlist("change") if pk.isascii() and pk.isdecimal()]
+    approve = partial(approvals.approve, only=ticked if "in_part" in request.POST else None)
+    decisions: dict[str, Callable[..., None]] = {"approve": approve, "reject": approvals.reject}
+    decide = decisions.get(request.POST.get("decision", ""))
+    if "undo" in request.POST and change_set.door == Door.ASSISTANT and change_set.state == State.APPLIED:
+        undone = undo([change_set], by=actor, reason=_("Undoing: %s") % change_set)
+        return report_undo(request, *undone, request.path)
     if decide and form.is_valid():
         with refusals_shown_on(form):
             decide(change_set, by=actor, note=form.cleaned_data["note"])
             messages.success(request, f"{change_set}：{change_set.get_state_display()}")
             came_from, onward = request.session.pop(ONWARD, (None, None))
-            return redirect(onward if came_from == change_set.pk else "admin:change_sets")
+            usual = request.path if change_set.door == Door.ASSISTANT else "admin:change_sets"
+            return redirect(onward if came_from == change_set.pk else usual)
         change_set.refresh_from_db()
     page = Paginator(change_set.changes.all(), 100).get_page(request.GET.get("page"))
     pending = [change.proposed() for change in page if change.state == State.PENDING]
@@ -81,6 +91,10 @@ def review(request: PageRequest, change_set_id: int) -> HttpResponse:
         form=form,
         panels=[panel(pending, actor) for panel in panels.on_proposal if pending],
         may_approve=approvals.may_approve(change_set, actor),
+        is_plan=change_set.door == Door.ASSISTANT,
+        is_risky=any(change.risks for change in page),
+        has_ordinary=change_set.door == Door.ASSISTANT and any(not change.risks for change in page),
+        in_part=change_set.is_pending and change_set.size > 1 and not page.has_other_pages(),
         is_author=approvals.is_author(change_set, actor),
         back=reverse("admin:change_sets"),
     )

@@ -4,7 +4,6 @@ from itertools import zip_longest
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -12,7 +11,7 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.admin.outcomes import report
+from knowledge.admin.outcomes import report_undo
 from knowledge.exchange import columns, exporting, uploads
 from knowledge.exchange.rows import MAX_BYTES
 from knowledge.models import Import
@@ -57,13 +56,7 @@ def overview(request: PageRequest) -> HttpResponse:
 def one_import(request: PageRequest, import_id: int) -> HttpResponse:
     job, step = get_object_or_404(Import.objects.defer("data"), pk=import_id), request.POST.get("step")
     if step == "undo":
-        outcome, edited_since = uploads.undo_import(job, by=request.actor)
-        if edited_since:
-            messages.warning(
-                request,
-                _("These were edited after the import, and are kept: %s") % "、".join(edited_since[:20]),
-            )
-        return report(request, outcome, request.path)
+        return report_undo(request, *uploads.undo_import(job, by=request.actor), request.path)
     if step == "confirm":
         uploads.confirm(job, by=request.actor)
     elif step == "map":

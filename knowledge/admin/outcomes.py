@@ -19,3 +19,11 @@ def report(request: HttpRequest, outcome: Outcome, onward: str) -> HttpResponse:
     if not outcome.applied:
         messages.info(request, _("Nothing was changed."))
     return redirect(onward)
+
+
+def report_undo(request: HttpRequest, outcome: Outcome, edited_since: list[str], onward: str) -> HttpResponse:
+    if edited_since:
+        messages.warning(
+            request, _("These were edited since, and are kept: %s") % "、".join(edited_since[:20])
+        )
+    return report(request, outcome, onward)

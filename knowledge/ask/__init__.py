@@ -1,1 +1,40 @@
-"""Staff questions over articles and documents."""
+"""Staff's questions over articles and documents. docs/ask.md explains the method."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from knowledge.ask import agentic, answering, indexed
+from knowledge.ask.evidence import Evidence
+from knowledge.ask.inquiry import Asked, Inquiry
+from knowledge.search import Questions
+from knowledge.tenants.actors import Actor, Right
+
+__all__ = ["Answer", "Asked", "ask"]
+
+MODES = {"indexed": indexed.gather, "agentic": agentic.gather}
+SMALL = 500  # Passages and articles. Up to here, walking the outline is as good and explains itself better.
+
+
+@dataclass(frozen=True)
+class Answer:
+    answer: str
+    sources: list[Evidence]
+    confidence: float
+    abstained: bool
+    mode: str
+    trace: list[dict[str, Any]]
+    nearest: list[Evidence]  # The best found, also when it was too weak.
+
+
+def ask(asked: Asked, *, by: Actor, questions: Questions | None = None) -> Answer:
+    """Call it outside any transaction: it may wait for models."""
+    by.require(Right.VIEW)
+    inquiry, mode = Inquiry(asked, by.merchant, questions), asked.mode
+    if mode not in MODES:
+        size = inquiry.library.postings.size + len(inquiry.knowledge.index.entries)
+        mode = "agentic" if size <= SMALL else "indexed"
+        inquiry.note("auto", size=size, chose=mode)
+    found = MODES[mode](inquiry)
+    confidence = round(found[0].confidence, 3) if found else 0
+    text, sources = answering.answer(inquiry, found)
+    return Answer(text, sources, confidence, not sources, mode, inquiry.trace, found)

@@ -135,7 +135,7 @@ def settle(collection: Collection) -> None:
     take_turns("collection", collection.pk)
     links.resolve(collection)
     Collection.objects.filter(pk=collection.pk).update(stamp=uuid.uuid4(), is_linked=True)
-    for task in settings.TASKS_AFTER_SYNC:
+    for task in settings.TASKS_AFTER_EDIT:
         queue_after_commit(task, collection.merchant_id)
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
-from knowledge.models.versioned import Versioned
+from knowledge.models.versioned import Values, Versioned
 from knowledge.tenants.models import Owned, Shop
 
 DEFAULT_REVIEW_DAYS = 90
@@ -138,6 +138,9 @@ class Article(Versioned):
     @classmethod
     def holders(cls, identities: Collection[str]) -> Iterable[Self]:
         return cls.objects.filter(key__in=identities).only("key")
+
+    def absence(self) -> Values:
+        return {"status": Status.ARCHIVED}
 
     @property
     def is_published(self) -> bool:

@@ -17,6 +17,7 @@ class Door(models.TextChoices):
     UNDO = "undo", _("Undone")
     TEMPLATE = "template", _("From the template")
     DRAFT = "draft", _("From a draft")
+    ASSISTANT = "assistant", _("Planned by the assistant")
     TAGS = "tags", _("Suggested tags")
 
 

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
-from knowledge.models.versioned import Versioned
+from knowledge.models.versioned import Values, Versioned
 from knowledge.tenants.models import Shop
 
 
@@ -39,3 +39,6 @@ class Fact(Versioned):
     @classmethod
     def holders(cls, identities: Collection[str]) -> Iterable[Self]:
         return cls.objects.all()
+
+    def absence(self) -> Values:
+        return {"value": ""}

@@ -1,9 +1,10 @@
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
-from knowledge.models.versioned import Versioned
+from knowledge.models.versioned import Values, Versioned
 from knowledge.tenants.models import Shop
 
 
@@ -23,3 +24,6 @@ class Notice(Versioned):
 
     def __str__(self) -> str:
         return self.text
+
+    def absence(self) -> Values:
+        return {"ends_at": min(timezone.now(), self.ends_at)}

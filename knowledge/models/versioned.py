@@ -43,6 +43,10 @@ class Versioned(Owned):
         row.pk = pk
         return row
 
+    def absence(self) -> Values:
+        """The values with which it reaches no customer. Nothing versioned is ever deleted."""
+        raise NotImplementedError
+
     def values(self) -> Values:
         """The editable fields, as JSON can hold them."""
         values = {name: getattr(self, name) for name in self.EDITABLE}

@@ -42,3 +42,13 @@ def trigram_and_ilike(question: Question, candidates: Sequence[Entry]) -> tuple[
         )
         rows = cursor.fetchall()
     return [row[1] or 0 for row in rows], [row[2] or 0 for row in rows]
+
+
+def trigram(question: str, texts: Sequence[str]) -> list[float]:
+    """For sentences of documents, where the question may match only a part."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT word_similarity(%s, text) FROM unnest(%s::text[]) WITH ORDINALITY AS t (text, n) ORDER BY n",
+            [segment(question), [segment(text) for text in texts]],
+        )
+        return [score for (score,) in cursor.fetchall()]

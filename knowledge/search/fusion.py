@@ -16,5 +16,5 @@ def ranks(scores: Iterable[float], floor: float = 0) -> list[int | None]:
     return [1 + len(values) - bisect_right(ascending, value) if value > floor else None for value in values]
 
 
-def fuse(by_channel: Mapping[str, int | None]) -> float:
-    return sum(WEIGHTS[channel] / (K + rank) for channel, rank in by_channel.items() if rank)
+def fuse(by_channel: Mapping[str, int | None], weights: Mapping[str, float] = WEIGHTS) -> float:
+    return sum(weights[channel] / (K + rank) for channel, rank in by_channel.items() if rank)

@@ -12,6 +12,7 @@ from knowledge.text.normalise import normalise
 
 TERM = np.dtype([("id", "<u4"), ("count", "u1")])
 K1 = 1.2
+CHARACTER_WEIGHT = 0.7
 
 
 def term_id(term: str) -> int:
@@ -67,5 +68,6 @@ class Postings:
         for term in set(wanted):
             entries = self._of(term)
             rows, counts = entries >> 8, (entries & 255).astype(np.float32)
-            scores[rows] += self.idf(term) * counts / (counts + self.damping[rows])
+            weight = self.idf(term) * (CHARACTER_WEIGHT if len(term) == 1 else 1)
+            scores[rows] += weight * counts / (counts + self.damping[rows])
         return scores

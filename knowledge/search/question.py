@@ -1,7 +1,7 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 from django.conf import settings
@@ -26,8 +26,13 @@ class Neighbourhood:
     to_each_other: np.ndarray
 
 
-# Given the index and the rows nearest by grams; supplied by the vectors app.
-Meaning = Callable[..., Neighbourhood | None]
+class Meaning(Protocol):
+    """A question's vector; supplied by the vectors app."""
+
+    def __call__(self, index: Any, near_by_grams: np.ndarray, usable: np.ndarray) -> Neighbourhood | None: ...
+
+    def passages(self) -> dict[int, float]:
+        """The ids of the nearest passages, nearest first, each with its closeness."""
 
 
 class Question:

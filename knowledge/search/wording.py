@@ -40,6 +40,16 @@ def equivalents_of(word: str) -> list[str]:
     return [other for other in _groups().get(_equivalents()[0].get(word, ""), [])[:4] if other != word]
 
 
+@cache
+def _staff_groups() -> dict[str, list[str]]:
+    lines = (FOLDER / "staff-vocabulary.txt").read_text("utf-8").splitlines()
+    return {word: line.split() for line in lines if line[:1] != "#" for word in line.split()}
+
+
+def staff_words_for(word: str) -> list[str]:
+    return [other for other in _staff_groups().get(word, []) if other != word]
+
+
 def standardise(normalised: str) -> str:
     """Replace each word of the vocabulary by its standard form, longest first."""
     if " " in normalised and not _HAN.search(normalised):

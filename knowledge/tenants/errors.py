@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 
 def is_api(request: HttpRequest) -> bool:
-    return request.path.startswith(("/api/", "/v1/"))
+    return request.path.startswith(("/api/", "/v1/", "/mcp"))
 
 
 def respond(request: HttpRequest, status: int, code: str, message: str, **context: Any) -> HttpResponse:

@@ -22,8 +22,8 @@ class Text(serializers.CharField):
 class Identifier(serializers.CharField):
     """The caller's own id; many platforms' ids are numbers."""
 
-    def __init__(self) -> None:
-        super().__init__(max_length=200, default="", allow_blank=True, allow_null=True)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=200, default="", allow_blank=True, allow_null=True, **options)
 
     def run_validation(self, *args: Any, **kwargs: Any) -> str:
         return super().run_validation(*args, **kwargs) or ""

@@ -19,6 +19,11 @@ def find_shop(merchant: Merchant, code: str | None) -> Shop:
     return shops[0]
 
 
+def shop_or_head_office(merchant: Merchant, code: str) -> Shop:
+    """Head office is an unsaved shop with no code: it has only the shared articles and facts."""
+    return find_shop(merchant, code) if code or Shop.objects.count() == 1 else Shop(merchant=merchant)
+
+
 def first_shop(merchant: Merchant) -> Shop:
     """The shop that previews speak for."""
     shop = Shop.objects.earliest("pk")

@@ -34,9 +34,9 @@ def grams(normalised: str) -> np.ndarray:
 
 
 def terms(normalised: str) -> Iterator[str]:
-    """The grams that documents are indexed by: Han pairs, and whole words and numbers."""
+    """The grams that documents are indexed by: Han characters and pairs, and whole words and numbers."""
     for han, word in _RUNS.findall(normalised):
-        yield from map(add, han, han[1:]) if len(han) > 1 else [han or word]
+        yield from [*han, *map(add, han, han[1:])] if han else [word]
 
 
 def _pieces(text: str) -> Iterator[tuple[str, str]]:

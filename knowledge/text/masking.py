@@ -22,6 +22,7 @@ _PATTERNS = [
         rf"(?:[ \-]?{_NUMBER}(?:号楼|[栋幢楼层室号]|单元)|[ \-]?\d{{1,4}}(?!\d))*",
     ),
 ]
+LABEL = re.compile("|".join(re.escape(label) for label, _pattern in _PATTERNS))
 _COMPILED = [(label, re.compile(pattern)) for label, pattern in _PATTERNS]
 
 

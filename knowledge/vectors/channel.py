@@ -28,6 +28,14 @@ NEAREST = """
     SELECT digest, vector_send(vector) FROM usable WHERE digest = ANY(%(wanted)s::bigint[])
 """
 
+# Models differ in their range of cosines, so closeness is measured against the average passage.
+NEAREST_PASSAGES = """
+    SELECT passage_id, 1 - distance / greatest(avg(distance) OVER (), 0.01)
+    FROM (SELECT passage_id, 1 + (vector <#> %s::vector) AS distance FROM vectors_passagevector
+          WHERE model = %s AND size = %s) AS measured
+    ORDER BY distance LIMIT 40
+"""
+
 
 def attach(merchant: Merchant, questions: Questions) -> None:
     if embeddings.is_on(merchant):
@@ -60,6 +68,13 @@ class Meaning:
         vectors = np.array([self.vector, *(stored[digest] for digest in index.digests[rows].tolist())])
         kernel = np.exp(SHARPNESS * (vectors @ vectors.T - 1) / spread)
         return Neighbourhood(rows, kernel[0, 1:], kernel[1:, 1:])
+
+    def passages(self) -> dict[int, float]:
+        with connection.cursor() as cursor:
+            cursor.execute(
+                NEAREST_PASSAGES, [Vector(self.vector).to_text(), embeddings.model_name(), len(self.vector)]
+            )
+            return dict(cursor.fetchall())
 
     def _fetch(self, wanted: list[int]) -> dict[int, np.ndarray]:
         arguments = {

@@ -3,6 +3,7 @@
 from django.db import models
 from pgvector.django import VectorField
 
+from knowledge.models import Passage
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import current_merchant_id
 
@@ -24,6 +25,7 @@ class Space(Derived):
     stamp = models.UUIDField(null=True)  # The merchant's, when every phrasing last had its vector.
     # The mean of 1 - cosine between its phrasings. Models differ in their range of cosines, and this is the unit.
     spread = models.FloatField(null=True)
+    passages_state = models.CharField(max_length=64, blank=True)  # When every passage last had its vector.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["merchant"], name="one_space")]
@@ -38,3 +40,12 @@ class Embedding(Derived):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["merchant", "digest", "model"], name="one_embedding")]
+
+
+class PassageVector(Derived):
+    passage = models.OneToOneField(
+        Passage, models.DO_NOTHING, primary_key=True, db_constraint=False, related_name="+"
+    )
+    model = models.TextField()
+    size = models.PositiveIntegerField()
+    vector = VectorField()

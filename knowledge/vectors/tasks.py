@@ -1,21 +1,27 @@
 import logging
+from functools import partial
 
 from celery import shared_task
 
 from knowledge.ai import embeddings
 from knowledge.ai.endpoint import Unavailable
 from knowledge.tenants.models import Merchant
-from knowledge.vectors import store
+from knowledge.vectors import passages, store
 
 logger = logging.getLogger(__name__)
+
+STEPS_A_RUN = 4  # A big library is embedded over many sweeps, so that no other merchant waits for it.
 
 
 @shared_task
 def embed_knowledge(merchant_id: int) -> None:
     merchant = Merchant.objects.filter(pk=merchant_id).first()
-    if merchant and embeddings.is_on(merchant) and not store.is_current(merchant):
+    if merchant and embeddings.is_on(merchant):
+        embed = partial(embeddings.embed, merchant=merchant, questions=False)
         try:
-            store.catch_up(merchant, lambda texts: embeddings.embed(texts, merchant, questions=False))
+            if not store.is_current(merchant):
+                store.catch_up(merchant, embed)
+            passages.catch_up(merchant, embed, STEPS_A_RUN)
         except Unavailable as cause:
             logger.warning("Embedding for %s is put off: %s", merchant.slug, cause)
 

@@ -3,32 +3,16 @@
 .venv/bin/python -m scripts.benchmarks.answering
 """
 
-import json
 import random
-import re
 from collections import defaultdict
-from io import StringIO
-from pathlib import Path
-from tempfile import NamedTemporaryFile
-
-from django.core.management import call_command
 
 from scripts.benchmarks import harness
 
 QUESTIONS, EDITS = 400, 30
 
 
-def open_shop(size: int) -> str:
-    call_command("merchant", "create", f"shop{size}", "--json", stdout=(output := StringIO()))
-    with NamedTemporaryFile("w", suffix=".jsonl") as file:
-        json.dump(harness.articles(size), file)
-        file.flush()
-        call_command("import", file.name, f"--merchant=shop{size}", "--approve", stdout=StringIO())
-    return json.loads(output.getvalue())["keys"]["manage"]
-
-
 def main() -> None:
-    headers = {size: {"Authorization": f"Bearer {open_shop(size)}"} for size in (80, 800)}
+    headers = {size: harness.open_merchant(f"shop{size}", size) for size in (80, 800)}
     questions = [line["query"] for line in random.Random(1).sample(harness.labelled("queries"), QUESTIONS)]
     times: dict[str, list[float]] = defaultdict(list)
     with harness.web_server("scripts.benchmarks.bare:application") as (client, pid):
@@ -53,9 +37,7 @@ def main() -> None:
                 )
                 times[f"edited{size}"].append(harness.milliseconds(post, "/api/v1/answer", size, text))
         longest = harness.milliseconds(post, "/api/v1/answer", 800, "，".join(questions)[:4000])
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-        status = "".join(Path(f"/proc/{child}/status").read_text() for child in children)
-
+        peak = harness.peak_megabytes(pid)
     harness.report("Answer with 80 articles / bare view", times["warm80"], times["bare"], 5)
     harness.report("800 articles / 80", times["warm800"], times["warm80"], 2)
     for size in headers:
@@ -63,7 +45,6 @@ def main() -> None:
             f"First after an edit / warm, {size} articles", times[f"edited{size}"], times[f"warm{size}"], 5
         )
     print(f"A message of 4,000 characters: {longest:.0f} ms")
-    peak = max(map(int, re.findall(r"VmHWM:\s+(\d+)", status))) // 1024
     print(f"Peak memory of the web process: {peak} MB (target: under 350)")
 
 

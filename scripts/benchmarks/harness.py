@@ -76,7 +76,7 @@ def ingest(folder: Path, slug: str) -> None:
 
 
 @contextmanager
-def web_server(application: str) -> Iterator[tuple[httpx.Client, int]]:
+def web_server(application: str = "config.wsgi:application") -> Iterator[tuple[httpx.Client, int]]:
     """A client of one real web process, and the id of its parent."""
     port = free_port()
     command = [
@@ -98,6 +98,23 @@ def web_server(application: str) -> Iterator[tuple[httpx.Client, int]]:
                 yield client, server.pid
         finally:
             server.terminate()
+
+
+def open_merchant(slug: str, size: int = 0) -> dict[str, str]:
+    """With that many articles. Returns the headers that carry its manage key."""
+    call_command("merchant", "create", slug, "--json", stdout=(output := StringIO()))
+    with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as file:
+        json.dump(articles(size), file)
+        file.flush()
+        if size:
+            call_command("import", file.name, f"--merchant={slug}", "--approve", stdout=StringIO())
+    return {"Authorization": f"Bearer {json.loads(output.getvalue())['keys']['manage']}"}
+
+
+def peak_megabytes(server_pid: int) -> int:
+    children = Path(f"/proc/{server_pid}/task/{server_pid}/children").read_text().split()
+    status = "".join(Path(f"/proc/{child}/status").read_text() for child in children)
+    return max(map(int, re.findall(r"VmHWM:\s+(\d+)", status))) // 1024
 
 
 def milliseconds(call: Callable[..., Any], *arguments: Any) -> float:

@@ -4,7 +4,6 @@
 """
 
 import csv
-from io import StringIO
 from tempfile import NamedTemporaryFile
 
 from django.core.management import call_command
@@ -13,7 +12,7 @@ from scripts.benchmarks import harness
 
 
 def import_time(size: int) -> float:
-    call_command("merchant", "create", f"shop{size}", stdout=StringIO())
+    harness.open_merchant(f"shop{size}")
     with NamedTemporaryFile("w", suffix=".csv", newline="") as file:
         rows = [
             [a["key"], a["category"], a["title"], "|".join(a["synonyms"]), a["content"]]

@@ -4,15 +4,12 @@
 """
 
 import resource
-from io import StringIO
-
-from django.core.management import call_command
 
 from scripts.benchmarks import harness
 
 
 def sync_times(notes: int) -> list[float]:
-    call_command("merchant", "create", f"shop{notes}", stdout=StringIO())
+    harness.open_merchant(f"shop{notes}")
     with harness.vault(notes) as folder:
         return [harness.milliseconds(harness.ingest, folder, f"shop{notes}") for _ in range(2)]
 

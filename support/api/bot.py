@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -5,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from knowledge.search import Found, Questions, knowledge_of, search
-from knowledge.tenants.actors import Right
+from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.api import ERRORS, MerchantView
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import find_shop
@@ -24,39 +25,41 @@ class Answer(MerchantView):
         return Response(receive(Message(**self.read(shapes.AnswerRequest)), by=self.actor))
 
 
+def search_articles(*, by: Actor, **asked: Any) -> dict[str, Any]:
+    merchant = by.merchant
+    questions = Questions.prepared(merchant, [asked["query"]])
+    with inside(merchant):
+        shop, knowledge = find_shop(merchant, asked["shop"]), knowledge_of(merchant)
+        found = (
+            Found()
+            if merchant.paused
+            else search(questions[asked["query"]], shop, knowledge, top_k=asked["top_k"])
+        )
+    risk = triage.assess(asked["query"], merchant.risk_words)
+    results = [
+        {name: getattr(result.article, name) for name in ("id", "key", "title", "version")}
+        | {"content": knowledge.served_text(result.article, shop), "confidence": result.confidence}
+        | ({"explain": explaining.details(result)} if asked["explain"] else {})
+        for result in found.results
+    ]
+    body: dict[str, object] = {
+        "answerable": bool(found.answer and not risk),
+        "risk": risk.reason if risk else None,
+        "results": results,
+        "degraded": questions.degraded,
+    }
+    if asked["explain"]:
+        body["explain"] = explaining.why(found, risk.reason, risk.trigger) if risk else explaining.why(found)
+    return body
+
+
 class Search(MerchantView):
     right = Right.ASK
 
     @extend_schema(request=shapes.SearchRequest, responses={200: shapes.SearchResponse, **ERRORS})
     def post(self, request: Request) -> Response:
         """Rank the articles for a question, best first. Records nothing."""
-        merchant, asked = self.actor.merchant, self.read(shapes.SearchRequest)
-        questions = Questions.prepared(merchant, [asked["query"]])
-        with inside(merchant):
-            shop, knowledge = find_shop(merchant, asked["shop"]), knowledge_of(merchant)
-            found = (
-                Found()
-                if merchant.paused
-                else search(questions[asked["query"]], shop, knowledge, top_k=asked["top_k"])
-            )
-        risk = triage.assess(asked["query"], merchant.risk_words)
-        results = [
-            {name: getattr(result.article, name) for name in ("id", "key", "title", "version")}
-            | {"content": knowledge.served_text(result.article, shop), "confidence": result.confidence}
-            | ({"explain": explaining.details(result)} if asked["explain"] else {})
-            for result in found.results
-        ]
-        body: dict[str, object] = {
-            "answerable": bool(found.answer and not risk),
-            "risk": risk.reason if risk else None,
-            "results": results,
-            "degraded": questions.degraded,
-        }
-        if asked["explain"]:
-            body["explain"] = (
-                explaining.why(found, risk.reason, risk.trigger) if risk else explaining.why(found)
-            )
-        return Response(body)
+        return Response(search_articles(**self.read(shapes.SearchRequest), by=self.actor))
 
 
 class Vote(MerchantView):

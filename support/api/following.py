@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from drafts.api import StoredDraft
+from drafts.api.drafts import StoredDraft
 from knowledge.api.documents import JobStatus
 from knowledge.tenants.actors import Right
 from knowledge.tenants.api import ERRORS, MerchantView

@@ -14,7 +14,6 @@ from rest_framework import serializers
 
 from drafts.comparing import texts_of
 from knowledge.actions.merchants import open_merchant
-from knowledge.ai.endpoint import Unavailable
 from knowledge.exchange import json_files
 from knowledge.exchange.importing import import_rows
 from knowledge.exchange.rows import Row
@@ -34,7 +33,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Query:
     text: str
-    expect: list[str]
+    expect: list[str] = field(default_factory=list)
     handoff: bool | None = None
     kind: str = ""
 
@@ -73,10 +72,10 @@ class ReviewLine(serializers.Serializer):
 
 def read_set(folder: Path) -> LabelledSet:
     if (reviews := folder / "reviews.jsonl").exists():
-        return LabelledSet([], _lines(reviews, ReviewLine, Query))
-    drafts = _lines(path, DraftLine, LabelledDraft) if (path := folder / "drafts.jsonl").exists() else []
+        return LabelledSet([], read_lines(reviews, ReviewLine, Query))
+    drafts = read_lines(path, DraftLine, LabelledDraft) if (path := folder / "drafts.jsonl").exists() else []
     labelled = LabelledSet(
-        _rows(folder / "articles.jsonl"), _lines(folder / "queries.jsonl", QueryLine, Query), drafts
+        _rows(folder / "articles.jsonl"), read_lines(folder / "queries.jsonl", QueryLine, Query), drafts
     )
     keys = {str(row.fields.get("key")) for row in labelled.articles}
     if unknown := [key for query in labelled.queries for key in query.expect if key not in keys]:
@@ -88,27 +87,27 @@ def _rows(path: Path) -> list[Row]:
     return json_files.read(decode(path.read_bytes()) or "")
 
 
-def _lines(path: Path, shape: type[serializers.Serializer], kind: Callable[..., T]) -> list[T]:
+def read_lines(path: Path, shape: type[serializers.Serializer], kind: Callable[..., T]) -> list[T]:
     queries = []
     for row in _rows(path):
         line = shape(data=row.fields)
         if row.error or not line.is_valid():
             raise Refusal(f"{path.name}, {row.place}: {row.error or one_line(line.errors)}")
-        queries.append(kind(**{"expect": [], **line.validated_data}))
+        queries.append(kind(**line.validated_data))
     if not queries:
-        raise Refusal(f"{path} holds no queries.")
+        raise Refusal(f"{path} is empty.")
     return queries
 
 
 @contextmanager
 def scratch_shop(labelled: LabelledSet) -> Iterator[tuple[Shop, Questions]]:
     with_vectors = _embedded(labelled)
-    with _never_committed(labelled) as shop:
+    with never_committed(labelled) as shop:
         yield shop, with_vectors(shop.merchant) if with_vectors else Questions()
 
 
 @contextmanager
-def _never_committed(labelled: LabelledSet) -> Iterator[Shop]:
+def never_committed(labelled: LabelledSet) -> Iterator[Shop]:
     """So that even a kill leaves no data."""
     with transaction.atomic():
         merchant = open_merchant(f"scratch-{secrets.token_hex(6)}").merchant
@@ -123,13 +122,10 @@ def _embedded(labelled: LabelledSet) -> Callable[[Merchant], Questions] | None:
     if not (settings.EMBEDDING_MODEL and labelled.articles):
         return None
     # A first pass learns the phrasings as they will be stored, so that no model is called in a transaction.
-    with _never_committed(labelled) as shop:
+    with never_committed(labelled) as shop:
         phrasings = list(dict.fromkeys(knowledge_of(shop.merchant).index.texts))
     texts = [searched_texts(query.text) for query in labelled.queries] + [
         texts_of(d.title, d.content) for d in labelled.drafts
     ]
-    asked = list(dict.fromkeys(text for group in texts for text in group))
-    try:
-        return import_string("knowledge.vectors.offline.prepare")(phrasings, asked)
-    except Unavailable as cause:
-        raise Refusal(f"The embedding model failed: {cause}.") from cause
+    asked = [text for group in texts for text in group]
+    return import_string("knowledge.vectors.offline.prepare")(phrasings, asked)

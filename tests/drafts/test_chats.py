@@ -94,8 +94,8 @@ def test_a_failure_is_shown_and_can_be_retried(shop, monkeypatch):
     ("content", "kept"),
     [("本店二楼设有包间。", "本店二楼设有包间。"), ("包间最低消费500元。", "二楼有包间可以订。")],
 )
-def test_a_model_may_reword_a_conclusion_but_not_add_to_it(shop, model, content, kept):
-    model({"drafts": [{"kind": "faq", "title": "有包间吗", "content": content}]})
+def test_a_model_may_reword_a_conclusion_but_not_add_to_it(shop, language_model, content, kept):
+    language_model({"drafts": [{"kind": "faq", "title": "有包间吗", "content": content}]})
     ticket = shop.ask("转人工，有包间吗", conversation_id="c")["handoff"]["ticket_id"]
     for step in ("reply", "close"):
         shop.browser().post(f"/admin/desk/{ticket}/", {"step": step, "text": "二楼有包间可以订"})

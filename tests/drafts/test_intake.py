@@ -76,9 +76,9 @@ def test_a_duplicate_of_a_waiting_draft_needs_force(shop):
     assert len(shop.rows(Draft)) == 3
 
 
-def test_a_model_improves_the_draft_and_sees_no_phone_number(stocked, model, outside):
+def test_a_model_improves_the_draft_and_sees_no_phone_number(stocked, language_model, outside):
     advice = {"action": "merge", "target": 1, "reason": "同一件事", "confidence": "medium"}
-    model(advice | {"tags": TAGS, "synonyms": ["跑腿费呢", 7]})
+    language_model(advice | {"tags": TAGS, "synonyms": ["跑腿费呢", 7]})
     draft = stocked.draft("配送费调整", "配送费4元，有事打13812345678。")
     assert (draft["model"], draft["tags_by_kind"], draft["synonyms"][0]) == ("used", TAGS, "跑腿费呢")
     assert draft["advice"] == advice | {"target": "fee"}
@@ -88,19 +88,19 @@ def test_a_model_improves_the_draft_and_sees_no_phone_number(stocked, model, out
 @pytest.mark.parametrize(
     "said", ["我不知道", {"action": "merge", "target": 9, "reason": "x", "confidence": "high", "tags": TAGS}]
 )
-def test_unusable_model_output_falls_back_and_the_draft_says_so(stocked, model, said):
-    model(said)
+def test_unusable_model_output_falls_back_and_the_draft_says_so(stocked, language_model, said):
+    language_model(said)
     draft = stocked.draft("配送费调整", "配送费4元。")
     assert (draft["model"], draft["advice"]["target"]) == ("failed", "fee")
     assert "AI 没有给出可用的结果" in stocked.browser().get(f"/admin/drafts/{draft['id']}/").text
 
 
-def test_a_batch_is_refined_in_the_background(stocked, model):
+def test_a_batch_is_refined_in_the_background(stocked, language_model):
     sent = stocked.call(
         "POST", "drafts/batch", {"drafts": [{"title": "漏汤", "content": "换封口膜。"}] * 2}
     ).json()
     assert (sent["duplicates"], sent["drafts"][0]["model"]) == (1, "wanted")
-    model({"action": "new", "reason": "没有", "confidence": "high", "tags": TAGS})
+    language_model({"action": "new", "reason": "没有", "confidence": "high", "tags": TAGS})
     stocked.work()
     assert stocked.rows(Draft)[0].tags == TAGS
 

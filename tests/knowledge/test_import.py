@@ -268,7 +268,7 @@ def test_the_admin_previews_maps_imports_and_undoes(shop):
     assert browser.post(url, {"step": "confirm"}).status_code == 409
 
     shop.patch(shop.rows(Article, title="停车")[0], content="后院")
-    assert "已保留：停车" in browser.post(url, {"step": "undo"}, follow=True).text
+    assert "保持不变：停车" in browser.post(url, {"step": "undo"}, follow=True).text
     assert [(a.content, a.status) for a in shop.rows(Article)] == [
         ("不辣", "published"),
         ("十点", "archived"),

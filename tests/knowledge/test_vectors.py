@@ -57,6 +57,21 @@ def sent(model):
     return texts
 
 
+@pytest.mark.parametrize("mode", ["indexed", "agentic"])
+def test_a_passage_is_found_by_meaning_but_never_by_its_old_text(shop, model, mode):
+    def nearest():
+        steps = shop.look_up("狗", mode=mode)["trace"]
+        return next(step.get("found") or step["unavailable"] for step in steps if step["step"] == "vector")
+
+    notes = {"a.md": "宠物要牵绳。", "b.md": "票据留三年。"}
+    shop.documents(notes)
+    assert nearest() == "no vectors yet"
+    sweep()
+    assert nearest()[0].startswith("a.md")
+    shop.documents(notes | {"a.md": "泊位在后门。"})
+    assert nearest() == ["b.md line 1"]
+
+
 def test_meaning_finds_what_shares_no_word(shop, model, settings):
     settings.EMBEDDING_QUERY_PREFIX, settings.EMBEDDING_DOCUMENT_PREFIX, settings.EMBEDDING_BATCH = (
         "q: ",

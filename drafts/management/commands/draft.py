@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from drafts import files, intake
-from drafts.api import DraftBatch, StoredDraft
+from drafts.api.drafts import DraftBatch, StoredDraft
 from drafts.material import Material, MaterialFields
 from drafts.models import Draft, Fate
 from knowledge.exchange.reading import pack

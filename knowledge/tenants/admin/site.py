@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import cache, wraps
 from typing import Any
 
 from django import forms
@@ -16,6 +16,7 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 from unfold.sites import UnfoldAdminSite
 
@@ -27,6 +28,14 @@ from knowledge.tenants.scope import inside
 
 View = Callable[..., HttpResponse]
 ACCOUNT_ROUTES = {"login", "logout", "password_change", "password_change_done"}
+
+# The menu's headings, by the order at which each starts.
+SECTIONS = {
+    0: "",
+    35: gettext_lazy("The shop"),
+    54: gettext_lazy("Notes and documents"),
+    60: gettext_lazy("Administration"),
+}
 
 
 class PageRequest(HttpRequest):
@@ -43,6 +52,10 @@ class MenuItem:
     right: Right
     count: Callable[[], int] | None = None
     on_tab_bar: bool = False
+
+    @property
+    def section(self) -> object:
+        return SECTIONS[max(start for start in SECTIONS if start <= self.order)]
 
 
 class LoginForm(AuthenticationForm):
@@ -150,7 +163,8 @@ class ShopSite(UnfoldAdminSite):
         actor: Actor | None = getattr(request, "actor", None)
         if actor:
             items = [item for item in sorted(self.menu, key=lambda item: item.order) if actor.can(item.right)]
-            menu = [{"item": i, "url": reverse(i.route), "count": i.count() if i.count else 0} for i in items]
+            # The template calls the counts, once it is inside the merchant.
+            menu = [{"item": i, "url": reverse(i.route), "count": i.count and cache(i.count)} for i in items]
             here = max(
                 (str(m["url"]) for m in menu if request.path.startswith(str(m["url"]))), key=len, default=""
             )

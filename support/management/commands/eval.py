@@ -3,12 +3,12 @@ from pathlib import Path
 from typing import Any
 
 from knowledge.tenants import commands
-from support.evaluation import drafting, scoring
+from support.evaluation import asking, drafting, scoring
 from support.evaluation.labelled import read_set, scratch_shop
 
 
 class Command(commands.Command):
-    help = "Score a labelled set (articles.jsonl and queries.jsonl) through the real answer path."
+    help = "Score a labelled set (queries.jsonl, with articles.jsonl or documents.jsonl) through the real answer path."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("folder", type=Path, metavar="DIR")
@@ -16,6 +16,8 @@ class Command(commands.Command):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *, folder: Path, misses: bool, **options: Any) -> None:
+        if (folder / "documents.jsonl").exists():
+            return self.score_documents(folder, misses, options["json"])
         labelled = read_set(folder)
 
         def progress(done: int) -> None:
@@ -27,12 +29,23 @@ class Command(commands.Command):
             advice = drafting.measures(labelled.drafts, shop, questions) if labelled.drafts else {}
         measures = scoring.measures(trials) | advice
         wrong = [self.describe(trial) for trial in trials if misses and self.is_miss(trial)]
-        if options["json"]:
+        self.show(measures, wrong, misses, options["json"])
+
+    def score_documents(self, folder: Path, misses: bool, as_json: bool) -> None:
+        by_mode = dict(asking.trials(folder, self.progress))
+        wrong = [miss | {"mode": mode} for mode in by_mode for miss in asking.misses(by_mode[mode]) if misses]
+        self.show({mode: asking.measures(trials) for mode, trials in by_mode.items()}, wrong, misses, as_json)
+
+    def show(
+        self, measures: dict[str, Any], wrong: list[dict[str, Any]], misses: bool, as_json: bool
+    ) -> None:
+        if as_json:
             return self.print_json(measures | ({"misses": wrong} if misses else {}))
         for miss in wrong:
             self.print_json(miss)
         for name, value in measures.items():
-            self.stdout.write(f"{name:18} {'-' if value is None else value}")
+            for label, figure in value.items() if isinstance(value, dict) else [("", value)]:
+                self.stdout.write(f"{f'{name} {label}':30} {'-' if figure is None else figure}")
 
     @staticmethod
     def is_miss(trial: scoring.Trial) -> bool:

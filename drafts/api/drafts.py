@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from django.urls import path, reverse
+from django.urls import reverse
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -132,11 +132,3 @@ class FromDocument(DraftView):
         """Turn a menu, a notice or a question sheet into drafts."""
         with inside(self.actor.merchant):
             return self.batch(extraction.materials_in(get_object_or_404(Document, pk=document_id)))
-
-
-urlpatterns = [
-    path("drafts", DraftList.as_view(), name="drafts"),
-    path("drafts/batch", Batch.as_view(), name="draft_batch"),
-    path("drafts/<int:draft_id>", DraftDetail.as_view(), name="draft"),
-    path("documents/<int:document_id>/drafts", FromDocument.as_view(), name="document_drafts"),
-]

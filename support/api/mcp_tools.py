@@ -1,0 +1,111 @@
+"""What an agent may do over MCP. Each tool is the API's own function, behind the same right."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from rest_framework import serializers
+
+from drafts import intake
+from drafts.api.drafts import NewDraft, StoredDraft
+from drafts.api.proposing import Proposal, propose_changes
+from drafts.assistant.workbench import Workbench
+from drafts.material import Material
+from knowledge.api.shapes import StoredArticle
+from knowledge.ask import Asked, ask
+from knowledge.ask.shapes import AskRequest, AskResponse
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.fields import Text
+from knowledge.tenants.scope import inside
+from support.api.bot import search_articles
+from support.api.shapes import SearchRequest
+
+_JSON_TYPES = {
+    serializers.BooleanField: "boolean",
+    serializers.IntegerField: "integer",
+    serializers.ListField: "array",
+    serializers.DictField: "object",
+}
+
+
+@dataclass(frozen=True)
+class Tool:
+    right: Right
+    arguments: type[serializers.Serializer]
+    run: Callable[..., dict[str, Any]]
+    description: str
+
+    def listing(self, name: str) -> dict[str, Any]:
+        hints = {"readOnlyHint": self.right != Right.EDIT, "destructiveHint": False, "openWorldHint": False}
+        return {
+            "name": name,
+            "description": self.description,
+            "inputSchema": _schema(self.arguments()),
+            "annotations": hints,
+        }
+
+
+def _schema(field: serializers.Field) -> dict[str, Any]:
+    """Plain JSON Schema with no references, which many agents cannot follow."""
+    schema: dict[str, Any] = {"description": str(field.help_text)} if field.help_text else {}
+    if isinstance(field, serializers.Serializer):
+        properties = {name: _schema(inner) for name, inner in field.fields.items()}
+        required = [name for name, inner in field.fields.items() if inner.required]
+        return schema | {"type": "object", "properties": properties, "required": required}
+    if isinstance(field, serializers.ListField):
+        schema["items"] = _schema(field.child)
+    if isinstance(field, serializers.ChoiceField):
+        schema["enum"] = list(field.choices)
+    return schema | {
+        "type": next((name for kind, name in _JSON_TYPES.items() if isinstance(field, kind)), "string")
+    }
+
+
+class ArticleKey(serializers.Serializer):
+    key = Text(max_length=200)
+
+
+def _ask(*, by: Actor, **asked: Any) -> dict[str, Any]:
+    return AskResponse(ask(Asked(**asked), by=by)).data
+
+
+def _read_article(key: str, *, by: Actor) -> dict[str, Any]:
+    with inside(by.merchant):
+        return StoredArticle(Workbench(by).article(key)).data
+
+
+def _create_draft(*, by: Actor, force: bool, **fields: Any) -> dict[str, Any]:
+    draft = intake.create(Material(**fields), by=by, force=force)
+    with inside(by.merchant):
+        return StoredDraft(draft).data
+
+
+TOOLS = {
+    "search": Tool(
+        Right.ASK,
+        SearchRequest,
+        search_articles,
+        "Find the shop's approved answers to a customer's question. Use one only if `answerable` is true; "
+        "if `risk` is set, send the customer to a person.",
+    ),
+    "ask": Tool(
+        Right.VIEW,
+        AskRequest,
+        _ask,
+        "Answer a staff question from articles and internal documents, with sources. Never show it to customers.",
+    ),
+    "read_article": Tool(Right.VIEW, ArticleKey, _read_article, "Read an article whole, with its version."),
+    "create_draft": Tool(
+        Right.EDIT,
+        NewDraft,
+        _create_draft,
+        "Hand in new knowledge for review. Returns similar articles and advice.",
+    ),
+    "propose_changes": Tool(
+        Right.EDIT,
+        Proposal,
+        propose_changes,
+        "Propose changes to articles and facts, as a request in Chinese or as exact edits. "
+        "Nothing changes until a person approves.",
+    ),
+}
