@@ -54,7 +54,7 @@ class Metrics(MerchantView):
         """The rates over some business dates: by default the last seven, today included."""
         merchant, query = self.actor.merchant, self.read(MetricsQuery, request.query_params)
         with inside(merchant):
-            shop = find_shop(merchant, query["shop"]) if query["shop"] else None
+            shop = find_shop(merchant, query["shop"], even_closed=True) if query["shop"] else None
             period = Period.of(merchant, query["from"], query["to"], shop)
             return Response(Figures(figures(period) | {"from": period.first, "to": period.last}).data)
 

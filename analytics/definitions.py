@@ -7,7 +7,7 @@ from django.db.models import Case, Exists, Expression, OuterRef, Q, Value, When
 from django.db.models.functions import Greatest
 
 from knowledge.search import NO_MATCH
-from knowledge.search.index import EXPIRED, MISSING_FACT
+from knowledge.search.serving import EXPIRED, MISSING_FACT
 from support.models import RISK_REASONS, Channel, Ending, Outcome, Reason, Ticket, Turn, Verdict, ongoing
 
 CAUSES = (NO_MATCH, EXPIRED, MISSING_FACT)

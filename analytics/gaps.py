@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 import numpy as np
+from django.db.models import Q
 from django.utils import timezone
 from scipy.cluster.hierarchy import fcluster, linkage
 
@@ -15,12 +16,14 @@ from knowledge.models import Article
 from knowledge.search import Knowledge, Question, knowledge_of, search
 from knowledge.search.matrix import GramMatrix
 from knowledge.tenants.models import Shop
+from knowledge.tenants.scope import all_shops
 from knowledge.text.masking import mask
 from knowledge.text.normalise import bare
 from support.models import Gap, StaffMessage, Turn
 
 WINDOW = timedelta(days=28)
 LATEST = 1000
+SHOPS_TRIED = 5
 ALIKE = 0.2
 SAME_TOPIC = 0.4
 # Below this confidence no article is proposed: one careless tap would teach nonsense.
@@ -52,6 +55,10 @@ class Group:
     def conversations(self) -> int:
         return _conversations(self.wordings)
 
+    @property
+    def shops(self) -> int:
+        return len({turn.conversation.shop_id for wording in self.wordings for turn in wording.turns})
+
 
 def wording_of(turn: Turn) -> str:
     return " ".join(mask(turn.question).split())[:MAX_PHRASING]
@@ -70,13 +77,15 @@ def groups(shop: Shop, at_least: int = 1) -> Iterator[Group]:
         .filter(conversation__is_test=False, at__gt=timezone.now() - WINDOW)
     )
     wordings: dict[str, Wording] = {}
-    for turn in turns.order_by("-pk")[:LATEST]:
+    for turn in turns.select_related("conversation__shop").order_by("-pk")[:LATEST]:
         question = Question(wording_of(turn))
         wordings.setdefault(bare(question.essence), Wording(question)).turns.append(turn)
-    ignored = [
-        Wording(Question(text))
-        for text in IgnoredWording.objects.order_by("-pk").values_list("text", flat=True)[:LATEST]
-    ]
+    with all_shops():  # What head office ignores, its shops do too, but not the other way round.
+        unwanted = IgnoredWording.objects.filter(Q(shop=None) | Q(shop__in=shop.merchant.limited_to))
+        ignored = [
+            Wording(Question(text))
+            for text in unwanted.order_by("-pk").values_list("text", flat=True)[:LATEST]
+        ]
     clusters = [
         c for c in _cluster([*wordings.values(), *ignored], knowledge) if all(wording.turns for wording in c)
     ]
@@ -110,7 +119,11 @@ def _as_group(cluster: list[Wording], shop: Shop, knowledge: Knowledge) -> Group
     left: list[Wording] = []
     votes: Counter[Article] = Counter()
     for wording in sorted(cluster, key=lambda wording: -len(wording.turns)):
-        found = search(wording.question, shop, knowledge, top_k=1)
+        # One shop's own answer closes the gap for that shop alone.
+        asked_in = list(dict.fromkeys(turn.conversation.shop for turn in wording.turns))[:SHOPS_TRIED]
+        tried = (search(wording.question, place, knowledge, top_k=1) for place in asked_in)
+        found = next(tried)
+        found = next((other for other in tried if not other.answer), found) if found.answer else found
         # An answer that a person judged wrong is still a gap, however sure the bot is.
         judged = {
             pk for turn in wording.turns if turn.gap == Gap.WRONG for pk in turn.response["cited_article_ids"]

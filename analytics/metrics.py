@@ -105,10 +105,20 @@ def stale(now: datetime, shop: Shop | None = None) -> Rate:
     return Rate(counts["stale"], counts["all"])
 
 
+def stale_days(period: Period) -> QuerySet[StaleDay]:
+    """Snapshots are of the whole merchant, so one of a chain's shops has none."""
+    is_part = period.merchant.is_chain and (period.shop or period.merchant.limited_to)
+    return (
+        StaleDay.objects.none()
+        if is_part
+        else StaleDay.objects.filter(date__range=(period.first, period.last))
+    )
+
+
 def stale_at_end_of(period: Period) -> Rate:
     if period.last >= period.merchant.clock.today():
         return stale(timezone.now(), period.shop)
-    snapshot = StaleDay.objects.filter(date=period.last).first()
+    snapshot = stale_days(period).filter(date=period.last).first()
     return Rate(snapshot.stale, snapshot.published) if snapshot else Rate(0, 0)
 
 

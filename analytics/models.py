@@ -3,7 +3,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.models import Article
-from knowledge.tenants.models import Owned, Shop
+from knowledge.tenants.models import Owned, Shop, ShopOwned
 
 
 class ShopDay(Owned):
@@ -41,7 +41,7 @@ class StaleDay(Owned):
         constraints = [models.UniqueConstraint(fields=["merchant", "date"], name="one_stale_day")]
 
 
-class Week(Owned):
+class Week(ShopOwned):
     """A finished week, as it stood when it ended."""
 
     monday = models.DateField()
@@ -65,14 +65,14 @@ class Fix(models.TextChoices):
     CHECKED = "checked", _("checked")
 
 
-class Done(Owned):
+class Done(ShopOwned):
     at = models.DateTimeField(default=timezone.now)
     actor = models.CharField(max_length=200)
     fix = models.CharField(max_length=20, choices=Fix)
     subject = models.TextField(blank=True)
 
 
-class IgnoredWording(Owned):
+class IgnoredWording(ShopOwned):
     """Masked, and kept apart from the transcripts, which are erased in time."""
 
     text = models.TextField()

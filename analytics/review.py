@@ -15,7 +15,9 @@ from knowledge.diffs import of_change
 from knowledge.models import Article, ChangeSet, State
 from knowledge.models.articles import expired, overdue
 from knowledge.quoted_facts import missing_facts
+from knowledge.tenants.actors import Actor
 from knowledge.tenants.models import Shop
+from knowledge.tenants.shops import first_shop
 from support.models import RISK_REASONS, Feedback, Ticket
 
 MOST_TASKS = 10
@@ -55,7 +57,7 @@ def due_for_a_check() -> QuerySet[Article]:
     return live_articles(now).filter(overdue(now)).exclude(expired(now)).order_by("checked_at")
 
 
-def _disliked() -> Iterator[tuple[Article, list[Feedback]]]:
+def _disliked(writable: Q) -> Iterator[tuple[Article, list[Feedback]]]:
     """By votes on the current text only, so that a rewrite starts afresh."""
     votes = Feedback.objects.filter(
         Q(
@@ -72,7 +74,7 @@ def _disliked() -> Iterator[tuple[Article, list[Feedback]]]:
     for row in counted:
         if (
             article := live_articles(timezone.now())
-            .filter(pk=row["article_id"], usage__hits__gte=MANY_HITS)
+            .filter(writable, pk=row["article_id"], usage__hits__gte=MANY_HITS)
             .first()
         ):
             yield (
@@ -81,23 +83,24 @@ def _disliked() -> Iterator[tuple[Article, list[Feedback]]]:
             )
 
 
-def _all_tasks(shop: Shop) -> Iterator[Task]:
+def _all_tasks(shop: Shop, writable: Q) -> Iterator[Task]:
     cases = Ticket.objects.filter(closed_at=None, reason__in=RISK_REASONS, conversation__is_test=False)
     yield from (("safety", ticket) for ticket in cases.order_by("priority", "opened_at")[:MOST_TASKS])
     for change_set in ChangeSet.objects.filter(state=State.PENDING).order_by("pk")[:MOST_TASKS]:
         # A long set is approved on its own page, where all of it can be read.
         yield "approval", (change_set, of_change(change_set.changes.get()) if change_set.size == 1 else None)
     yield from (("fact", item) for item in missing_facts().items())
-    yield from (("ending", article) for article in ending_soon()[:MOST_TASKS])
+    yield from (("ending", article) for article in ending_soon().filter(writable)[:MOST_TASKS])
     # Gaps never run out, so they leave room for what follows.
     later = [
-        *islice((("disliked", item) for item in _disliked()), 2),
-        *(("check", a) for a in due_for_a_check()[:MOST_TASKS]),
+        *islice((("disliked", item) for item in _disliked(writable)), 2),
+        *(("check", a) for a in due_for_a_check().filter(writable)[:MOST_TASKS]),
     ]
     frequent = gaps.groups(shop, at_least=2)
     yield from (("gap", group) for group in islice(frequent, MOST_TASKS - min(len(later), 4)))
     yield from later
 
 
-def tasks(shop: Shop) -> list[Task]:
-    return list(islice(_all_tasks(shop), MOST_TASKS))
+def tasks(actor: Actor) -> list[Task]:
+    """A shop is given none about head office's articles."""
+    return list(islice(_all_tasks(first_shop(actor.merchant), actor.writable), MOST_TASKS))

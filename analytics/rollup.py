@@ -12,10 +12,12 @@ from analytics import definitions
 from analytics.models import ArticleDay, ShopDay
 from knowledge.tenants.background import take_turns
 from knowledge.tenants.models import Merchant
+from knowledge.tenants.scope import all_shops
 from support.models import Citation, Conversation, Outcome, Ticket, Turn, ongoing
 
 
 @transaction.atomic
+@all_shops()
 def catch_up(merchant: Merchant) -> None:
     take_turns("figures", merchant.pk)
     now, changed = timezone.now(), Conversation.objects.filter(counted=False, is_test=False)

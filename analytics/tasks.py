@@ -82,4 +82,6 @@ def _remind(merchant: Merchant, today: date) -> None:
         lines.append(_("Due for a check: %s") % titles(due))
     if lines:
         link = desk_address("admin:review")
-        queue(AlertChannel.objects.all(), "\n".join([f"【{defuse(merchant.name)}】", *lines, link]))
+        queue(
+            AlertChannel.objects.filter(shop=None), "\n".join([f"【{defuse(merchant.name)}】", *lines, link])
+        )

@@ -24,7 +24,7 @@ from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.background import take_turns
 from knowledge.tenants.models import digest
 from knowledge.tenants.refusals import Conflict, Refusal
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import all_shops, inside
 from knowledge.text.normalise import bare, normalise
 
 MAX_BATCH = 500
@@ -82,6 +82,7 @@ def refine_later(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
 
 def _take(material: Material, by: Actor, questions: Questions, *, force: bool) -> Draft:
     draft = Draft(**asdict(material), author_name=by.name, day=timezone.localdate())
+    draft.shop_id = draft.shop_id or by.own_shop_id()
     # Digits keep their punctuation: 3.5元 is not 35元.
     spelling = (
         re.sub(r"(?<!\d)[\W_]|[\W_](?!\d)", "", normalise(text)) or text
@@ -96,7 +97,10 @@ def _take(material: Material, by: Actor, questions: Questions, *, force: bool) -
     advise(draft, knowledge, questions)
     _describe(draft, knowledge)
     draft.model_help = draft.model_help or (ModelHelp.WANTED if chat.is_available(by.merchant) else "")
-    draft.sequence = 1 + (Draft.objects.filter(day=draft.day).aggregate(last=Max("sequence"))["last"] or 0)
+    with all_shops():
+        draft.sequence = 1 + (
+            Draft.objects.filter(day=draft.day).aggregate(last=Max("sequence"))["last"] or 0
+        )
     draft.save()
     return draft
 

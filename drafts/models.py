@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.models import Article, Document
 from knowledge.models.documents import passage_address
-from knowledge.tenants.models import Owned, Shop
+from knowledge.tenants.models import Owned, ShopOwned
 
 TYPES = ("售后", "产品", "运营", "行业")
 
@@ -51,7 +51,7 @@ class ModelHelp(models.TextChoices):
     FAILED = "failed", _("AI gave nothing usable, so this was worked out without it.")
 
 
-class Draft(Owned):
+class Draft(ShopOwned):
     """Raw material. It is in no search index, so no customer can get it."""
 
     day = models.DateField()
@@ -64,7 +64,6 @@ class Draft(Owned):
     author_name = models.CharField(max_length=200)
     created_at = models.DateTimeField(default=timezone.now)
 
-    shop = models.ForeignKey(Shop, models.CASCADE, null=True, related_name="+")
     document = models.ForeignKey(Document, models.SET_NULL, null=True, related_name="+")
     passage_number = models.PositiveIntegerField(null=True)
     conversation_id = models.BigIntegerField(null=True)  # No foreign key: conversations are in a higher app.

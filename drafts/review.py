@@ -76,6 +76,8 @@ def accept(
     """As a new article, or merged into `article`."""
     _decide(draft, Fate.MERGED if article else Fate.ACCEPTED, by)
     origin = " · ".join(filter(None, [_("From draft %s") % draft.number, draft.source, reason]))
+    if not article and by.merchant.is_chain:
+        fields = fields | {"shop": draft.shop}  # What one shop learned need not hold for the others.
     outcome = save_article(fields, article, by=by, door=Door.DRAFT, base_version=base_version, reason=origin)
     draft.change = next(iter(outcome.applied + outcome.waiting), None)
     draft.save()

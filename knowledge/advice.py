@@ -65,7 +65,9 @@ def _twins(
     asked = {phrasing: search(Question(phrasing), shop, others) for phrasing in added[:COMPARED]}
     answering = Counter(found.answer.article for found in asked.values() if found.answer)
     twins = [
-        e.article for e in others.index.entries if bare(essence(article.content)) == e.analysis.essences[-1]
+        e.article
+        for e in others.index.entries
+        if e.article.is_for(shop) and bare(essence(article.content)) == e.analysis.essences[-1]
     ]
     twins += [other for other, count in answering.items() if 2 * count > len(asked)]
     if twins and not before:

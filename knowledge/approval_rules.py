@@ -1,10 +1,11 @@
 """Which edits need a second person. Judged on the text as customers get it, before and after."""
 
+from collections import defaultdict
 from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from knowledge.models import Article, Category, Fact, Notice, Status, Versioned
+from knowledge.models import Article, Category, Fact, Notice, Override, Status, Use, Versioned
 from knowledge.tenants.models import Merchant
 from knowledge.text import placeholders
 from knowledge.text.normalise import bare, normalise
@@ -31,7 +32,8 @@ SENSITIVE_TERMS = (
     *("赔", "补偿", "免单", "补您", "补你", "给您补", "给你补", "compensat"),
 )
 
-# A kind (category, term or answer) and the name that triggered it.
+LOCKED = "locked"  # Only head office can approve this kind.
+# A kind (category, term, answer or locked) and the name that triggered it.
 Risk = tuple[str, str]
 
 
@@ -41,19 +43,19 @@ def describe(risk: Risk) -> str:
         "category": _("It is in the category “%s”."),
         "term": _("It mentions “%s”."),
         "answer": _("It appears in the sensitive answer “%s”."),
+        LOCKED: _("It resembles “%s”, which head office has locked, so head office must approve it."),
     }[kind] % name
 
 
 class Rules:
     """One merchant's rules, read once for a batch of edits."""
 
-    def __init__(self, merchant: Merchant) -> None:
+    def __init__(self, merchant: Merchant, facts: dict[str, str] | None = None) -> None:
         self.terms = {term: bare(normalise(term)) for term in (*SENSITIVE_TERMS, *merchant.risk_words)}
         self.risky_categories = {c.pk: c.name for c in Category.tree() if c.is_high_risk}
-
-    @cached_property
-    def facts(self) -> dict[str, str]:
-        return dict(Fact.objects.filter(shop=None).values_list("name", "value"))
+        self.facts = (
+            dict(Fact.objects.filter(shop=None).values_list("name", "value")) if facts is None else facts
+        )
 
     def risks(self, before: Versioned | None, after: Versioned) -> list[Risk]:
         versions = [version for version in (before, after) if version]
@@ -61,6 +63,8 @@ class Rules:
             # Between drafts no customer reads anything new; publishing is judged when it comes.
             live = any(article.is_published for article in articles)
             found = [risk for article in articles if live for risk in self.of_article(article)]
+        elif isinstance(after, Override):
+            found = self._of_override(before if isinstance(before, Override) else Override(), after)
         elif isinstance(after, Notice):
             risky = [
                 article
@@ -80,11 +84,37 @@ class Rules:
         risks = [("category", category)] if category else []
         return risks + self._of_texts(article.title, content, article.boundary, *article.synonyms)
 
+    def is_locked(self, article: Article) -> bool:
+        return bool(self.of_article(article)) if article.locked is None else article.locked
+
+    def _of_override(self, before: Override, after: Override) -> list[Risk]:
+        """Head office's text has been approved already, so going back to it needs nobody."""
+        if after.use == Use.INHERITED or (before.use, before.content) == (after.use, after.content):
+            return []
+        facts = self.facts | dict(
+            Fact.objects.filter(shop=after.shop_id).exclude(value="").values_list("name", "value")
+        )
+        texts = (placeholders.fill(row.content, facts) for row in (before, after))
+        return self.of_article(after.article) + self._of_texts(*texts)
+
+    @cached_property
+    def _quoting(self) -> dict[str, list[Article]]:
+        """By fact: the live articles that quote it, in head office's text or a shop's."""
+        found = defaultdict(list)
+        live = Article.objects.filter(status=Status.PUBLISHED).in_bulk()
+        for article in live.values():
+            for name in placeholders.names_in(article.content):
+                found[name].append(article)
+        for pk, content in Override.objects.filter(use=Use.OWN, article__in=live).values_list(
+            "article", "content"
+        ):
+            for name in placeholders.names_in(content):
+                found[name].append(Article.unsaved(pk, live[pk].values() | {"content": content}))
+        return found
+
     def _of_fact(self, fact: Fact) -> list[Risk]:
         quoting = [
-            article
-            for article in Article.objects.filter(status=Status.PUBLISHED, content__contains=fact.name)
-            if fact.name in placeholders.names_in(article.content)
+            a for a in self._quoting[fact.name] if not fact.shop_id or a.shop_id in (None, fact.shop_id)
         ]
         # Its own words count too: hand-offs quote the phone number and the staff hours.
         answers = [("answer", a.title) for a in quoting if self.of_article(a, {fact.name: fact.value})]

@@ -14,7 +14,7 @@ from rest_framework import serializers
 
 from knowledge.models import Article, OnMatch, Status, Values
 from knowledge.presets.topic_bank import topics
-from knowledge.tenants.fields import Text
+from knowledge.tenants.fields import Text, Truth
 from knowledge.tenants.models import BusinessClock, Shop
 from knowledge.text.normalise import bare, normalise
 
@@ -54,6 +54,18 @@ class Moment(serializers.Field):
         return timezone.localtime(value).isoformat()
 
 
+@extend_schema_field(str)
+class ShopCode(serializers.Field):
+    def to_internal_value(self, data: Any) -> Shop | None:
+        code = Text(max_length=50, allow_blank=True).run_validation(data)
+        if code and not (shop := Shop.objects.filter(code=code).first()):
+            raise serializers.ValidationError(_("No shop has the code %s.") % code)
+        return shop if code else None
+
+    def to_representation(self, value: Shop) -> str:
+        return value.code
+
+
 def _texts(max_items: int, max_length: int, **options: Any) -> serializers.ListField:
     item = Text(max_length=max_length, allow_blank=True)
     return serializers.ListField(child=item, max_length=max_items, required=False, allow_null=True, **options)
@@ -87,6 +99,12 @@ class ArticleFields(serializers.Serializer):
     valid_until = Moment(required=False, allow_null=True)
     on_match = serializers.ChoiceField(OnMatch.choices, required=False)
     shops = _texts(1000, 50, help_text="Codes of the shops that use it; empty means all.")
+    shop = ShopCode(
+        required=False, allow_null=True, help_text="The shop whose own article it is; null means head office."
+    )
+    locked = Truth(
+        required=False, allow_null=True, help_text="Shops cannot override it. Null means: if high-risk."
+    )
     topics = _texts(5, 50, help_text="Ids of built-in topics; null links them automatically.")
 
     def validate_shops(self, codes: list[str] | None) -> list[str]:
@@ -109,6 +127,14 @@ class ArticleFields(serializers.Serializer):
         if not attrs.get("key"):
             attrs.pop("key", None)
         article = Article().assign((self.instance.values() if self.instance else {}) | attrs)
+        if (
+            self.instance
+            and "shop" in attrs
+            and (attrs["shop"] and attrs["shop"].pk) != self.instance.shop_id
+        ):
+            raise serializers.ValidationError(
+                {"shop": _("An answer cannot move to another shop, or to head office.")}
+            )
         if not article.content:
             raise serializers.ValidationError({"content": _("Write the answer.")})
         if not article.title:
@@ -126,6 +152,6 @@ class ArticleFields(serializers.Serializer):
         return super().to_representation(article) | {"parent_category": parent.name if parent else None}
 
 
-def key_for(title: str) -> str:
+def key_for(title: str, shop_id: int | None = None) -> str:
     """The same title gives the same key, so a file without keys can be imported again."""
-    return sha256(normalise(title).encode()).hexdigest()[:10]
+    return sha256(f"{normalise(title)}{shop_id or ''}".encode()).hexdigest()[:10]

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.text import capfirst
 
-from knowledge.models import Article, Category, Change, Versioned
+from knowledge.models import Article, Change, Versioned
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def compare(before: Versioned | None, after: Versioned) -> list[FieldDiff]:
     fields = {field.attname: field for field in after._meta.concrete_fields}
     for name in after.EDITABLE:
         old, new = _shown(before, fields[name]) if before else "", _shown(after, fields[name])
-        if old != new and (before or name != "key"):
+        if old != new and (before or name not in ("key", "head_content", "article_id")):
             whole = fields[name].choices or fields[name].is_relation
             parts = [run for run in (("old", old), ("new", new)) if run[1]] if whole else runs(old, new)
             diffs.append(FieldDiff(capfirst(str(fields[name].verbose_name)), parts))
@@ -50,12 +50,12 @@ def of_change(change: Change) -> list[FieldDiff]:
 
 def _shown(row: Versioned, field: Any) -> str:
     value = getattr(row, field.attname)
-    if field.related_model is Category:
-        value = Category.objects.filter(pk=value).first()
+    if field.is_relation:
+        value = value and field.related_model.objects.filter(pk=value).first()
     elif field.name == "articles":
         value = "\n".join(Article.objects.filter(pk__in=value).order_by("pk").values_list("title", flat=True))
     elif field.choices:
-        value = dict(field.choices)[value]
+        value = dict(field.choices).get(value)
     elif isinstance(value, datetime):
         value = f"{timezone.localtime(value):%Y-%m-%d %H:%M}"
     elif isinstance(value, list):

@@ -69,9 +69,11 @@ def run_import(merchant_id: int, import_id: int) -> None:
             job := Import.objects.filter(pk=import_id, stage__in=BUSY).first()
         ):
             author = Actor.of(merchant, job.author)
-            uploads.work(
-                job, author, lambda done, total: aside.submit(show_progress, 100 * done // total).result()
-            )
+            author = author.limited_to([job.shop_id] if job.shop_id and author.may_write(job.shop_id) else [])
+            with inside(author.merchant):
+                uploads.work(
+                    job, author, lambda done, total: aside.submit(show_progress, 100 * done // total).result()
+                )
 
 
 @shared_task

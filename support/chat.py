@@ -58,7 +58,12 @@ def page(request: HttpRequest, slug: str, shop_id: int) -> HttpResponse:
     except Http404:
         return render(request, "support/chat_closed.html", status=404)
     response = render(
-        request, "support/chat.html", {"name": shop.merchant.name, "greeting": phrases.smalltalk("greeting")}
+        request,
+        "support/chat.html",
+        {
+            "name": f"{shop.merchant} · {shop}" if shop.merchant.is_chain else shop.name,
+            "greeting": phrases.smalltalk("greeting"),
+        },
     )
     visitor = request.get_signed_cookie(COOKIE, None) or secrets.token_urlsafe(16)
     secure = settings.SESSION_COOKIE_SECURE

@@ -62,6 +62,8 @@ class Reply:
     order_number: str = ""
     intent: Category | None = None
     facts: dict[str, str] = field(default_factory=dict)
+    fact_versions: dict[str, tuple[int | None, int]] = field(default_factory=dict)
+    override_versions: dict[int, int] = field(default_factory=dict)  # By article.
     notices: list[Notice] = field(default_factory=list)
     found: Found = field(default_factory=Found)
 
@@ -111,11 +113,20 @@ class Composer:
                 reply.order_number = orders.number_in(text, asked=past.awaits_number)
             if reply.reason and reply.text:
                 self._add_next_steps(reply, past)
-        quoted = [name for article in reply.cited for name in placeholders.names_in(article.content)]
-        reply.facts = {name: self.facts[name] for name in quoted}
+        self._note_sources(reply)
         if reply.outcome or reply.reason:
             reply.intent = self._intent(text, reply)
         return reply
+
+    def _note_sources(self, reply: Reply) -> None:
+        for article in reply.cited:
+            for name in placeholders.names_in(self.knowledge.content_of(article, self.shop)):
+                reply.facts[name], reply.fact_versions[name] = (
+                    self.facts[name],
+                    self.knowledge.origin_of(name, self.shop),
+                )
+            if own := self.knowledge.override_of(article, self.shop):
+                reply.override_versions[article.pk] = own.version
 
     def _served(self, article_id: int) -> Article | None:
         return self.knowledge.served(article_id, self.shop, timezone.now())
@@ -151,7 +162,7 @@ class Composer:
             for r in found.results[:1]
             if r.confidence >= SAFETY_ADVICE_FROM and self.knowledge.is_high_risk(r.article)
         ]
-        advice = placeholders.fill(cited[0].content, self.facts) if cited else ""
+        advice = self.knowledge.text_of(cited[0], self.shop) if cited else ""
         said = phrases.handoff(risk.reason, self.facts, advice)
         return Reply(Action.HANDOFF, said, 1, cited, reason=risk.reason, trigger=risk.trigger, found=found)
 
@@ -223,7 +234,7 @@ class Composer:
         return reply
 
     def _answer(self, articles: list[Article], confidence: float) -> Reply:
-        said = "\n".join(placeholders.fill(article.content, self.facts) for article in articles)
+        said = "\n".join(self.knowledge.text_of(article, self.shop) for article in articles)
         reply = Reply(
             Action.ANSWER,
             self.advice.rewording.get(said, said),

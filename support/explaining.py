@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from knowledge.presets.topic_bank import topics
 from knowledge.search import Found, Result
-from knowledge.search.index import EXPIRED
+from knowledge.search.serving import EXPIRED
 from support.models import Reason
 
 

@@ -11,9 +11,11 @@ from knowledge.documents import sources
 from knowledge.documents.syncing import sync
 from knowledge.models import Article, ChangeSet, Collection, Door, Fact, Job
 from knowledge.tasks import run_job
+from knowledge.tenants.actions import issue_key
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.models import Membership
+from knowledge.tenants.models import Membership, Shop
 from knowledge.tenants.scope import inside
+from knowledge.tenants.shops import save_shops
 from tests.factories import ArticleValues, MembershipFactory
 
 
@@ -30,6 +32,15 @@ class Business:
         if role not in self.members:
             self.members[role] = MembershipFactory(merchant=self.merchant, role=role)
         return self.members[role]
+
+    def branch(self, code):
+        """Another shop, with a manager and a manage key of its own, each named by the code."""
+        shop = Shop(merchant=self.merchant, code=code, name=f"{code}号店")
+        with self.inside():
+            save_shops([shop], by=Actor.operator(self.merchant))
+            self.keys[code] = issue_key("manage", by=self.actor(), shop=shop)
+        self.members[code] = MembershipFactory(merchant=self.merchant, role="manager", shop_ids=[shop.pk])
+        return shop
 
     def actor(self, role="owner"):
         return Actor.member(Membership.objects.get(pk=self.member(role).pk))
@@ -50,12 +61,16 @@ class Business:
             propose([edit_from(values, None, 0, by=operator)], by=operator, door=Door.API, approved=True)
             return Article.objects.get(key=values["key"])
 
-    def fact(self, name, value):
+    def fact(self, name, value, shop=None):
         with self.inside():
-            known = Fact.objects.filter(name=name).first()
-            edit = Edit.of(known, value=value) if known else Edit(Fact, {"name": name, "value": value})
+            known = Fact.objects.filter(name=name, shop=shop).first()
+            edit = (
+                Edit.of(known, value=value)
+                if known
+                else Edit(Fact, {"name": name, "value": value, "shop_id": shop and shop.pk})
+            )
             propose([edit], by=Actor.operator(self.merchant), door=Door.API, approved=True)
-            return Fact.objects.get(name=name)
+            return Fact.objects.get(name=name, shop=shop)
 
     def documents(self, files, collection="资料", mirror=True):
         """Sync a collection with files given as {path: text or bytes}."""
@@ -67,13 +82,13 @@ class Business:
             target = Collection.objects.get_or_create(name=collection)[0]
         return sync(target, held, by=self.actor(), mirror=mirror)
 
-    def draft(self, title, content, **fields):
-        response = self.call("POST", "drafts", {"title": title, "content": content, **fields})
+    def draft(self, title, content, key="manage", **fields):
+        response = self.call("POST", "drafts", {"title": title, "content": content, **fields}, key)
         assert response.status_code == 201, response.json()
         return response.json()
 
-    def look_up(self, query, **fields):
-        response = self.call("POST", "ask", {"query": query, **fields})
+    def look_up(self, query, key="manage", **fields):
+        response = self.call("POST", "ask", {"query": query, **fields}, key)
         assert response.status_code == 200, response.json()
         return response.json()
 

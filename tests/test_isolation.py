@@ -1,6 +1,9 @@
 """Every route, as an outsider and as each role. A new route fails here until it has a case."""
 
+import html
+import io
 import re
+import zipfile
 from dataclasses import dataclass, field
 
 import pytest
@@ -14,17 +17,22 @@ from analytics.models import Done, IgnoredWording, Sent, Week
 from analytics.tasks import keep_calendar_of
 from drafts.models import SuggestedTags
 from knowledge.actions.notices import post_notice
+from knowledge.actions.overrides import override
+from knowledge.documents.actions import file_insight
 from knowledge.exchange.uploads import upload
-from knowledge.models import Article, Category, Change, Document, Job, ModelUsage, Passage
+from knowledge.models import Article, Category, Change, Document, Job, ModelUsage
+from knowledge.tenants.actions import issue_key
 from knowledge.tenants.models import Activity, ApiKey, Invitation, KeyKind, Role
 from knowledge.tenants.policies import DIRECTORY, merchant_models
+from knowledge.tenants.scope import inside
 from support.actions.alert_channels import add_channel
 from support.actions.saved_questions import save_questions
 from support.models import Conversation, Service
-from tests.business import rpc
+from tests.business import Business, rpc
 from tests.factories import UserFactory
 
-SECRET = "独家秘方"
+CHAIN_SECRET = "独家"
+SECRET = f"{CHAIN_SECRET}秘方"
 EVERYONE = set(Role.values)
 EDITORS = {"owner", "manager", "editor"}
 DESK = {"owner", "manager", "agent"}
@@ -120,6 +128,16 @@ CASES = {
     "propose": Api(MANAGE, {"POST": {"request": "下线秘方"}}),
     "change_set": Api(MANAGE, {"GET": None}),
     "mcp": Api(ANY_KEY, {"POST": rpc("tools/call", name="ask", arguments={"query": "秘方"})}),
+    "admin:shops": Page(OWNER),
+    "admin:shop_new": Page(OWNER, OWNER),
+    "admin:shop": Page(OWNER, OWNER),
+    "admin:shops_import": Page(None, OWNER),
+    "admin:choose_shop": Page(EVERYONE, EVERYONE),
+    "admin:overrides": Page(EVERYONE),
+    "admin:override": Page(EVERYONE, EDITORS, {"use": "hidden"}),
+    "admin:override_history": Page(EVERYONE, EDITORS, {"version": 1}),
+    "admin:compare": Page(EVERYONE),
+    "admin:trace": Page(DESK),
     "documents": Api(MANAGE, {"GET": None}),
     "document": Api(MANAGE, {"GET": None, "DELETE": None}),
     "document_drafts": Api(MANAGE, {"POST": None}),
@@ -160,42 +178,80 @@ def routes(patterns=None, namespace=""):
 ROUTES = dict(routes())
 
 
+@pytest.fixture(scope="module")
+def world(django_db_setup, django_db_blocker):
+    """Made once, in a transaction around this module's tests."""
+    with django_db_blocker.unblock(), transaction.atomic():
+        shop, rival = Business("harbour"), Business("rival")
+        shop.merchant.name = CHAIN_SECRET
+        shop.merchant.save(update_fields=["name"])
+        ids = fill(shop, shop.branch("ours"))
+        shop.branch("other")
+        for role in Role.values:
+            shop.member(role)
+        yield shop, rival, ids
+        transaction.set_rollback(True)
+
+
 @pytest.fixture
-def ids(shop):
-    """A row in every table, each holding the secret where it can, and the ids that routes take."""
-    shop.merchant.name = SECRET
-    shop.merchant.save(update_fields=["name"])
-    fact = shop.fact("秘方", SECRET)
+def shop(world, db):
+    return world[0]
+
+
+@pytest.fixture
+def rival(world, db):
+    return world[1]
+
+
+@pytest.fixture
+def ids(world, db):
+    return world[2]
+
+
+def fill(shop, branch):
+    """A row in every table, each holding the secret where it can, and the ids that routes take.
+
+    Whatever can belong to one shop belongs to `branch`, and holds the secret that other shops must not see.
+    """
+    local, fact = shop.actor(branch.code), shop.fact("秘方", SECRET, branch)
+    for kind in ("bot", "test", "manage"):
+        with shop.inside():
+            shop.keys[kind] = issue_key(kind, by=shop.actor(), shop=branch)
+    shared = shop.article(CHAIN_SECRET, "{{秘方}}", category=CHAIN_SECRET)
+    with inside(local.merchant):
+        notice = post_notice(SECRET, by=local).applied[0]
+        job = upload(f"{SECRET}.csv", f"问题,答案\n{SECRET}吗,是".encode(), by=local)
+        own = override(shared, branch, "own", SECRET, by=local).applied[0]
+        save_questions([SECRET], by=local)
+        document = file_insight(f"{SECRET}.md", f"{SECRET}见[[{CHAIN_SECRET}]]", branch, by=local)
+        week = Week.objects.create(monday="2020-01-06", rates={name: [1, 2] for name in TILES})
+        Done.objects.create(subject=SECRET), IgnoredWording.objects.create(text=SECRET)
+    article = shop.article(SECRET, SECRET, category=CHAIN_SECRET, tags=[SECRET], shop=branch)
+    shop.documents({"总部.md": CHAIN_SECRET})
     with shop.inside():
-        notice = post_notice(SECRET, by=shop.actor()).applied[0]
-        job = upload(f"{SECRET}.csv", f"问题,答案\n{SECRET}吗,是".encode(), by=shop.actor())
-        channel = add_channel(Service.WECOM, "https://robot.example/x", "", by=shop.actor())
-        save_questions([SECRET], by=shop.actor())
+        channel = add_channel(Service.WECOM, "https://robot.example/x", "", branch, by=shop.actor())
         ModelUsage.objects.create(month="2027-01-01", purpose="embedding")
+        SuggestedTags.objects.create(article=article, tags=[SECRET]), Sent.objects.create()
         if apps.is_installed("knowledge.vectors"):
             apps.get_model("vectors.Space").objects.create()
             apps.get_model("vectors.Embedding").objects.create(digest=1, vector=[1])
-    article = shop.article(SECRET, SECRET, category=SECRET, tags=[SECRET])
+            apps.get_model("vectors.PassageVector").objects.create(
+                passage=document.passages.get(), size=1, vector=[1]
+            )
     waiting = shop.patch(article, content=f"{SECRET}可以退款").json()
     shop.vote(shop.ask(SECRET), True)
     for key in ("bot", "test"):
         shop.ask(f"{SECRET}在哪里买车票", key, conversation_id="talk", customer_id="customer")
     ticket_id = shop.ask(f"吃了{SECRET}拉肚子")["handoff"]["ticket_id"]
     shop.browser().post(f"/admin/desk/{ticket_id}/", {"step": "note", "text": SECRET})
-    shop.documents({f"{SECRET}.md": f"{SECRET}见[[{SECRET}]]"})
     shop.call("POST", "conversations/talk/drafts")
     keep_calendar_of(shop.merchant)
-    with shop.inside():
-        SuggestedTags.objects.create(article=article, tags=[SECRET])
-        if apps.is_installed("knowledge.vectors"):
-            apps.get_model("vectors.PassageVector").objects.create(
-                passage=Passage.objects.get(), size=1, vector=[1]
-            )
-        week = Week.objects.create(monday="2020-01-06", rates={name: [1, 2] for name in TILES})
-        Done.objects.create(subject=SECRET), IgnoredWording.objects.create(text=SECRET), Sent.objects.create()
     return {
-        "document_id": shop.rows(Document)[0].pk,
-        "collection_id": shop.rows(Document)[0].collection_id,
+        "shop_id": branch.pk,
+        "shared_id": shared.pk,
+        "override_id": own.target_id,
+        "document_id": document.pk,
+        "collection_id": shop.rows(Document)[1].collection_id,
         "job_id": shop.rows(Job)[0].pk,
         "draft_id": shop.draft(SECRET, f"{SECRET}不外传")["id"],
         "week_id": week.pk,
@@ -220,6 +276,7 @@ def ids(shop):
 
 
 def address(name, ids):
+    ids = ids | ({"article_id": ids["shared_id"]} if name == "admin:override" else {})
     return reverse(name, kwargs={argument: ids[argument] for argument in ROUTES[name]})
 
 
@@ -231,8 +288,18 @@ def undone(request, *arguments):
 
 
 def assert_kept_out(name, response):
-    assert SECRET not in response.content.decode(errors="ignore")
+    assert CHAIN_SECRET not in response.content.decode(errors="ignore")
     assert response.status_code == 404 if ROUTES[name] else response.status_code < 500
+
+
+def assert_other_shop_kept_out(name, response):
+    text = response.content.decode(errors="ignore")
+    if response.content.startswith(b"PK"):
+        archive = zipfile.ZipFile(io.BytesIO(response.content))
+        text = html.unescape(b"".join(map(archive.read, archive.namelist())).decode())
+    assert SECRET not in text and "ours号店" not in text
+    names_a_row = ROUTES[name] and name != "admin:enter"
+    assert response.status_code in (403, 404) if names_a_row else response.status_code < 500
 
 
 def test_every_route_has_a_case():
@@ -252,6 +319,8 @@ def test_page(name, ids, shop, rival):
             assert status in ((200, 302) if role in allowed else (403,)), (method, role, status)
         assert getattr(Client(), method)(url, body).url.startswith("/admin/login/")
         assert_kept_out(name, undone(getattr(rival.browser(), method), url, body))
+        assert_other_shop_kept_out(name, undone(getattr(shop.browser("other"), method), url, body))
+        assert undone(getattr(shop.browser("ours"), method), url, body).status_code in (200, 302, 403)
 
 
 @pytest.mark.parametrize("name", [name for name, case in CASES.items() if isinstance(case, Api)])
@@ -263,20 +332,21 @@ def test_api_route(name, ids, shop, rival):
             assert status in ((200, 201, 202, 204) if kind in case.keys else (403,)), (method, kind, status)
         assert shop.browser().generic(method, url).status_code == (403 if name == "dify" else 401)
         assert_kept_out(name, undone(rival.call, method, url, body, min(case.keys)))
+        assert_other_shop_kept_out(name, undone(shop.call, method, url, body, "other"))
 
 
 @pytest.mark.parametrize("name", sorted(PUBLIC | ACCOUNT))
 def test_routes_outside_merchants_show_no_merchants_data(name, ids, client):
     response = client.get(reverse(name), follow=True)
     assert response.status_code == 200
-    assert SECRET not in response.content.decode()
+    assert CHAIN_SECRET not in response.content.decode()
 
 
 def test_someone_with_no_membership_sees_nothing(ids, client):
     client.force_login(UserFactory(), "django.contrib.auth.backends.ModelBackend")
     response = client.get(address("admin:article", ids), follow=True)
     assert response.request["PATH_INFO"] == reverse("admin:switch")
-    assert SECRET not in response.content.decode()
+    assert CHAIN_SECRET not in response.content.decode()
 
 
 def test_raw_sql_sees_nothing_of_another_merchant(ids, shop, rival):
@@ -291,6 +361,19 @@ def test_raw_sql_sees_nothing_of_another_merchant(ids, shop, rival):
         with rival.inside():
             assert count(table) == 0, table
         assert count(table) == 0, table
+
+
+def test_raw_sql_in_one_shop_sees_nothing_of_another(ids, shop):
+    def tables_with_the_secret(role):
+        tables = [model._meta.db_table for model in merchant_models() if model._meta.label not in DIRECTORY]
+        with inside(shop.actor(role).merchant), connection.cursor() as cursor:
+            cursor.execute(
+                " UNION ".join(f"SELECT '{t}' FROM {t} t WHERE t::text LIKE '%{SECRET}%'" for t in tables)
+            )
+            return {table for (table,) in cursor.fetchall()}
+
+    assert len(tables_with_the_secret("ours")) > 20
+    assert tables_with_the_secret("other") == set()
 
 
 def test_the_tables_without_row_security_are_a_short_named_list(db):
@@ -312,7 +395,7 @@ def test_raw_sql_cannot_write_into_another_merchant(ids, shop, rival):
         Activity.objects.create(merchant=shop.merchant, actor="x", deed="entered")
     with rival.inside():
         assert Article.objects.update(content="x") == Change.objects.all().delete()[0] == 0
-    assert shop.rows(Article)[0].content == SECRET
+    assert shop.rows(Article)[1].content == SECRET
 
 
 def test_a_foreign_key_cannot_cross_merchants(ids, rival):

@@ -1,3 +1,3 @@
-from analytics.admin import dashboard, evidence, quality, weekly
+from analytics.admin import chains, dashboard, evidence, quality, weekly
 
-__all__ = ["dashboard", "evidence", "quality", "weekly"]
+__all__ = ["chains", "dashboard", "evidence", "quality", "weekly"]

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from analytics import definitions, metrics, rollup
 from analytics.admin.periods import as_query, period_asked
 from analytics.metrics import Period, Rate
-from analytics.models import ArticleDay, StaleDay
+from analytics.models import ArticleDay
 from knowledge.admin import panels, setup
 from knowledge.admin.moving import download
 from knowledge.exchange.exporting import as_csv
@@ -36,7 +36,7 @@ LISTED = 5
 
 def _daily_rates(period: Period) -> dict[Any, dict[str, Rate]]:
     days = {day: metrics.rates_of(counts) for day, counts in metrics.daily_counts(period).items()}
-    for snapshot in StaleDay.objects.filter(date__range=(period.first, period.last)):
+    for snapshot in metrics.stale_days(period):
         days.setdefault(snapshot.date, {})["stale"] = Rate(snapshot.stale, snapshot.published)
     return dict(sorted(days.items()))
 
@@ -83,7 +83,7 @@ def _tiles(period: Period, found: dict[str, Any]) -> Sequence[dict[str, Any]]:
 
 @site.page("", "index", Right.VIEW)
 def dashboard(request: PageRequest) -> HttpResponse:
-    can_set_up = request.actor.can(Right.APPROVE) and setup.is_unfinished()
+    can_set_up = request.actor.can(Right.APPROVE | Right.HEAD_OFFICE) and setup.is_unfinished()
     if can_set_up and not request.session.get("offered_setup"):
         request.session["offered_setup"] = True
         return redirect("admin:setup")
@@ -92,7 +92,7 @@ def dashboard(request: PageRequest) -> HttpResponse:
     return show(
         request,
         "analytics/dashboard.html",
-        period.merchant.name,
+        period.shop or period.merchant.name,
         can_set_up=can_set_up,
         period=period,
         query=as_query(period),

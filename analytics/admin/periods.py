@@ -24,7 +24,7 @@ def period_asked(request: PageRequest) -> Period:
     form, merchant = PeriodForm(request.GET), request.actor.merchant
     if form.is_valid():
         asked = form.cleaned_data
-        shop = find_shop(merchant, asked["shop"]) if asked["shop"] else None
+        shop = find_shop(merchant, asked["shop"], even_closed=True) if asked["shop"] else None
         last = asked["last"] or (shop or merchant).clock.today()
         if date(2000, 1, 1) < last < date(3000, 1, 1):
             first = asked["first"] or last - timedelta(days=(asked["days"] or 7) - 1)

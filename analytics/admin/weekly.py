@@ -62,7 +62,11 @@ def _page(request: PageRequest, template: str, title: object, context: Any) -> H
             return _fix(request, form) or redirect(request.path)
     elif form.is_bound:
         form.add_error(None, _("That could not be saved. An answer may have 4,000 characters at most."))
-    articles = Article.objects.filter(status=Status.PUBLISHED).order_by("pk").only("title")[:500]
+    articles = (
+        Article.objects.filter(request.actor.writable, status=Status.PUBLISHED)
+        .order_by("pk")
+        .only("title")[:500]
+    )
     return show(request, template, title, form=form, articles=list(articles), **context())
 
 
@@ -75,7 +79,7 @@ def this_week(request: PageRequest) -> HttpResponse:
         TITLE,
         lambda: {
             "sentence": review.sentence(figures(Period.of(merchant))),
-            "tasks": review.tasks(first_shop(merchant)),
+            "tasks": review.tasks(request.actor),
             "done": _done_in(request, review.monday_of(merchant.clock.today())),
             "weeks": Week.objects.order_by("-monday")[:26],
         },
@@ -126,8 +130,8 @@ def _fix(request: PageRequest, form: FixForm) -> HttpResponse | None:
         fixes.record(fix, change_set, by=actor)
     elif fix == Fix.FILLED:
         values, fact = (
-            {"name": given["name"], "value": text[:200]},
-            Fact.objects.filter(name=given["name"], shop=None).first(),
+            {"name": given["name"], "value": text[:200], "shop_id": actor.own_shop_id()},
+            Fact.objects.filter(name=given["name"], shop=actor.own_shop_id()).first(),
         )
         fixes.record(fix, given["name"], by=actor)
         return report(
@@ -148,7 +152,7 @@ def _fix(request: PageRequest, form: FixForm) -> HttpResponse | None:
         messages.success(request, said % vars(replay))
         return report(request, replay.outcome, request.path) if replay.outcome.waiting else None
     else:
-        return _fix_article(request, get_object_or_404(Article, pk=row_id), given)
+        return _fix_article(request, get_object_or_404(Article, actor.writable, pk=row_id), given)
     return None
 
 

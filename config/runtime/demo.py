@@ -7,7 +7,7 @@ from pathlib import Path
 from django.db import transaction
 
 from analytics.tasks import keep_calendar_of
-from config.runtime import home, sample_traffic
+from config.runtime import demo_chain, home, sample_traffic
 from knowledge.actions.merchants import open_merchant
 from knowledge.actions.proposals import Edit, propose
 from knowledge.models import Article, Door, Fact, Status
@@ -46,7 +46,11 @@ def create() -> dict[str, str]:
         edits = [Edit(Fact, {"name": name, "value": value}) for name, value in FACT_EXAMPLES.items()]
         edits += [Edit.of(article, status=Status.PUBLISHED) for article in Article.objects.all()]
         propose(edits, by=Actor.operator(opened.merchant), door=Door.TEMPLATE, approved=True)
-    opened.merchant.uses_vectors = False  # Not saved: no model may be called inside this transaction.
-    sample_traffic.generate(opened.merchant)
-    keep_calendar_of(opened.merchant)
+    traffic = {opened.merchant: sample_traffic.DAYS}
+    if not Merchant.objects.filter(slug=demo_chain.SLUG).exists():
+        traffic[demo_chain.create(User.objects.get(username=opened.username))] = 6
+    for merchant, days in traffic.items():
+        merchant.uses_vectors = False  # Not saved: no model may be called inside this transaction.
+        sample_traffic.generate(merchant, days)
+        keep_calendar_of(merchant)
     return {"username": opened.username, "password": opened.password, "key": opened.keys[KeyKind.BOT]}

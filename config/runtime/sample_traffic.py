@@ -10,6 +10,7 @@ from knowledge.presets.topic_bank import topics
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import inside
+from knowledge.tenants.shops import open_shops
 from support.actions import tickets
 from support.actions.messages import Message, receive
 from support.actions.votes import vote
@@ -20,9 +21,10 @@ UNCOVERED = ["parking", "dine-in", "membership", "hiring"]
 DISLIKED = "delivery-time"
 
 
-def generate(merchant: Merchant) -> None:
+def generate(merchant: Merchant, days: int) -> None:
     chance, operator = random.Random(1), Actor.operator(merchant)
     with inside(merchant):
+        codes = [shop.code for shop in open_shops()]
         covered = [
             topic
             for linked in Article.objects.order_by("pk").values_list("topics", flat=True)
@@ -35,7 +37,7 @@ def generate(merchant: Merchant) -> None:
         + UNCOVERED * 2
         + ["missing-item", "feeling-unwell"]
     )
-    for days_ago in range(DAYS, 0, -1):
+    for days_ago in range(days, 0, -1):
         opening = merchant.clock.start_of(merchant.clock.today() - timedelta(days=days_ago)) + timedelta(
             hours=12
         )
@@ -43,7 +45,14 @@ def generate(merchant: Merchant) -> None:
             topic, at = chance.choice(pool), opening + timedelta(minutes=40 * number)
             text = chance.choice(topics()[topic].phrasings)
             response = receive(
-                Message(text, f"{days_ago}-{number}", channel=Channel.SAMPLE, at=at), by=operator
+                Message(
+                    text,
+                    f"{days_ago}-{number}",
+                    shop=codes[number % len(codes)],
+                    channel=Channel.SAMPLE,
+                    at=at,
+                ),
+                by=operator,
             )
             with inside(merchant):
                 if response["handoff"]:

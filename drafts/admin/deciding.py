@@ -70,9 +70,10 @@ def accept(request: PageRequest, draft_id: int, article_id: int | None = None) -
     draft = get_object_or_404(Draft, pk=draft_id)
     article = None if article_id is None else get_object_or_404(Article, pk=article_id)
     offered = review.merged(draft, article) if article else review.as_new(draft)
+    owner = {"shop_id": draft.shop_id} if request.actor.merchant.is_chain and not article else {}
     # Only the unsent form starts from the offer: a sent one is compared with the article.
     form = ArticleForm(
-        posted(request), article, request.actor.merchant, **({} if posted(request) else offered)
+        posted(request), article, request.actor.merchant, **owner | ({} if posted(request) else offered)
     )
     context: dict[str, Any] = {"draft": draft, "back": _page(draft)}
     if article:

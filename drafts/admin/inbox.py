@@ -55,7 +55,7 @@ class Inbox(CardList):
     change_list_template = "drafts/inbox.html"
     search_fields = ["title", "content", "source"]
     list_filter = [ByFate]
-    list_select_related = ["target"]
+    list_select_related = ["target", "shop"]
     ordering = ["-pk"]
 
 

@@ -18,7 +18,7 @@ class Rebuild(forms.Form):
     )
 
 
-@site.page("categories/tags/", "tags", Right.EDIT)
+@site.page("categories/tags/", "tags", Right.EDIT | Right.HEAD_OFFICE)
 def rebuild(request: PageRequest) -> HttpResponse:
     form, job = Rebuild(posted(request)), Job.objects.filter(kind="tags").order_by("pk").last()
     if form.is_valid():

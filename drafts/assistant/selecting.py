@@ -5,6 +5,7 @@ import re
 from drafts.tagging import topic_of
 from knowledge.models import Article, Status
 from knowledge.search.wording import standardise
+from knowledge.tenants.scope import current_shop_id
 from knowledge.text.normalise import bare, normalise, words
 
 _PADDING = re.compile(
@@ -39,9 +40,9 @@ def heading_of(article: Article) -> str:
 
 
 def in_use() -> list[Article]:
-    return list(
-        Article.objects.exclude(status=Status.ARCHIVED).select_related("category__parent").order_by("pk")
-    )
+    """Those that the actor may change."""
+    writable = Article.objects.exclude(shop=None) if current_shop_id() else Article.objects.all()
+    return list(writable.exclude(status=Status.ARCHIVED).select_related("category__parent").order_by("pk"))
 
 
 def select(text: str) -> tuple[list[Article], list[Article]]:

@@ -65,7 +65,11 @@ class Workbench:
         if article:
             self._stage(article.pk, Edit(Article, values, article.pk, base_version or article.version))
         else:
-            self._stage(values["title"], Edit(Article, values | {"key": key_for(values["title"])}))
+            owner = self.by.own_shop_id()
+            self._stage(
+                values["title"],
+                Edit(Article, values | {"key": key_for(values["title"], owner), "shop_id": owner}),
+            )
 
     def set_fact(self, fact: Fact, value: str) -> None:
         if len(value) > 200 or placeholders.names_in(value):

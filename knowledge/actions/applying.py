@@ -8,11 +8,13 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from knowledge.models import Article, Change, ChangeSet, State, Usage, Versioned
+from knowledge.models import Article, Change, ChangeSet, Override, State, Status, Usage, Versioned
+from knowledge.models.overrides import IN_FORCE
 from knowledge.search.rows import write_rows
 from knowledge.tenants.background import queue_after_commit
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.refusals import Conflict
+from knowledge.tenants.scope import all_shops
 
 STEP = 200
 Progress = Callable[[int, int], object]  # Given how many are done, and of how many.
@@ -38,6 +40,7 @@ def mark_changed(merchant: Merchant) -> None:
         queue_after_commit(task, merchant.pk)
 
 
+@all_shops()
 def refuse_twins(changes: Sequence[Change]) -> None:
     for model in {change.model for change in changes}:
         wanted = {change.identity: change.target_id for change in changes if change.model is model}
@@ -55,12 +58,13 @@ def apply(
     progress: Progress | None = None,
 ) -> None:
     """The caller holds `lock_knowledge`."""
+    changes = changes + _withdrawals(changes, change_set)
     for start in range(0, len(changes), STEP):
         step = changes[start : start + STEP]
         refuse_twins(step)
         rows = [_write(change, change_set, approved_by if change.risks else "") for change in step]
         Change.objects.bulk_create(
-            step, update_conflicts=True, unique_fields=["id"], update_fields=["target_id", "state", "risks"]
+            step, update_conflicts=True, unique_fields=["id"], update_fields=["target_id", "state"]
         )
         articles = [row for row in rows if isinstance(row, Article)]
         Usage.objects.bulk_create([Usage(article=article) for article in articles if article.version == 1])
@@ -71,6 +75,27 @@ def apply(
     change_set.save()
     _outdate_overtaken(changes)
     mark_changed(merchant)
+
+
+def _withdrawals(changes: list[Change], change_set: ChangeSet) -> list[Change]:
+    """Archiving an article withdraws the shops' versions, so that none comes back unseen with it."""
+    archived = [c.target_id for c in changes if c.target_id and c.after.get("status") == Status.ARCHIVED]
+    if not archived:
+        return []
+    waiting = Change.objects.filter(kind="override", state=State.PENDING, after__article_id__in=archived)
+    outdate(list(waiting.values_list("pk", flat=True)))
+    return [
+        Change(
+            change_set=change_set,
+            kind="override",
+            target_id=row.pk,
+            identity=row.identity,
+            base_version=row.version,
+            before=row.values(),
+            after=row.values() | row.absence(),
+        )
+        for row in Override.objects.filter(IN_FORCE, article__in=archived)
+    ]
 
 
 def _write(change: Change, change_set: ChangeSet, approved_by: str) -> Versioned:
@@ -91,6 +116,7 @@ def _write(change: Change, change_set: ChangeSet, approved_by: str) -> Versioned
     return row
 
 
+@all_shops()
 def _outdate_overtaken(applied: list[Change]) -> None:
     """An approval is for the text that the approver saw, so a newer version voids what waits."""
     targets = {(change.kind, change.target_id) for change in applied}

@@ -4,12 +4,14 @@ from collections.abc import Collection
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge.actions.applying import apply, lock_knowledge
 from knowledge.actions.proposals import Edit, plan
-from knowledge.models import ChangeSet, Door, State
+from knowledge.approval_rules import LOCKED
+from knowledge.models import Change, ChangeSet, Door, State
 from knowledge.tenants.actors import ROLE_RIGHTS, Actor, Right
 from knowledge.tenants.models import Deed, Membership
 from knowledge.tenants.refusals import Conflict, Refusal
@@ -23,10 +25,14 @@ def is_author(change_set: ChangeSet, actor: Actor) -> bool:
 
 def may_approve(change_set: ChangeSet, actor: Actor) -> bool:
     """Another manager or owner; the author only where there is nobody else."""
-    if not actor.can(Right.APPROVE):
+    needs_head_office = change_set.changes.filter(risks__contains=[[LOCKED]]).exists()
+    if not actor.can(Right.APPROVE | Right.HEAD_OFFICE if needs_head_office else Right.APPROVE):
         return False
+    of_shop = (
+        Q(shop_ids__contains=[change_set.shop_id]) if change_set.shop_id and not needs_head_office else Q()
+    )
     others = Membership.objects.filter(
-        merchant=actor.merchant, role__in=APPROVING_ROLES, user__is_active=True
+        Q(shop_ids=[]) | of_shop, merchant=actor.merchant, role__in=APPROVING_ROLES, user__is_active=True
     )
     return not is_author(change_set, actor) or not others.exclude(user=actor.user).exists()
 
@@ -55,6 +61,7 @@ def approve(change_set: ChangeSet, *, by: Actor, note: str = "", only: Collectio
         edits = [Edit(c.model, c.after, c.target_id, c.base_version) for c in chosen]
         for change, judged in zip(chosen, plan(edits, by=by), strict=True):
             change.risks = judged.risks if judged else []
+        Change.objects.bulk_update(chosen, ["risks"])
     is_risky = not is_plan or any(change.risks for change in chosen)
     if is_risky and not may_approve(change_set, by):
         raise PermissionDenied(_("Another manager or the owner must approve your change."))

@@ -12,6 +12,7 @@ from knowledge.article_format import MAX_PHRASING, MAX_SYNONYMS, distinct, key_f
 from knowledge.models import Article, Category, Door, Values, Versioned
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.refusals import Refusal
+from knowledge.tenants.scope import all_shops
 
 
 def edit_from(fields: Values, article: Article | None, base_version: int, *, by: Actor) -> Edit:
@@ -22,9 +23,14 @@ def edit_from(fields: Values, article: Article | None, base_version: int, *, by:
         values["category_id"] = (
             category_named(name, fields.get("parent_category"), by=by).pk if name else None
         )
+    if "shop" in fields:
+        values["shop_id"] = fields["shop"] and fields["shop"].pk
+    if article is None:
+        values["shop_id"] = values.get("shop_id") or by.own_shop_id()
     if article is None and "key" not in values:
-        key = key_for(values["title"])
-        values["key"] = secrets.token_hex(5) if Article.objects.filter(key=key).exists() else key
+        key = key_for(values["title"], values["shop_id"])
+        with all_shops():
+            values["key"] = secrets.token_hex(5) if Article.objects.filter(key=key).exists() else key
     return Edit(Article, values, article.pk if article else None, base_version)
 
 

@@ -16,7 +16,7 @@ MAX_RISK_WORDS = 200
 
 @transaction.atomic
 def save_category(category: Category, *, by: Actor) -> Category:
-    by.require(Right.EDIT)
+    by.require(Right.EDIT | Right.HEAD_OFFICE)
     lock_knowledge(by.merchant)
     if Category.objects.filter(name=category.name).exclude(pk=category.pk).exists():
         raise Refusal(_("There already is a category called “%s”.") % category.name)
@@ -53,7 +53,7 @@ def category_named(name: str, parent_name: str | None = None, *, by: Actor) -> C
 
 @transaction.atomic
 def delete_category(category: Category, *, by: Actor) -> None:
-    by.require(Right.OWN if category.high_risk else Right.EDIT)
+    by.require(Right.OWN if category.high_risk else Right.EDIT | Right.HEAD_OFFICE)
     lock_knowledge(by.merchant)
     if (
         category.children.exists()
@@ -68,7 +68,7 @@ def delete_category(category: Category, *, by: Actor) -> None:
 
 @transaction.atomic
 def set_risk_words(words: list[str], *, by: Actor) -> None:
-    by.require(Right.APPROVE)
+    by.require(Right.APPROVE | Right.HEAD_OFFICE)
     lock_knowledge(by.merchant)
     words = distinct([word.strip() for word in words])
     if len(words) > MAX_RISK_WORDS:
@@ -83,3 +83,4 @@ def set_risk_words(words: list[str], *, by: Actor) -> None:
         by.log(Deed.RISK_WORDS_ADDED, "、".join(added))
     by.merchant.risk_words = words
     by.merchant.save(update_fields=["risk_words"])
+    mark_changed(by.merchant)  # They decide what is locked.

@@ -27,7 +27,7 @@ def open_merchant(slug: str, name: str = "", *, template: str = "") -> NewMercha
 @transaction.atomic
 def adopt_template(choice: str, *, by: Actor) -> None:
     """Its articles start as drafts: nothing is served until someone confirms it."""
-    by.require(Right.APPROVE)
+    by.require(Right.APPROVE | Right.HEAD_OFFICE)
     slug = next((slug for slug, template in templates().items() if choice in (slug, template.name)), None)
     if slug is None:
         raise Refusal(_("There is no such template. Choose one of: %s") % ", ".join(templates()))

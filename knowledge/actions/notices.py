@@ -20,7 +20,8 @@ def concerned_by(text: str, shop: Shop, knowledge: Knowledge) -> list[Article]:
     return [
         entry.article
         for entry, links in zip(knowledge.index.entries, knowledge.index.topics, strict=True)
-        if not rules.of_article(entry.article)
+        if entry.article.shop_id in (None, *shop.merchant.limited_to)
+        and not rules.of_article(entry.article)
         and (
             links.get(topic or "", 0) >= STRONG_LINK
             or (entry.article in nearest and not topic)
@@ -34,14 +35,16 @@ def concerned_by(text: str, shop: Shop, knowledge: Knowledge) -> list[Article]:
 @transaction.atomic
 def post_notice(text: str, *, by: Actor) -> Outcome:
     """It lapses at the end of the business day."""
-    clock = by.merchant.clock
-    articles = concerned_by(text, first_shop(by.merchant), knowledge_of(by.merchant))
+    shop_id, shop = by.own_shop_id(), first_shop(by.merchant)
+    clock = (shop if shop_id else by.merchant).clock
+    articles = concerned_by(text, shop, knowledge_of(by.merchant))
     values: Values = {
         "text": text,
+        "shop_id": shop_id,
         "articles": [article.pk for article in articles],
         "ends_at": clock.end_of(clock.today()),
     }
-    twin = Notice.objects.filter(text=text, ends_at=values["ends_at"]).exists()
+    twin = Notice.objects.filter(text=text, shop=shop_id, ends_at=values["ends_at"]).exists()
     return propose([] if twin else [Edit(Notice, values)], by=by, door=Door.ADMIN)
 
 

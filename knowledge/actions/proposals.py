@@ -6,12 +6,15 @@ from typing import Any, Self
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from knowledge.actions import chain_rules
 from knowledge.actions.applying import Progress, StaleEdit, apply, lock_knowledge, outdate, refuse_twins
 from knowledge.approval_rules import Rules
 from knowledge.models import Article, Change, ChangeSet, Door, Notice, State, Values, Versioned
 from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.models import Deed
+from knowledge.tenants.refusals import Refusal
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,7 @@ def _as_change(edit: Edit, rules: Rules, by: Actor) -> Change | None:
     proposed = edit.model.unsaved(edit.target_id, (before or {}) | edit.values)
     if proposed.values() == before:
         return None
+    chain_rules.check(current, proposed, rules, by)
     urgent = by.can(Right.APPROVE) and _only_takes_down(current, proposed)
     return Change(
         kind=edit.model._meta.model_name or "",
@@ -100,7 +104,9 @@ def _as_change(edit: Edit, rules: Rules, by: Actor) -> Change | None:
         base_version=edit.base_version,
         before=before,
         after=proposed.values(),
-        risks=[] if urgent else rules.risks(current, proposed),
+        risks=[]
+        if urgent
+        else rules.risks(current, proposed) + chain_rules.resemblances(proposed, rules, by),
     )
 
 
@@ -141,8 +147,17 @@ def _wait(changes: list[Change], by: Actor, door: Door, reason: str) -> list[Cha
 
 def _open_set(changes: list[Change], by: Actor, door: Door, reason: str) -> ChangeSet:
     summary = "、".join(str(change.proposed())[:40] for change in changes[:3]) + "…" * (len(changes) > 3)
+    owners = {change.after["shop_id"] for change in changes}
+    if len(owners) > 1 and not by.can(Right.HEAD_OFFICE):
+        raise Refusal(_("Choose one shop first, at the top of the page."))
     change_set = ChangeSet.objects.create(
-        door=door, summary=summary, size=len(changes), reason=reason, author=by.user, author_name=by.name
+        shop_id=owners.pop() if len(owners) == 1 else None,
+        door=door,
+        summary=summary,
+        size=len(changes),
+        reason=reason,
+        author=by.user,
+        author_name=by.name,
     )
     for change in changes:
         change.change_set = change_set

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from knowledge.actions.applying import lock_knowledge, outdate
 from knowledge.actions.proposals import Edit, Outcome, propose
-from knowledge.models import Category, Change, ChangeSet, Door, State
+from knowledge.models import Category, Change, ChangeSet, Door, Override, State, Status
 from knowledge.tenants.actors import Actor, Right
 
 
@@ -28,6 +28,8 @@ def undo(change_sets: Sequence[ChangeSet], *, by: Actor, reason: str) -> tuple[O
         values = dict(change.before or row.absence())
         if values.get("category_id") not in categories:
             del values["category_id"]
+        if isinstance(row, Override) and row.article.status == Status.ARCHIVED:
+            continue  # Withdrawn with its article; its history can bring it back.
         if row.version == change.base_version + 1:
             edits.append(Edit.of(row, **values))
         else:

@@ -10,8 +10,10 @@ from knowledge.admin import (
     merchants,
     moving,
     notices,
+    overrides,
     setup,
     shop_settings,
+    shops,
 )
 
 __all__ = [
@@ -26,6 +28,8 @@ __all__ = [
     "merchants",
     "moving",
     "notices",
+    "overrides",
     "setup",
     "shop_settings",
+    "shops",
 ]

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -27,6 +28,7 @@ from knowledge.tenants.shops import first_shop
 
 @site.page("answers/new/", "article_new", Right.EDIT)
 def add(request: PageRequest) -> HttpResponse:
+    request.actor.own_shop_id()
     asked = request.GET.getlist("question")
     return editor(request, ArticleForm(posted(request), None, request.actor.merchant, synonyms=asked))
 
@@ -59,6 +61,8 @@ def editor(
         "back": reverse("admin:articles"),
         **extra,
     }
+    if form.is_bound and article and not request.actor.may_write(article.shop_id):
+        raise PermissionDenied(_("“%s” is head office's, so only head office can change it.") % article)
     if form.is_valid():
         is_stale = article and article.version != form.cleaned_data["base_version"]
         # Cautions stop a save once: saving the same text again means that they were read.
@@ -79,6 +83,7 @@ def editor(
         }
     if article:
         show_facts([article])
+        context["is_head_offices"] = not request.actor.may_write(article.shop_id)
         context["below"] = [panel(article, request.actor) for panel in panels.on_article]
         waiting = Change.objects.filter(kind="article", target_id=article.pk, state=State.PENDING)
         context |= {"waiting": waiting.select_related("change_set"), "summary": compare(None, article)}
@@ -87,7 +92,9 @@ def editor(
 
 def _review(request: PageRequest, proposed: Article, article: Article | None) -> dict[str, Any]:
     merchant = request.actor.merchant
-    cautions = advice.cautions(proposed, article, first_shop(merchant), knowledge_of(merchant))
+    cautions = advice.cautions(
+        proposed, article, first_shop(merchant, proposed.shop_id), knowledge_of(merchant)
+    )
     shown = [panel([proposed], request.actor) for panel in panels.on_proposal]
     return {
         "cautions": cautions,

@@ -6,11 +6,13 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.article_format import ArticleFields
 from knowledge.models import Article, Category, OnMatch, Status, Values
+from knowledge.models.articles import LOCKS
 from knowledge.presets.topic_bank import topics
 from knowledge.search import knowledge_of
 from knowledge.tenants.admin.forms import DateInput, Lines, Paragraph, Words
 from knowledge.tenants.fields import one_line
-from knowledge.tenants.models import Merchant
+from knowledge.tenants.models import Merchant, Shop
+from knowledge.tenants.scope import current_shop_id
 
 AUTOMATIC, NO_TOPIC = "", "-"
 
@@ -42,6 +44,18 @@ class ArticleForm(forms.Form):
         required=False,
         help_text=_("The bot borrows its many wordings for this answer."),
     )
+    locked = forms.TypedChoiceField(
+        label=_("May shops change it?"),
+        required=False,
+        empty_value=None,
+        coerce=lambda value: value == "True",
+        choices=[("", _("Automatic: locked if it is sensitive")), *LOCKS],
+    )
+    shops = forms.MultipleChoiceField(
+        label=_("Only for these shops (none ticked means all)"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
     reason = forms.CharField(label=_("Why are you changing it? (optional)"), required=False, max_length=500)
     base_version = forms.IntegerField(widget=forms.HiddenInput)
 
@@ -51,11 +65,17 @@ class ArticleForm(forms.Form):
         categories = [(c.name, f"　{c}" if c.parent_id else c.name) for c in Category.tree()]
         self.fields["category"].choices = [("", _("No category")), *categories]  # type: ignore[attr-defined]
         self.fields["topics"].choices = self._topic_choices()  # type: ignore[attr-defined]
+        if merchant.is_chain and not (merchant.limited_to or self.initial["shop_id"]):
+            shops = Shop.objects.order_by("code")
+            self.fields["shops"].choices = [(s.code, f"{s.code} {s}") for s in shops]  # type: ignore[attr-defined]
+        else:
+            del self.fields["shops"], self.fields["locked"]
         self.values: Values = {}
 
     @property
     def further(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("valid_from", "valid_until", "tags", "status", "on_match", "topics")]
+        names = ("valid_from", "valid_until", "tags", "status", "on_match", "topics", "locked", "shops")
+        return [self[name] for name in names if name in self.fields]
 
     def _initial(self, article: Article) -> Values:
         clock = self.merchant.clock
@@ -107,7 +127,8 @@ class ArticleForm(forms.Form):
     def proposed(self) -> Article:
         """The article as the valid form would leave it, unsaved."""
         article = Article(pk=self.article.pk if self.article else None)
-        article.assign((self.article.values() if self.article else {}) | self.values)
+        owner = {"shop_id": self.initial["shop_id"] or current_shop_id()}
+        article.assign((self.article.values() if self.article else owner) | self.values)
         if "category" in self.values:
             article.category = Category.objects.filter(name=self.values["category"]).first()
         return article

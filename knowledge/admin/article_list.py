@@ -1,4 +1,6 @@
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from django.contrib import admin
@@ -9,12 +11,16 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.actions.proposals import Edit, propose
 from knowledge.admin.outcomes import report
-from knowledge.models import Article, Category, Change, Door, Fact, State, Status
+from knowledge.models import Article, Category, Change, Door, Fact, State, Status, Use
 from knowledge.models.articles import expired, overdue, started
+from knowledge.quoted_facts import missing_facts
+from knowledge.search import knowledge_of
 from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.forms import whole_number
 from knowledge.tenants.admin.lists import CardList, Chips, card_list
 from knowledge.tenants.admin.site import MenuItem, PageRequest, site
+from knowledge.tenants.scope import current_shop_id
+from knowledge.tenants.shops import first_shop
 from knowledge.text import placeholders
 
 site.menu.append(MenuItem(10, _("Answers"), "forum", "admin:articles", Right.VIEW, on_tab_bar=True))
@@ -56,10 +62,23 @@ class ByTag(Chips):
 
 
 def show_facts(articles: Iterable[Any]) -> None:
-    facts = dict(Fact.objects.filter(shop=None).values_list("name", "value"))
+    """As the shop in view would serve each. For head office, a fact that every shop has for itself is not missing."""
+    articles, viewed = list(articles), current_shop_id()
+    owners = {viewed, *(article.shop_id for article in articles)}
+    facts: dict[int | None, dict[str, str]] = defaultdict(dict)
+    for shop, name, value in (
+        Fact.objects.filter(Q(shop=None) | Q(shop__in=owners))
+        .exclude(value="")
+        .values_list("shop", "name", "value")
+    ):
+        facts[shop][name] = value
+    missing = cache(missing_facts)
     for article in articles:
-        article.shown = placeholders.fill(article.content, facts)
-        article.missing_facts = placeholders.names_in(article.shown)
+        owner = article.shop_id or viewed
+        article.shown = placeholders.fill(article.content, facts[None] | facts[owner])
+        unfilled = placeholders.names_in(article.shown)
+        is_live = article.is_published and article.version
+        article.missing_facts = [name for name in unfilled if owner or not is_live or name in missing()]
 
 
 @card_list(Article, "answers/", "articles")
@@ -68,7 +87,7 @@ class ArticleList(CardList):
     change_list_template = "knowledge/articles.html"
     search_fields = ["title", "content", "synonyms", "tags", "key"]
     list_filter = [ByCategory, ByStatus, ByTag]
-    list_select_related = ["category", "usage"]
+    list_select_related = ["category", "usage", "shop"]
     ordering = ["-updated_at"]
     actions = ["publish", "archive"]
 
@@ -78,6 +97,11 @@ class ArticleList(CardList):
 
     def annotate(self, request: PageRequest, rows: Iterable[Any]) -> None:
         show_facts(rows)
+        if len(request.actor.merchant.limited_to) == 1:
+            shop, knowledge = first_shop(request.actor.merchant), knowledge_of(request.actor.merchant)
+            for row in rows:
+                if own := knowledge.override_of(row, shop):
+                    row.shown, row.own_version = knowledge.text_of(row, shop), Use(own.use).label
 
     @admin.action(permissions=["edit"])
     def publish(self, request: PageRequest, articles: QuerySet[Article]) -> HttpResponse:

@@ -15,7 +15,7 @@ from knowledge.tenants.admin.forms import Lines, posted, refusals_shown_on
 from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
 
 TITLE = _("Categories and risk words")
-site.menu.append(MenuItem(60, TITLE, "category", "admin:categories", Right.VIEW))
+site.menu.append(MenuItem(60, TITLE, "category", "admin:categories", Right.VIEW | Right.HEAD_OFFICE))
 
 
 class RiskWords(forms.Form):
@@ -41,7 +41,9 @@ class CategoryForm(forms.ModelForm):
         self.fields["parent"].queryset = Category.objects.filter(parent=None)  # type: ignore[attr-defined]
 
 
-@site.page("categories/", "categories", Right.VIEW, post=Right.APPROVE)
+@site.page(
+    "categories/", "categories", Right.VIEW | Right.HEAD_OFFICE, post=Right.APPROVE | Right.HEAD_OFFICE
+)
 def overview(request: PageRequest) -> HttpResponse:
     form = RiskWords(posted(request), initial={"words": request.actor.merchant.risk_words})
     if form.is_valid():
@@ -56,8 +58,8 @@ def overview(request: PageRequest) -> HttpResponse:
     return show(request, "knowledge/categories.html", TITLE, categories=categories, form=form)
 
 
-@site.page("categories/new/", "category_new", Right.EDIT)
-@site.page("categories/<int:category_id>/", "category", Right.EDIT)
+@site.page("categories/new/", "category_new", Right.EDIT | Right.HEAD_OFFICE)
+@site.page("categories/<int:category_id>/", "category", Right.EDIT | Right.HEAD_OFFICE)
 def edit(request: PageRequest, category_id: int | None = None) -> HttpResponse:
     category = None if category_id is None else get_object_or_404(Category, pk=category_id)
     title, back = str(category or _("Add a category")), reverse("admin:categories")

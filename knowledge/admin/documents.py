@@ -65,7 +65,7 @@ class DocumentList(CardList):
         }
 
 
-@site.button("documents/upload/", "document_upload", Right.EDIT)
+@site.button("documents/upload/", "document_upload", Right.EDIT | Right.HEAD_OFFICE)
 def upload(request: PageRequest) -> HttpResponse:
     for file in request.FILES.getlist("file"):
         try:

@@ -4,19 +4,21 @@ from typing import Any
 
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.actions.proposals import Edit, propose
 from knowledge.admin.history import history
 from knowledge.admin.outcomes import report
+from knowledge.admin.overrides import impact
 from knowledge.models import Door, Fact, Status
 from knowledge.presets.starters import FACT_EXAMPLES
 from knowledge.quoted_facts import missing_facts, quoted_facts
 from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.forms import posted, refusals_shown_on, whole_number
 from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
+from knowledge.tenants.models import digest
 from knowledge.text import placeholders
 
 TITLE = _("Shop details")
@@ -30,13 +32,17 @@ site.menu.append(
 class FactsForm(forms.Form):
     """One field a fact. Each carries the version and value it was shown with, so only touched ones are saved."""
 
-    def __init__(self, data: Any) -> None:
+    def __init__(self, data: Any, shop_id: int | None) -> None:
         super().__init__(data)
-        self.facts = {fact.name: fact for fact in Fact.objects.filter(shop=None).order_by("pk")}
+        self.shop_id = shop_id
+        inherited = dict(Fact.objects.filter(shop=None).values_list("name", "value")) if shop_id else {}
+        self.facts = {fact.name: fact for fact in Fact.objects.filter(shop=shop_id).order_by("pk")}
         self.quoted, self.missing = quoted_facts(Status.PUBLISHED, Status.DRAFT), missing_facts()
-        self.names = list(dict.fromkeys([*FACT_EXAMPLES, *self.facts, *self.quoted]))
+        self.names = list(dict.fromkeys([*FACT_EXAMPLES, *inherited, *self.facts, *self.quoted]))
         for name in self.names:
             example = _("For example: %s") % FACT_EXAMPLES[name] if name in FACT_EXAMPLES else ""
+            if inherited.get(name):
+                example = _("Head office's: %s") % inherited[name]
             self.fields[f"fact-{name}"] = forms.CharField(
                 label=name,
                 required=False,
@@ -64,7 +70,10 @@ class FactsForm(forms.Form):
         for name in (
             name for name in self.names if f"fact-{name}" in self.changed_data and f"fact-{name}" in self.data
         ):
-            values, fact = {"name": name, "value": self.cleaned_data[f"fact-{name}"]}, self.facts.get(name)
+            values, fact = (
+                {"name": name, "value": self.cleaned_data[f"fact-{name}"], "shop_id": self.shop_id},
+                self.facts.get(name),
+            )
             base = whole_number(self.data, f"version-{name}") or 0  # type: ignore[arg-type]
             edits.append(Edit(Fact, values, fact.pk if fact else None, base if fact else 0))
         return edits
@@ -78,15 +87,23 @@ def _quotes_no_fact(value: str) -> None:
 def facts_page(
     request: PageRequest, template: str, title: object, onward: str, **context: Any
 ) -> HttpResponse:
-    form = FactsForm(posted(request))
+    form = FactsForm(posted(request), request.actor.own_shop_id())
     if form.is_valid():
+        edits = form.edits()
+        rows = [Fact.unsaved(edit.target_id, edit.values) for edit in edits]
+        # A chain sees the impact once; saving the same values again means that it was read.
+        seen = digest(repr([edit.values for edit in edits]))
+        if request.POST.get("seen") != seen and (shown := impact(rows, request.actor)).alarming:
+            return show(request, template, title, form=form, panels=[shown], seen=seen, **context)
         with refusals_shown_on(form):
-            return report(request, propose(form.edits(), by=request.actor, door=Door.ADMIN), onward)
+            return report(request, propose(edits, by=request.actor, door=Door.ADMIN), onward)
     return show(request, template, title, form=form, **context)
 
 
 @site.page("details/", "facts", Right.VIEW, post=Right.EDIT)
 def overview(request: PageRequest) -> HttpResponse:
+    if len(request.actor.merchant.limited_to) > 1:
+        return redirect("admin:choose_shop")
     return facts_page(request, "knowledge/facts.html", TITLE, request.path)
 
 

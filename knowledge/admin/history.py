@@ -32,6 +32,7 @@ def history(request: PageRequest, row: Versioned, back: str) -> HttpResponse:
         "knowledge/history.html",
         _("History of “%s”") % row,
         row=row,
+        may_restore=request.actor.can(Right.EDIT) and request.actor.may_write(row.shop_id),
         records=row.history.order_by("-version"),
         compared=[("from", older), ("to", newer)],
         diffs=compare(version_of(row, older) if older else None, version_of(row, newer)),

@@ -33,7 +33,7 @@ def is_unfinished() -> bool:
     return not Article.objects.exists() or setup.unconfirmed().exists()
 
 
-@site.page("setup/", "setup", Right.APPROVE)
+@site.page("setup/", "setup", Right.APPROVE | Right.HEAD_OFFICE)
 def resume(request: PageRequest) -> HttpResponse:
     if request.method == "POST" and not request.actor.merchant.template:
         adopt_template(request.POST.get("template", ""), by=request.actor)
@@ -45,7 +45,7 @@ def resume(request: PageRequest) -> HttpResponse:
     )
 
 
-@site.page("setup/details/", "setup_facts", Right.APPROVE)
+@site.page("setup/details/", "setup_facts", Right.APPROVE | Right.HEAD_OFFICE)
 def facts(request: PageRequest) -> HttpResponse:
     title, onward = _("Fill in your shop's details"), reverse("admin:setup_answers")
     return facts_page(request, "knowledge/setup_facts.html", title, onward, step=2)
@@ -58,7 +58,7 @@ class Verdict(forms.Form):
     content = Paragraph(label=_("Standard answer"), max_length=MAX_CONTENT)
 
 
-@site.page("setup/answers/", "setup_answers", Right.APPROVE)
+@site.page("setup/answers/", "setup_answers", Right.APPROVE | Right.HEAD_OFFICE)
 def answers(request: PageRequest) -> HttpResponse:
     form, article = Verdict(posted(request)), setup.unconfirmed().first()
     if form.is_valid():

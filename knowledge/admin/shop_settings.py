@@ -67,7 +67,7 @@ def edit(request: PageRequest) -> HttpResponse:
     )
 
 
-@site.button("settings/pause/", "pause", Right.APPROVE)
+@site.button("settings/pause/", "pause", Right.APPROVE | Right.HEAD_OFFICE)
 def pause(request: PageRequest) -> HttpResponse:
     change_settings({"paused": "resume" not in request.POST}, by=request.actor)
     return redirect("admin:index")

@@ -23,7 +23,7 @@ class ArticleView(MerchantView):
 
     @staticmethod
     def articles() -> QuerySet[Article]:
-        return Article.objects.select_related("category__parent", "usage")
+        return Article.objects.select_related("category__parent", "usage", "shop")
 
     def fields(self, shape: type[Serializer], article: Article | None) -> dict[str, Any]:
         serializer = shape(article, self.body(), context={"merchant": self.actor.merchant})

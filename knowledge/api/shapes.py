@@ -7,8 +7,9 @@ from rest_framework import serializers
 
 from knowledge.approval_rules import describe
 from knowledge.article_format import ArticleFields
-from knowledge.models import Change, State, Status
+from knowledge.models import Article, Change, State, Status, Values
 from knowledge.tenants.fields import Text, WholeNumber
+from knowledge.tenants.scope import current_shop_id
 
 
 class NewArticle(ArticleFields):
@@ -23,9 +24,16 @@ class StoredArticle(ArticleFields):
     id = serializers.IntegerField()
     version = serializers.IntegerField()
     updated_at = serializers.DateTimeField()
-    hits = serializers.IntegerField(source="usage.hits")
-    useful = serializers.IntegerField(source="usage.useful")
-    not_useful = serializers.IntegerField(source="usage.not_useful")
+    hits = serializers.IntegerField(source="usage.hits", allow_null=True)
+    useful = serializers.IntegerField(source="usage.useful", allow_null=True)
+    not_useful = serializers.IntegerField(source="usage.not_useful", allow_null=True)
+
+    def to_representation(self, article: Article) -> Values:
+        """The counters of head office's articles are every shop's, so one shop's key is not shown them."""
+        is_hidden = current_shop_id() and not article.shop_id
+        return super().to_representation(article) | dict.fromkeys(
+            ["hits", "useful", "not_useful"] if is_hidden else []
+        )
 
 
 class Version(ArticleFields):

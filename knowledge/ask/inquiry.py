@@ -60,9 +60,8 @@ class Inquiry:
             for i, entry in enumerate(self.knowledge.index.entries)
             if i not in withheld
         }
-        self.documents = np.isin(
-            self.library.shops, [0, self.shop.pk] if self.shop.pk else self.library.shops
-        )
+        own = [self.shop.pk] if self.shop.pk else merchant.limited_to
+        self.documents = np.isin(self.library.shops, [0, *own]) | (not own)
         if asked.folder:
             self._keep_to(asked.folder)
 

@@ -12,6 +12,7 @@ from scipy import sparse
 from knowledge.models import Collection, Document, Link, Passage
 from knowledge.search.postings import Postings
 from knowledge.tenants.models import Merchant
+from knowledge.tenants.scope import all_shops
 
 DAMPING, ITERATIONS = 0.5, 6
 
@@ -95,7 +96,8 @@ _cache: LRUCache[tuple[object, ...], Library] = LRUCache(settings.SEARCH_CACHE_B
     _cache, key=lambda *key: key, condition=Condition()
 )  # A second caller waits, rather than build another.
 def _library(merchant_id: int, *stamps: UUID) -> Library:
-    return Library()
+    with all_shops():
+        return Library()
 
 
 def library_of(merchant: Merchant) -> Library:

@@ -75,7 +75,7 @@ def _add(name: str, data: bytes, collection: str, by: Actor, progress: Progress 
 
 
 def upload(name: str, data: bytes, collection: str = "", *, by: Actor) -> Job:
-    by.require(Right.EDIT)
+    by.require(Right.EDIT | Right.HEAD_OFFICE)
     name = re.split(r"[/\\]", printable(name))[-1][-200:]
     _check(name)
     check_size(len(data))
@@ -98,7 +98,7 @@ def file_insight(path: str, text: str, shop: Shop | None, *, by: Actor) -> Docum
 
 @transaction.atomic
 def remove(row: Document | Collection, *, by: Actor) -> None:
-    by.require(Right.EDIT)
+    by.require(Right.EDIT if isinstance(row, Document) and row.shop_id else Right.EDIT | Right.HEAD_OFFICE)
     if isinstance(row, Collection) and row.is_builtin:
         raise Refusal(_("This collection is built in, and cannot be deleted."))
     by.log(Deed.DOCUMENT_REMOVED, row)

@@ -16,7 +16,7 @@ from knowledge.models import Collection, Document, Link, Passage
 from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.background import queue_after_commit, take_turns
 from knowledge.tenants.refusals import Refusal
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import all_shops, inside
 
 STEP_FILES, STEP_CHARACTERS = 200, 1_000_000
 REWRITTEN = ["digest", "title", "text", "layout", "error", "aliases", "tags", "updated_at"]
@@ -42,7 +42,7 @@ def sync(
     progress: Progress | None = None,
 ) -> Report:
     """With `mirror`, these files are all that the collection should hold."""
-    by.require(Right.EDIT)
+    by.require(Right.EDIT | Right.HEAD_OFFICE)
     wanted = {file.path: file for file in files if readers.is_document(file.path)}
     report = Report(skipped=len(files) - len(wanted))
     with inside(by.merchant):
@@ -130,6 +130,7 @@ def save(collection: Collection, step: Sequence[Parsed]) -> None:
     Collection.objects.filter(pk=collection.pk).update(is_linked=False)
 
 
+@all_shops()
 def settle(collection: Collection) -> None:
     """Resolve the links, and have every process read the collection again."""
     take_turns("collection", collection.pk)

@@ -25,10 +25,13 @@ NAMES = {
     "on_match": "顾客问到时 onmatch",
     "shops": "适用门店 shops",
     "topics": "常见话题 topics",
+    "shop": "所属门店 shop",
+    "locked": "总部锁定 locked",
     QUESTION: "问题 问 问题内容 问题描述 提问 常见问题 顾客问题 客户问题 用户问题 question questions q",
     INDEXES: "indexes",
 }
 EXPORTED = {field: names.split()[0] for field, names in NAMES.items() if field not in (QUESTION, INDEXES)}
+FOR_CHAINS = ("shop", "locked")
 _FIELDS = {name: field for field, names in NAMES.items() for name in names.split()}
 
 CHOICES = {

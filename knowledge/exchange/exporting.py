@@ -10,7 +10,7 @@ from openpyxl.styles import Alignment
 
 from knowledge.article_format import ArticleFields
 from knowledge.exchange import json_files, markdown_files, tables
-from knowledge.exchange.columns import EXPORTED
+from knowledge.exchange.columns import EXPORTED, FOR_CHAINS
 from knowledge.exchange.grids import guard_formula
 from knowledge.exchange.reading import pack
 from knowledge.models import Article, Values
@@ -20,7 +20,9 @@ EXTENSIONS = {"xlsx": "xlsx", "csv": "csv", "jsonl": "jsonl", "markdown": "zip"}
 
 def articles() -> list[Values]:
     return list(
-        ArticleFields(Article.objects.select_related("category__parent").order_by("pk"), many=True).data
+        ArticleFields(
+            Article.objects.select_related("category__parent", "shop").order_by("pk"), many=True
+        ).data
     )
 
 
@@ -29,9 +31,11 @@ def export(kind: str) -> bytes:
         return json_files.write(articles())
     if kind == "markdown":
         return pack(markdown_files.write(articles()))
+    found = articles()
+    names = [name for name in EXPORTED if name not in FOR_CHAINS or any(a[name] is not None for a in found)]
     rows = [
-        list(EXPORTED.values()),
-        *([_cell(name, article[name]) for name in EXPORTED] for article in articles()),
+        [EXPORTED[name] for name in names],
+        *([_cell(name, article[name]) for name in names] for article in found),
     ]
     return as_csv(rows) if kind == "csv" else _as_workbook(rows)
 
@@ -39,6 +43,8 @@ def export(kind: str) -> bytes:
 def _cell(name: str, value: Any) -> str:
     if name in tables.WORDS:
         return tables.WORDS[name][value].split()[0]
+    if isinstance(value, bool):
+        return "是" if value else "否"
     if name == "topics" and value == []:
         return tables.NO_TOPIC
     if isinstance(value, list):
@@ -56,7 +62,7 @@ def _as_workbook(rows: list[list[str]]) -> bytes:
     book = Workbook(write_only=True)
     sheet = book.create_sheet("问答")
     sheet.freeze_panes = "A2"
-    for letter, name in zip("ABCDEFGHIJKLMN", EXPORTED, strict=True):
+    for letter, name in zip("ABCDEFGHIJKLMNOP", EXPORTED, strict=True):
         sheet.column_dimensions[letter].width = {"content": 60, "synonyms": 28, "boundary": 28}.get(name, 16)
     wrapped = Alignment(wrap_text=True, vertical="top")
     for row in rows:

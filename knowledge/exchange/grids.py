@@ -10,6 +10,7 @@ from datetime import date, datetime, time
 from typing import Any
 
 from django.utils.translation import gettext as _
+from openpyxl import load_workbook
 from openpyxl.utils import column_index_from_string
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
@@ -45,10 +46,10 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def from_file(data: bytes) -> list[Grid]:
+def from_file(data: bytes, *, keep_zeros: bool = False) -> list[Grid]:
     """By its content: some programs export text under a spreadsheet's name."""
     if is_workbook(data):
-        return from_workbook(data)
+        return _with_zeros(from_workbook(data), data) if keep_zeros else from_workbook(data)
     if (text := decode(data)) is None:
         raise Refusal(_("This is not text. Save it again as UTF-8."))
     return [from_text(text)]
@@ -96,6 +97,23 @@ def from_workbook(data: bytes) -> list[Grid]:
         raise Refusal(
             _("This spreadsheet is damaged or has a password. Save it again without one.")
         ) from error
+
+
+def _with_zeros(found: list[Grid], data: bytes) -> list[Grid]:
+    """A number shown as 007 is stored as 7 with a format, and only this slower reader sees formats."""
+    if (
+        not zipfile.is_zipfile(io.BytesIO(data))
+        or "xl/workbook.xml" not in zipfile.ZipFile(io.BytesIO(data)).namelist()
+    ):
+        return found
+    book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    for grid in (grid for grid in found if grid.rows):
+        texts = dict(grid.rows)
+        for cells in book[grid.name].iter_rows(max_row=max(texts), max_col=max(map(len, texts.values()))):
+            for cell in cells:
+                if isinstance(cell.value, int) and re.fullmatch("0+", cell.number_format):
+                    texts[cell.row][cell.column - 1] = str(cell.value).zfill(len(cell.number_format))
+    return found
 
 
 def _check_extent(archive: zipfile.ZipFile) -> None:

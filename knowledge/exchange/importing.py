@@ -14,6 +14,7 @@ from knowledge.exchange.rows import Row
 from knowledge.models import Article, Door, Status, Values
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.fields import one_line, printable
+from knowledge.tenants.models import Shop
 from knowledge.tenants.refusals import Refusal
 
 LABELS = {field.name: field.verbose_name for field in Article._meta.fields}
@@ -41,13 +42,15 @@ def check(rows: list[Row], *, by: Actor) -> list[Checked]:
     if not rows:
         raise Refusal(_("The file holds no articles."))
     by_key = {article.key: article for article in Article.objects.select_related("category")}
-    titles = Counter(article.title for article in by_key.values())
-    by_title = {article.title: article for article in by_key.values() if titles[article.title] == 1}
+    titles = Counter((article.shop_id, article.title) for article in by_key.values())
+    by_title = {(a.shop_id, a.title): a for a in by_key.values() if titles[a.shop_id, a.title] == 1}
+    shop_ids = dict(Shop.objects.values_list("code", "pk"))
     places: dict[str, str] = {}
     checked = []
     for row in rows:
         key, title = (str(row.fields.get(name) or "").strip() for name in ("key", "title"))
-        article = by_key.get(key) if key else by_title.get(title)
+        owner = shop_ids.get(str(row.fields.get("shop"))) or by.own_shop_id()
+        article = by_key.get(key) if key else by_title.get((owner, title))
         serializer = ArticleFields(article, row.fields, context={"merchant": by.merchant})
         if row.error or not serializer.is_valid():
             row.error = row.error or printable(
@@ -57,8 +60,12 @@ def check(rows: list[Row], *, by: Actor) -> list[Checked]:
             continue
         fields = {"status": Status.PUBLISHED, **serializer.validated_data}
         if not key:
-            article = article or by_title.get(fields["title"]) or by_key.get(key_for(fields["title"]))
-            key = fields["key"] = article.key if article else key_for(fields["title"])
+            article = (
+                article
+                or by_title.get((owner, fields["title"]))
+                or by_key.get(key_for(fields["title"], owner))
+            )
+            key = fields["key"] = article.key if article else key_for(fields["title"], owner)
         if key in places:
             row.error = _("This is the same article as %s. Keep one of them.") % places[key]
         places.setdefault(key, row.place)

@@ -9,6 +9,7 @@ import yaml
 from django.utils.translation import gettext as _
 
 from knowledge.exchange.rows import Row
+from knowledge.exchange.tables import LOCKS
 from knowledge.models import Values
 from knowledge.text.decoding import decode
 from knowledge.text.markup import FRONT_MATTER
@@ -33,6 +34,8 @@ def read(path: str, data: bytes) -> Row:
 
 
 def _plain(name: str, value: object) -> object:
+    if name == "locked" and isinstance(value, str):
+        return LOCKS.get(value.lower(), value)
     if name in ("synonyms", "tags", "shops", "topics") and isinstance(value, str):
         return [value] if value else None
     return None if isinstance(value, dict) else value

@@ -17,6 +17,7 @@ SEPARATORS = re.compile("[\n|｜；;、]")
 TAG_SEPARATORS = re.compile("[\n|｜；;、,，]")
 NO_TOPIC = "-"
 # The first word of each is what exports write.
+LOCKS = {"": None, "是": True, "否": False, "true": True, "false": False}
 WORDS: dict[str, dict[str, str]] = {
     "status": {
         Status.PUBLISHED: "使用中 已发布 发布 启用 已启用 上线 正常 有效 是",
@@ -106,6 +107,8 @@ def _fields(cells: list[str], layout: list[str]) -> dict[str, Any]:
             )
         elif field == "topics":
             found[field] = [] if text == NO_TOPIC else _split(text, TAG_SEPARATORS) or None
+        elif field == "locked":
+            found[field] = LOCKS.get(normalise(text), text)
         elif field in WORDS and text:
             known = (value for value, words in WORDS[field].items() if normalise(text) in words.split())
             found[field] = next(known, normalise(text))

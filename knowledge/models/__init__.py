@@ -6,6 +6,7 @@ from knowledge.models.imports import Import, Stage
 from knowledge.models.jobs import Job, JobState
 from knowledge.models.model_usage import ModelUsage
 from knowledge.models.notices import Notice
+from knowledge.models.overrides import Override, Use
 from knowledge.models.versioned import Values, Versioned
 
 __all__ = [
@@ -25,12 +26,14 @@ __all__ = [
     "ModelUsage",
     "Notice",
     "OnMatch",
+    "Override",
     "Passage",
     "SearchRow",
     "Stage",
     "State",
     "Status",
     "Usage",
+    "Use",
     "Values",
     "Versioned",
 ]

@@ -63,6 +63,9 @@ class OnMatch(models.TextChoices):
     HANDOFF = "handoff", _("Hand over to a person")
 
 
+LOCKS = [(True, _("Locked: every shop uses it as it is")), (False, _("Open: a shop may reword or hide it"))]
+
+
 def started(now: datetime) -> Q:
     return Q(status=Status.PUBLISHED) & (Q(valid_from=None) | Q(valid_from__lte=now))
 
@@ -96,6 +99,8 @@ class Article(Versioned):
         "topics",
         "key",
         "shops",
+        "shop_id",
+        "locked",
     )
 
     key = models.CharField(_("identifier"), max_length=200)
@@ -116,7 +121,11 @@ class Article(Versioned):
     # The codes of the shops that use it; empty means all.
     shops = ArrayField(models.TextField(), default=list, verbose_name=_("shops"))
     # The shop that wrote it; none means head office.
-    shop = models.ForeignKey(Shop, models.CASCADE, null=True, blank=True, related_name="+")
+    shop = models.ForeignKey(
+        Shop, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("shop")
+    )
+    # Whether shops must use it as it is. None means: if it is high-risk.
+    locked = models.BooleanField(_("locked"), null=True, choices=LOCKS)
     checked_at = models.DateTimeField(default=timezone.now)
     history = HistoricalRecords(excluded_fields=["checked_at"])
 
@@ -138,6 +147,9 @@ class Article(Versioned):
     @classmethod
     def holders(cls, identities: Collection[str]) -> Iterable[Self]:
         return cls.objects.filter(key__in=identities).only("key")
+
+    def is_for(self, shop: Shop) -> bool:
+        return self.shop_id in (None, shop.pk) and (not self.shops or shop.code in self.shops)
 
     def absence(self) -> Values:
         return {"status": Status.ARCHIVED}

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.models.versioned import Versioned
-from knowledge.tenants.models import Owned, User
+from knowledge.tenants.models import Owned, ShopOwned, User
 
 
 class Door(models.TextChoices):
@@ -29,7 +29,7 @@ class State(models.TextChoices):
     OUTDATED = "outdated", _("Overtaken by a newer change")
 
 
-class ChangeSet(Owned):
+class ChangeSet(ShopOwned):
     """Changes that apply together or not at all. A single edit is a set of one."""
 
     door = models.CharField(max_length=20, choices=Door)

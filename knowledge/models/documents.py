@@ -33,6 +33,8 @@ class Layout(models.TextChoices):
 
 
 class Document(Owned):
+    SHOPS_SEE_HEAD_OFFICE = True
+
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="documents", db_index=False)
     path = models.CharField(max_length=500)
     digest = models.CharField(max_length=64)  # Of the file's bytes.

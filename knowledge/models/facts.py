@@ -30,7 +30,7 @@ class Fact(Versioned):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return f"{self.name}（{self.shop}）" if self.shop_id else self.name
 
     @property
     def identity(self) -> str:

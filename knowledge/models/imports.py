@@ -3,7 +3,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.models.changes import ChangeSet
-from knowledge.tenants.models import Owned, User
+from knowledge.tenants.models import ShopOwned, User
 
 
 class Stage(models.TextChoices):
@@ -14,7 +14,7 @@ class Stage(models.TextChoices):
     UNDONE = "undone", _("Undone")
 
 
-class Import(Owned):
+class Import(ShopOwned):
     """An uploaded file and what became of it. The bytes are here so that any worker can read them."""
 
     name = models.CharField(max_length=255)

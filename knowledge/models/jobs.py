@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.tenants.models import Owned, Shop, User
+from knowledge.tenants.models import ShopOwned, User
 
 
 class JobState(models.TextChoices):
@@ -12,14 +12,13 @@ class JobState(models.TextChoices):
     FAILED = "failed", _("Failed")
 
 
-class Job(Owned):
+class Job(ShopOwned):
     """Slow work for the worker, and what came of it. A file's bytes are here so that any worker can read them."""
 
     kind = models.CharField(max_length=20)  # A key of settings.JOBS.
     subject = models.CharField(max_length=255, blank=True)
     arguments = models.JSONField(default=dict)
     data = models.BinaryField(default=b"")
-    shop = models.ForeignKey(Shop, models.CASCADE, null=True, related_name="+")
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     author_name = models.CharField(max_length=200)
     created_at = models.DateTimeField(default=timezone.now)

@@ -15,7 +15,9 @@ class Versioned(Owned):
     """Something that decides what customers read. Only `propose()` writes these."""
 
     EDITABLE: ClassVar[tuple[str, ...]]
+    SHOPS_SEE_HEAD_OFFICE = True
     history: ClassVar[Any]
+    shop_id: Any
     objects: ClassVar[models.Manager[Self]] = models.Manager()
 
     version = models.PositiveIntegerField(default=0)

@@ -9,8 +9,9 @@ from django.utils import timezone
 from knowledge.models import Article
 from knowledge.search import channels, confidence, doubts, fusion, ranker
 from knowledge.search.confidence import ANSWER_FROM, OFFER_FROM
-from knowledge.search.index import ELSEWHERE, Index, Knowledge, knowledge_of
+from knowledge.search.index import Index
 from knowledge.search.question import Question, Questions
+from knowledge.search.serving import ELSEWHERE, Knowledge, knowledge_of
 from knowledge.tenants.models import Shop
 from knowledge.text.normalise import bare
 

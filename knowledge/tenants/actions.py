@@ -53,12 +53,12 @@ def create_merchant(slug: str, name: str) -> NewMerchant:
 
 
 @transaction.atomic
-def issue_key(kind: str, *, by: Actor, name: str = "") -> str:
+def issue_key(kind: str, *, by: Actor, name: str = "", shop: Shop | None = None) -> str:
     """Returns the secret; only its hash is kept."""
     by.require(Right.OWN)
     prefix = f"skb_{kind}_{secrets.token_hex(3)}"
     secret = prefix + secrets.token_hex(21)
-    key = ApiKey.objects.create(kind=kind, name=name, prefix=prefix, digest=digest(secret))
+    key = ApiKey.objects.create(kind=kind, name=name, shop=shop, prefix=prefix, digest=digest(secret))
     by.log(Deed.KEY_ISSUED, key)
     return secret
 
@@ -74,11 +74,13 @@ def revoke_key(key: ApiKey, *, by: Actor) -> None:
 @transaction.atomic
 def change_settings(values: dict[str, object], *, by: Actor) -> None:
     # A manager must be able to stop the bot when the owner is away.
-    by.require(Right.APPROVE if values.keys() == {"paused"} else Right.OWN)
+    by.require(Right.APPROVE | Right.HEAD_OFFICE if values.keys() == {"paused"} else Right.OWN)
     changed = {name: value for name, value in values.items() if getattr(by.merchant, name) != value}
     for name, value in changed.items():
         setattr(by.merchant, name, value)
     by.merchant.save(update_fields=changed)
+    if "name" in changed and not by.merchant.is_chain:
+        Shop.objects.update(name=by.merchant.name)
     if changed:
         labels = {field.name: field.verbose_name for field in Merchant._meta.fields}
         by.log(Deed.SETTINGS, "、".join(f"{labels[name]} {_shown(value)}" for name, value in changed.items()))
@@ -91,6 +93,6 @@ def _shown(value: object) -> object:
 @transaction.atomic
 def switch_chat(shop: Shop, on: bool, *, by: Actor) -> None:
     by.require(Right.APPROVE)
-    shop.has_chat = on
+    shop.has_chat = on and not shop.closed_at
     shop.save(update_fields=["has_chat"])
     by.log(Deed.CHAT_ON if on else Deed.CHAT_OFF)

@@ -1,13 +1,17 @@
 """Who is acting, and what they may do."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, replace
 from enum import Flag, auto
 from typing import Self
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from knowledge.tenants.models import Activity, ApiKey, Deed, KeyKind, Membership, Merchant, Role, User
+from knowledge.tenants.refusals import Refusal
 
 
 class Right(Flag):
@@ -17,10 +21,11 @@ class Right(Flag):
     SERVE = auto()  # Read customers' conversations and handle tickets.
     APPROVE = auto()
     ERASE = auto()
+    HEAD_OFFICE = auto()  # What concerns every shop. It is lost by being limited to some.
     OWN = auto()  # Loosen rules; manage people and keys.
 
 
-READER = Right.ASK | Right.VIEW
+READER = Right.ASK | Right.VIEW | Right.HEAD_OFFICE
 ROLE_RIGHTS: dict[str, Right] = {
     Role.OWNER: ~Right(0),
     Role.MANAGER: ~Right.OWN,
@@ -46,11 +51,14 @@ class Actor:
     @classmethod
     def member(cls, membership: Membership) -> Self:
         user = membership.user
-        return cls(membership.merchant, user.username, ROLE_RIGHTS[membership.role], user)
+        return cls(membership.merchant, user.username, ROLE_RIGHTS[membership.role], user).limited_to(
+            membership.shop_ids
+        )
 
     @classmethod
     def key(cls, key: ApiKey) -> Self:
-        return cls(key.merchant, f"API {key}", KEY_RIGHTS[key.kind], is_test=key.kind == KeyKind.TEST)
+        actor = cls(key.merchant, f"API {key}", KEY_RIGHTS[key.kind], is_test=key.kind == KeyKind.TEST)
+        return actor.limited_to([key.shop_id] if key.shop_id else [])
 
     @classmethod
     def operator(cls, merchant: Merchant, user: User | None = None) -> Self:
@@ -70,6 +78,27 @@ class Actor:
         if membership := Membership.objects.filter(merchant=merchant, user=user).first():
             return cls.member(membership)
         return cls.operator(merchant, user) if user and user.is_operator else cls(merchant, "", Right(0))
+
+    def limited_to(self, shop_ids: Sequence[int]) -> Self:
+        """`inside(actor.merchant)` then shows these shops' rows alone."""
+        if not shop_ids:
+            return self
+        merchant = copy(self.merchant)
+        merchant.limited_to = tuple(shop_ids)
+        return replace(self, merchant=merchant, rights=self.rights & ~(Right.HEAD_OFFICE | Right.OWN))
+
+    def own_shop_id(self) -> int | None:
+        """The shop that what it writes is for. None means head office."""
+        if len(self.merchant.limited_to) > 1:
+            raise Refusal(_("Choose one shop first, at the top of the page."))
+        return next(iter(self.merchant.limited_to), None)
+
+    def may_write(self, shop_id: int | None) -> bool:
+        return not self.merchant.limited_to or shop_id in self.merchant.limited_to
+
+    @property
+    def writable(self) -> Q:
+        return Q(shop__in=self.merchant.limited_to) if self.merchant.limited_to else Q()
 
     def can(self, right: Right) -> bool:
         return right in self.rights

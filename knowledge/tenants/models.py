@@ -1,6 +1,7 @@
 import hashlib
 import uuid
 from datetime import date, datetime, time, timedelta
+from functools import cache
 from typing import Any, Self
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -8,12 +9,12 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.contrib.postgres.fields import ArrayField
 from django.core.exceptions import ValidationError
-from django.core.validators import MinValueValidator
+from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.tenants.scope import current_merchant_id
+from knowledge.tenants.scope import current_merchant_id, current_shop_id
 
 
 def digest(secret: str) -> str:
@@ -21,8 +22,11 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
+_time_zones = cache(available_timezones)  # It reads the disk.
+
+
 def validate_time_zone(name: str) -> None:
-    if name not in available_timezones():
+    if name not in _time_zones():
         raise ValidationError(_("Unknown time zone. Write it like Asia/Shanghai."))
 
 
@@ -55,6 +59,7 @@ class Merchant(models.Model):
     cutoff = models.TimeField(_("a new business day starts at"), default=time(5))
     risk_words = ArrayField(models.CharField(max_length=50), default=list, blank=True)
     template = models.CharField(max_length=30, blank=True)
+    is_chain = models.BooleanField(default=False, editable=False)  # From its second shop on.
     paused = models.BooleanField(_("bot paused"), default=False)
     uses_vectors = models.BooleanField(_("Also match questions by meaning"), default=True)
     writes_replies = models.BooleanField(_("Let AI word the ordinary replies"), default=False)
@@ -68,6 +73,9 @@ class Merchant(models.Model):
     # Changes with every write to the knowledge, so each process knows when its search index is old.
     stamp = models.UUIDField(default=uuid.uuid4, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    # Not stored: an actor's own copy of the merchant carries the shops that it may see. Empty means all.
+    limited_to: tuple[int, ...] = ()
 
     class Meta:
         verbose_name = _("merchant")
@@ -93,10 +101,16 @@ class Owned(models.Model):
 
 
 class Shop(Owned):
-    code = models.CharField(max_length=50)
+    code = models.CharField(
+        _("shop code"),
+        max_length=50,
+        validators=[RegexValidator(r"^[\w.-]+\Z", _("Letters, digits and hyphens."))],
+    )
     name = models.CharField(_("name"), max_length=100)
-    time_zone = models.CharField(max_length=64, blank=True, validators=[validate_time_zone])
-    cutoff = models.TimeField(null=True, blank=True)
+    region = models.CharField(_("region"), max_length=50, blank=True)
+    time_zone = models.CharField(_("time zone"), max_length=64, blank=True, validators=[validate_time_zone])
+    cutoff = models.TimeField(_("a new business day starts at"), null=True, blank=True)
+    closed_at = models.DateTimeField(null=True, blank=True)
     has_chat = models.BooleanField(default=False)
 
     class Meta:
@@ -109,6 +123,17 @@ class Shop(Owned):
     def clock(self) -> BusinessClock:
         cutoff = self.merchant.cutoff if self.cutoff is None else self.cutoff
         return BusinessClock(self.time_zone or self.merchant.time_zone, cutoff)
+
+
+class ShopOwned(Owned):
+    """Someone limited to some shops sees only their rows, and none of head office's."""
+
+    shop = models.ForeignKey(
+        Shop, models.CASCADE, null=True, default=current_shop_id, editable=False, related_name="+"
+    )
+
+    class Meta:
+        abstract = True
 
 
 class UserManager(BaseUserManager["User"]):
@@ -149,6 +174,7 @@ class Role(models.TextChoices):
 class Membership(Owned):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
+    shop_ids = ArrayField(models.BigIntegerField(), default=list)  # Empty means all, and head office.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["merchant", "user"], name="one_membership")]
@@ -158,6 +184,7 @@ class Invitation(Owned):
     """A link that works once: to join with a role or, given a member, to set that member's password."""
 
     role = models.CharField(max_length=10, choices=Role)
+    shop_ids = ArrayField(models.BigIntegerField(), default=list)  # Empty means all, and head office.
     member = models.ForeignKey(Membership, models.CASCADE, null=True)
     inviter = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     digest = models.CharField(max_length=64, unique=True)
@@ -173,6 +200,7 @@ class KeyKind(models.TextChoices):
 class ApiKey(Owned):
     kind = models.CharField(max_length=10, choices=KeyKind)
     name = models.CharField(max_length=50, blank=True)
+    shop = models.ForeignKey(Shop, models.CASCADE, null=True, related_name="+")
     prefix = models.CharField(max_length=20)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -208,6 +236,9 @@ class Deed(models.TextChoices):
     RISK_WORDS_ADDED = "risk_words_added", _("added risk words")
     RISK_WORDS_REMOVED = "risk_words_removed", _("removed risk words")
     DOCUMENT_REMOVED = "document_removed", _("deleted from the documents:")
+    SHOPS_SAVED = "shops_saved", _("added or changed shops:")
+    SHOP_CLOSED = "shop_closed", _("closed the shop")
+    SHOP_REOPENED = "shop_reopened", _("opened again the shop")
     SETTINGS = "settings", _("changed the settings:")
     EDITED = "edited", _("changed")
     PROPOSED = "proposed", _("asked for approval of")
@@ -217,7 +248,7 @@ class Deed(models.TextChoices):
     WITHDREW = "withdrew", _("withdrew")
 
 
-class Activity(Owned):
+class Activity(ShopOwned):
     at = models.DateTimeField(default=timezone.now)
     actor = models.CharField(max_length=200)
     deed = models.CharField(max_length=30, choices=Deed)

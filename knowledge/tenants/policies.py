@@ -10,6 +10,9 @@ from django.db.models import ForeignKey, Model
 DIRECTORY = {"tenants.Membership", "tenants.ApiKey", "tenants.Invitation"}
 OWN_ROWS = "merchant_id = nullif(current_setting('app.merchant', true), '')::bigint"
 
+UNLIMITED = "(SELECT coalesce(current_setting('app.shops', true), '') = '')"
+OWN_SHOPS = "ANY((SELECT string_to_array(current_setting('app.shops', true), ','))::bigint[])"
+
 
 def merchant_models() -> list[type[Model]]:
     return [model for model in apps.get_models() if any(f.name == "merchant" for f in model._meta.fields)]
@@ -28,6 +31,21 @@ def secure_tables(connection: BaseDatabaseWrapper) -> None:
                         existing.add(name)
 
 
+def _shop_condition(model: type[Model]) -> str:
+    """Which rows someone limited to some shops sees: theirs, and those that hang from theirs."""
+    if model._meta.label == "tenants.Shop":
+        return f"id = {OWN_SHOPS}"
+    keys = [field for field in model._meta.fields if isinstance(field, ForeignKey)]
+    if any(key.name == "shop" for key in keys):
+        is_shared = getattr(getattr(model, "instance_type", model), "SHOPS_SEE_HEAD_OFFICE", False)
+        return f"shop_id = {OWN_SHOPS}" + " OR shop_id IS NULL" * is_shared
+    for key in keys:
+        if not key.null and getattr(key, "db_constraint", True) and _shop_condition(key.related_model):
+            parent = key.related_model._meta.db_table
+            return f"EXISTS (SELECT FROM {parent} p WHERE p.{key.target_field.column} = {model._meta.db_table}.{key.column})"
+    return ""
+
+
 def _statements(model: type[Model]) -> dict[str, str]:
     table = model._meta.db_table
     statements = {}
@@ -36,6 +54,10 @@ def _statements(model: type[Model]) -> dict[str, str]:
             f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;"
             f"CREATE POLICY {table}_own_rows ON {table} USING ({OWN_ROWS})"
         )
+        if condition := _shop_condition(model):
+            statements[f"{table}_own_shops"] = (
+                f"CREATE POLICY {table}_own_shops ON {table} AS RESTRICTIVE USING ({UNLIMITED} OR {condition})"
+            )
     # Foreign keys ignore row security, so a second key makes both ends share a merchant.
     for field in model._meta.fields:
         if (

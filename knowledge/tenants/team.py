@@ -1,6 +1,7 @@
 """Writes to a merchant's people: invitations, roles and password links. No e-mail is needed."""
 
 import secrets
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
@@ -8,28 +9,39 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.models import Deed, Invitation, Membership, Merchant, Role, User, digest
+from knowledge.tenants.models import Deed, Invitation, Membership, Merchant, Role, Shop, User, digest
 from knowledge.tenants.refusals import Conflict, Refusal
 from knowledge.tenants.scope import inside
 
 LINK_LIFETIME = timedelta(days=7)
 
 
-def _link(by: Actor, role: str, member: Membership | None = None) -> str:
+def _link(by: Actor, role: str, member: Membership | None = None, shop_ids: Sequence[int] = ()) -> str:
     token = secrets.token_urlsafe(24)
     expires_at = timezone.now() + LINK_LIFETIME
     Invitation.objects.create(
-        role=role, member=member, inviter=by.user, digest=digest(token), expires_at=expires_at
+        role=role,
+        shop_ids=list(shop_ids),
+        member=member,
+        inviter=by.user,
+        digest=digest(token),
+        expires_at=expires_at,
     )
     return token
 
 
 @transaction.atomic
-def invite(role: Role, *, by: Actor) -> str:
+def invite(role: Role, shops: Sequence[Shop] = (), *, by: Actor) -> str:
     """Returns the link's token; only its hash is kept."""
     by.require(Right.OWN)
     by.log(Deed.INVITED, role.label)
-    return _link(by, role)
+    return _link(by, role, shop_ids=_limit(role, shops))
+
+
+def _limit(role: Role, shops: Sequence[Shop]) -> list[int]:
+    if shops and role == Role.OWNER:
+        raise Refusal(_("An owner cannot be limited to some shops."))
+    return [shop.pk for shop in shops]
 
 
 @transaction.atomic
@@ -59,7 +71,7 @@ def _require_only_ours(member: Membership) -> None:
 
 
 @transaction.atomic
-def set_role(member: Membership, role: Role | None, *, by: Actor) -> None:
+def set_role(member: Membership, role: Role | None, shops: Sequence[Shop] = (), *, by: Actor) -> None:
     """None removes the member."""
     by.require(Right.OWN)
     Merchant.objects.select_for_update(no_key=True).get(pk=by.merchant.pk)
@@ -73,9 +85,9 @@ def set_role(member: Membership, role: Role | None, *, by: Actor) -> None:
         by.log(Deed.REMOVED, member.user)
         member.delete()
     else:
-        by.log(Deed.ROLE_CHANGED, f"{member.user} → {role.label}")
-        member.role = role
-        member.save(update_fields=["role"])
+        by.log(Deed.ROLE_CHANGED, f"{member.user} → {role.label} {'、'.join(map(str, shops))}".strip())
+        member.role, member.shop_ids = role, _limit(role, shops)
+        member.save(update_fields=["role", "shop_ids"])
 
 
 @transaction.atomic
@@ -98,7 +110,9 @@ def accept(
             else User.objects.create_user(username, password)
         )
         member, joined = Membership.objects.get_or_create(
-            merchant=invitation.merchant, user=user, defaults={"role": invitation.role}
+            merchant=invitation.merchant,
+            user=user,
+            defaults={"role": invitation.role, "shop_ids": invitation.shop_ids},
         )
         if not joined:
             raise Conflict(_("You already belong to this shop. Send the link to the person it is for."))

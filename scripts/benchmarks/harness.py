@@ -123,6 +123,9 @@ def milliseconds(call: Callable[..., Any], *arguments: Any) -> float:
     return (time.perf_counter() - before) * 1000
 
 
-def report(label: str, times: list[float], against: list[float], target: float) -> None:
+def report(label: str, times: list[float], against: list[float], target: float | None) -> None:
     value, base = statistics.median(times), statistics.median(against)
-    print(f"{label}: {value:.1f} ms / {base:.1f} ms = {value / base:.2f} (target: at most {target})")
+    print(
+        f"{label}: {value:.1f} ms / {base:.1f} ms = {value / base:.3g}"
+        + f" (target: at most {target})" * bool(target)
+    )

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.models import Deed
+from knowledge.tenants.models import Deed, Shop
 from knowledge.tenants.refusals import Refusal
 from support.alerts.events import queue
 from support.models import AlertChannel, Service
@@ -13,14 +13,16 @@ MAX_CHANNELS = 10
 
 
 @transaction.atomic
-def add_channel(service: Service, url: str, secret: str, *, by: Actor) -> AlertChannel:
+def add_channel(
+    service: Service, url: str, secret: str, shop: Shop | None = None, *, by: Actor
+) -> AlertChannel:
     by.require(Right.OWN)
-    if AlertChannel.objects.count() >= MAX_CHANNELS:
+    if AlertChannel.objects.filter(shop=shop).count() >= MAX_CHANNELS:
         raise Refusal(_("Keep to %d alert addresses.") % MAX_CHANNELS)
     by.log(Deed.ALERT_ADDED, service.label)
     if service == Service.WEBHOOK:
         secret = secret or secrets.token_urlsafe(24)
-    return AlertChannel.objects.create(service=service, url=url, secret=secret)
+    return AlertChannel.objects.create(service=service, url=url, secret=secret, shop=shop)
 
 
 @transaction.atomic

@@ -57,7 +57,7 @@ def look_up(
                 conversation = Conversation(
                     shop=shop, channel=Channel.RETRIEVAL, is_test=by.is_test, started_at=now, ends_at=now
                 )
-                _record(conversation, query, found, [result.article for result in results])
+                _record(conversation, query, found, [result.article for result in results], knowledge)
                 return [
                     Record(
                         knowledge.served_text(r.article, shop),
@@ -71,7 +71,9 @@ def look_up(
     return [Record(response["reply"], 1, "转人工", {"handoff": response["handoff"]})]
 
 
-def _record(conversation: Conversation, query: str, found: Found, articles: list[Article]) -> None:
+def _record(
+    conversation: Conversation, query: str, found: Found, articles: list[Article], knowledge: Knowledge
+) -> None:
     conversation.business_date = conversation.shop.clock.date_of(conversation.started_at)
     conversation.save()
     turn = Turn.objects.create(
@@ -88,4 +90,8 @@ def _record(conversation: Conversation, query: str, found: Found, articles: list
             "citations": [{"id": a.pk, "title": a.title} for a in articles],
         },
     )
-    cite(turn, articles)
+    cite(
+        turn,
+        articles,
+        {a.pk: own.version for a in articles if (own := knowledge.override_of(a, conversation.shop))},
+    )

@@ -70,7 +70,7 @@ def receive(message: Message, *, by: Actor) -> dict[str, Any]:
         if turn.subject and (recent or conversation.customer):
             _mark_repeated(turn, now)
         turn.save()
-        cite(turn, reply.cited)
+        cite(turn, reply.cited, reply.override_versions)
         return turn.response
 
 
@@ -150,6 +150,7 @@ def _turn(
         subject=subject,
         intent=reply.intent,
         facts=reply.facts,
+        fact_versions=reply.fact_versions,
         notices=[
             {"id": notice.pk, "version": notice.version, "text": notice.text} for notice in reply.notices
         ],
@@ -189,10 +190,13 @@ def _mark_repeated(turn: Turn, now: datetime) -> None:
     ).update(repeated=True, counted=False)
 
 
-def cite(turn: Turn, articles: list[Article]) -> None:
+def cite(turn: Turn, articles: list[Article], override_versions: dict[int, int]) -> None:
     if articles:
         Citation.objects.bulk_create(
-            Citation(turn=turn, article_id=a.pk, version=a.version) for a in articles
+            Citation(
+                turn=turn, article_id=a.pk, version=a.version, override_version=override_versions.get(a.pk)
+            )
+            for a in articles
         )
         if not turn.conversation.is_test:
             Usage.objects.filter(article__in=[article.pk for article in articles]).update(hits=F("hits") + 1)

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.tenants.actors import Right
-from knowledge.tenants.admin.forms import posted, refusals_shown_on
+from knowledge.tenants.admin.forms import posted, refusals_shown_on, with_shop_choice
 from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
 from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.scope import inside
@@ -27,20 +27,28 @@ class ChannelForm(forms.Form):
     )
     secret = forms.CharField(label=_("Signing secret, if it has one"), max_length=200, required=False)
 
-    def clean_url(self) -> str:
+    fault = ""
+
+    def look_up_address(self) -> None:
+        """Call it outside any transaction: it waits for DNS."""
         try:
-            outbound.checked(self.cleaned_data["url"])
+            if url := self.data.get("url", "").strip()[:1000]:
+                outbound.checked(url)
         except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
+            self.fault = str(refusal)
+
+    def clean_url(self) -> str:
+        if self.fault:
+            raise forms.ValidationError(self.fault)
         return self.cleaned_data["url"]
 
 
 @site.page("alerts/", "alerts", Right.OWN, in_transaction=False)
 def overview(request: PageRequest) -> HttpResponse:
-    form = ChannelForm(posted(request))
-    is_valid = form.is_valid()  # It waits for DNS.
+    form = with_shop_choice(ChannelForm(posted(request)), request.actor.merchant)
+    form.look_up_address()
     with inside(request.actor.merchant):
-        if is_valid:
+        if form.is_valid():
             with refusals_shown_on(form):
                 channel = add_channel(**form.cleaned_data, by=request.actor)
                 if channel.secret == form.cleaned_data["secret"]:

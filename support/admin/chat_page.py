@@ -1,6 +1,7 @@
 import io
 
 import segno
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -19,6 +20,11 @@ site.menu.append(MenuItem(45, TITLE, "qr_code_2", "admin:chat_page", Right.APPRO
 
 @site.page("chat-page/", "chat_page", Right.APPROVE)
 def chat_page(request: PageRequest) -> HttpResponse:
+    if request.actor.merchant.is_chain and len(request.actor.merchant.limited_to) != 1:
+        messages.info(
+            request, _("Each shop has a chat page of its own. Choose a shop, and open this page again.")
+        )
+        return redirect("admin:choose_shop")
     shop = first_shop(request.actor.merchant)
     if request.method == "POST":
         switch_chat(shop, "on" in request.POST, by=request.actor)

@@ -62,7 +62,11 @@ class Queue(CardList):
 
     def get_queryset(self, request: PageRequest) -> QuerySet[Ticket]:
         latest = Turn.objects.filter(conversation=OuterRef("conversation")).order_by("-pk").values("text")[:1]
-        return live_tickets().select_related("claimed_by").annotate(last_message=Subquery(latest))
+        return (
+            live_tickets()
+            .select_related("claimed_by", "conversation__shop")
+            .annotate(last_message=Subquery(latest))
+        )
 
 
 class Work(forms.Form):

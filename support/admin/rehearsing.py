@@ -22,7 +22,7 @@ MOST_ROWS = 200
 
 
 def panel(rows: Sequence[Versioned], actor: Actor) -> panels.Panel:
-    result = rehearsal.rehearse(rows[:MOST_ROWS], first_shop(actor.merchant))
+    result = rehearsal.rehearse(rows[:MOST_ROWS], first_shop(actor.merchant, rows[0].shop_id))
     edited = {row.pk for row in rows}
     # Losing its own questions is what taking an article down means; another's is an accident.
     taken = any(

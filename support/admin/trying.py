@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.actions.articles import teach
 from knowledge.admin.outcomes import report
-from knowledge.models import Article
+from knowledge.models import Article, Status
 from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.forms import whole_number
 from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
@@ -42,6 +42,7 @@ def try_it(request: PageRequest) -> HttpResponse:
         if text:
             composer = Composer(first_shop(merchant), questions, advice=advice)
             reply = context["reply"] = composer.reply(text)
+            context["shop"] = composer.shop
             if reply.action != Action.SMALLTALK:
                 context |= {
                     "why": explaining.why(reply.found, reply.reason, reply.trigger),
@@ -50,7 +51,9 @@ def try_it(request: PageRequest) -> HttpResponse:
                     ],
                     "teachable": request.actor.can(Right.EDIT)
                     and not (reply.trigger or reply.found.is_verbatim),
-                    "others": [entry.article for entry in composer.knowledge.index.entries[:500]],
+                    "others": Article.objects.filter(
+                        request.actor.writable, status=Status.PUBLISHED
+                    ).order_by("pk")[:500],
                 }
         template = "support/tried.html" if text and request.headers.get("HX-Request") else "support/try.html"
         return show(request, template, TITLE, **context)

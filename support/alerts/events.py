@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.conf import settings
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -35,7 +36,11 @@ def announce(kind: Happening, ticket: Ticket, text: str = "") -> None:
             if kind in FOR_PEOPLE
             else AlertChannel.objects.filter(service=Service.WEBHOOK)
         )
-        queue(channels, _for_people(kind, ticket, mask(text)[:QUOTED]), event)
+        queue(
+            channels.filter(Q(shop=None) | Q(shop=conversation.shop_id)),
+            _for_people(kind, ticket, mask(text)[:QUOTED]),
+            event,
+        )
 
 
 def queue(channels: Iterable[AlertChannel], text: str, event: Event | None = None) -> None:

@@ -43,7 +43,7 @@ class FollowingView(MerchantView):
     right = Right.ASK
 
     def conversations(self, reference: str, shop_code: str) -> QuerySet[Conversation]:
-        shop = find_shop(self.actor.merchant, shop_code)
+        shop = find_shop(self.actor.merchant, shop_code, even_closed=True)
         found = Conversation.objects.filter(
             shop=shop, is_test=self.actor.is_test, channel=Channel.API, reference=reference
         )
@@ -65,7 +65,7 @@ class Events(FollowingView):
         with inside(self.actor.merchant):
             if query["shop"]:
                 events = events.filter(
-                    ticket__conversation__shop=find_shop(self.actor.merchant, query["shop"])
+                    ticket__conversation__shop=find_shop(self.actor.merchant, query["shop"], even_closed=True)
                 )
             return self.feed(
                 [event.payload for event in events.order_by("pk")[: query["limit"]]], query["after"]

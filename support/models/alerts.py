@@ -3,7 +3,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.tenants.encryption import EncryptedText
-from knowledge.tenants.models import Owned
+from knowledge.tenants.models import Owned, Shop, ShopOwned
 from support.models.tickets import Ticket
 
 
@@ -37,12 +37,15 @@ class Service(models.TextChoices):
 
 
 class AlertChannel(Owned):
+    SHOPS_SEE_HEAD_OFFICE = True  # A shop's ticket alerts head office too.
+
+    shop = models.ForeignKey(Shop, models.CASCADE, null=True, related_name="+")
     service = models.CharField(max_length=10, choices=Service)
     url = EncryptedText()  # A robot's address is its password.
     secret = EncryptedText()
 
 
-class Delivery(Owned):
+class Delivery(ShopOwned):
     channel = models.ForeignKey(AlertChannel, models.CASCADE, related_name="deliveries")
     event = models.ForeignKey(Event, models.CASCADE, null=True)
     text = models.TextField()

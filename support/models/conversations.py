@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.models import Article, Category
-from knowledge.tenants.models import Owned, Shop
+from knowledge.tenants.models import Owned, Shop, ShopOwned
 
 IDLE = timedelta(minutes=30)
 
@@ -129,6 +129,7 @@ class Turn(Owned):
     intent = models.ForeignKey(Category, models.SET_NULL, null=True, related_name="+", db_index=False)
     gap = models.CharField(max_length=10, choices=Gap, blank=True)
     facts = models.JSONField(default=dict)
+    fact_versions = models.JSONField(default=dict)  # By name: its shop or null, and its version.
     notices = models.JSONField(default=list)
     retry_key = models.CharField(max_length=64, blank=True)
     request_digest = models.CharField(max_length=64, blank=True)
@@ -146,6 +147,7 @@ class Citation(Owned):
     turn = models.ForeignKey(Turn, models.CASCADE, related_name="citations")
     article = models.ForeignKey(Article, models.CASCADE, related_name="+")
     version = models.PositiveIntegerField()
+    override_version = models.PositiveIntegerField(null=True)  # Where the shop's own text was sent.
 
 
 class Feedback(Owned):
@@ -156,10 +158,14 @@ class Feedback(Owned):
     at = models.DateTimeField(default=timezone.now)
 
 
-class SavedQuestion(Owned):
+class SavedQuestion(ShopOwned):
     """Replayed before each change goes live."""
 
     text = models.CharField(max_length=500)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["merchant", "text"], name="one_saved_question")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["merchant", "shop", "text"], name="one_saved_question", nulls_distinct=False
+            )
+        ]

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from knowledge.models import SearchRow
-from knowledge.search import index
+from knowledge.search import serving
 from support.models import Turn
 from tests.factories import ShopFactory
 
@@ -135,5 +135,5 @@ def test_rows_from_an_older_method_give_the_same_results(stocked):
     before = stocked.search("小龙虾辣不辣")
     with stocked.inside():
         SearchRow.objects.update(recipe="older", grams=b"", analysis={})
-    index._cache.clear()
+    serving._cache.clear()
     assert stocked.search("小龙虾辣不辣") == before

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.db import transaction
 from django.http import HttpRequest, QueryDict
+from django.utils.translation import gettext as _
 
+from knowledge.tenants.models import Merchant
 from knowledge.tenants.refusals import Refusal
+from knowledge.tenants.shops import open_shops
+
+F = TypeVar("F", bound=forms.BaseForm)
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -71,3 +76,12 @@ class DateInput(forms.DateInput):
 
     def __init__(self) -> None:
         super().__init__(format="%Y-%m-%d")
+
+
+def with_shop_choice(form: F, merchant: Merchant) -> F:
+    """A chain may tie the form's subject to one shop."""
+    if merchant.is_chain:
+        form.fields["shop"] = forms.ModelChoiceField(
+            open_shops(), label=_("For which shop?"), required=False, empty_label=_("All shops")
+        )
+    return form

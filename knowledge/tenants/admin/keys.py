@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.tenants.actions import issue_key, revoke_key
 from knowledge.tenants.actors import Right
-from knowledge.tenants.admin.forms import posted
+from knowledge.tenants.admin.forms import posted, with_shop_choice
 from knowledge.tenants.admin.people import public_address
 from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
 from knowledge.tenants.models import ApiKey, KeyKind
@@ -34,10 +34,14 @@ def _show_key(request: PageRequest, secret: str) -> HttpResponse:
 
 @site.page("keys/", "keys", Right.OWN)
 def overview(request: PageRequest) -> HttpResponse:
-    form = KeyForm(posted(request))
+    form = with_shop_choice(KeyForm(posted(request)), request.actor.merchant)
     if form.is_valid():
         return _show_key(request, issue_key(**form.cleaned_data, by=request.actor))
-    keys = ApiKey.objects.filter(merchant=request.actor.merchant, revoked_at=None).order_by("pk")
+    keys = (
+        ApiKey.objects.filter(merchant=request.actor.merchant, revoked_at=None)
+        .select_related("shop")
+        .order_by("pk")
+    )
     return show(
         request,
         "tenants/keys.html",
@@ -53,5 +57,5 @@ def revoke(request: PageRequest, key_id: int) -> HttpResponse:
     key = get_object_or_404(ApiKey, pk=key_id, merchant=request.actor.merchant, revoked_at=None)
     revoke_key(key, by=request.actor)
     if "rotate" in request.POST:
-        return _show_key(request, issue_key(key.kind, name=key.name, by=request.actor))
+        return _show_key(request, issue_key(key.kind, name=key.name, shop=key.shop, by=request.actor))
     return redirect("admin:keys")

@@ -17,7 +17,7 @@ from knowledge.tenants import errors, team
 from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.forms import posted, refusals_shown_on
 from knowledge.tenants.admin.site import MenuItem, PageRequest, choose_merchant, show, site
-from knowledge.tenants.models import Invitation, Membership, Role, User, digest
+from knowledge.tenants.models import Invitation, Membership, Role, Shop, User, digest
 
 TITLE = _("Team")
 DUTIES = {
@@ -41,6 +41,18 @@ class RoleForm(forms.Form):
         choices=lambda: [(role, f"{role.label}：{duty}") for role, duty in DUTIES.items()],
     )
 
+    shops = forms.ModelMultipleChoiceField(
+        Shop.objects.order_by("code"),
+        label=_("Only these shops (none ticked means all, and head office)"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    def __init__(self, request: PageRequest, **initial: Any) -> None:
+        super().__init__(posted(request), initial=initial)
+        if not request.actor.merchant.is_chain:
+            del self.fields["shops"]
+
 
 def _show_link(request: PageRequest, token: str, title: object) -> HttpResponse:
     link = public_address(request, reverse("join", args=[token]))
@@ -50,9 +62,10 @@ def _show_link(request: PageRequest, token: str, title: object) -> HttpResponse:
 
 @site.page("team/", "team", Right.OWN)
 def overview(request: PageRequest) -> HttpResponse:
-    form, merchant = RoleForm(posted(request)), request.actor.merchant
+    form, merchant = RoleForm(request), request.actor.merchant
     if form.is_valid():
-        return _show_link(request, team.invite(form.cleaned_data["role"], by=request.actor), _("Invitation"))
+        with refusals_shown_on(form):
+            return _show_link(request, team.invite(**form.cleaned_data, by=request.actor), _("Invitation"))
     members = Membership.objects.filter(merchant=merchant).select_related("user").order_by("pk")
     invitations = Invitation.objects.filter(merchant=merchant, member=None, expires_at__gt=timezone.now())
     return show(request, "tenants/team.html", TITLE, form=form, members=members, invitations=invitations)
@@ -61,7 +74,7 @@ def overview(request: PageRequest) -> HttpResponse:
 @site.page("team/<int:member_id>/", "member", Right.OWN)
 def one_member(request: PageRequest, member_id: int) -> HttpResponse:
     member = get_object_or_404(Membership, pk=member_id, merchant=request.actor.merchant)
-    form, back = RoleForm(posted(request), initial={"role": member.role}), reverse("admin:team")
+    form, back = RoleForm(request, role=member.role, shops=member.shop_ids), reverse("admin:team")
     if form.is_valid():
         with refusals_shown_on(form):
             if "reset" in request.POST:
@@ -69,7 +82,7 @@ def one_member(request: PageRequest, member_id: int) -> HttpResponse:
                     request, team.password_link(member, by=request.actor), _("Reset the password")
                 )
             team.set_role(
-                member, None if "remove" in request.POST else form.cleaned_data["role"], by=request.actor
+                member, **{"role": None} if "remove" in request.POST else form.cleaned_data, by=request.actor
             )
             messages.success(request, _("Saved. It takes effect at once."))
             return redirect("admin:index" if member.user == request.user else back)

@@ -22,7 +22,7 @@ from unfold.sites import UnfoldAdminSite
 
 from knowledge.tenants import errors
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.models import Membership, Merchant, User
+from knowledge.tenants.models import Membership, Merchant, Shop, User
 from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.scope import inside
 
@@ -52,6 +52,7 @@ class MenuItem:
     right: Right
     count: Callable[[], int] | None = None
     on_tab_bar: bool = False
+    for_chains: bool = False
 
     @property
     def section(self) -> object:
@@ -69,10 +70,17 @@ class LoginForm(AuthenticationForm):
 def choose_merchant(request: HttpRequest, merchant: Merchant) -> None:
     if request.session.get("merchant") not in (None, merchant.pk):
         rotate_token(request)  # Forms still open for the other merchant must not save into this one.
+        request.session.pop("shop", None)
     request.session["merchant"] = merchant.pk
 
 
 def find_actor(request: PageRequest) -> Actor | None:
+    """Whoever has chosen one of a chain's shops is limited to it, like its own staff."""
+    actor, shop_id = whole_actor(request), request.session.get("shop")
+    return actor.limited_to([shop_id]) if actor and shop_id and actor.may_write(shop_id) else actor
+
+
+def whole_actor(request: PageRequest) -> Actor | None:
     chosen = request.session.get("merchant")
     memberships = (
         Membership.objects.filter(user=request.user).select_related("merchant", "user").order_by("pk")
@@ -163,6 +171,7 @@ class ShopSite(UnfoldAdminSite):
         actor: Actor | None = getattr(request, "actor", None)
         if actor:
             items = [item for item in sorted(self.menu, key=lambda item: item.order) if actor.can(item.right)]
+            items = [item for item in items if actor.merchant.is_chain or not item.for_chains]
             # The template calls the counts, once it is inside the merchant.
             menu = [{"item": i, "url": reverse(i.route), "count": i.count and cache(i.count)} for i in items]
             here = max(
@@ -170,6 +179,7 @@ class ShopSite(UnfoldAdminSite):
             )
             context |= {
                 "actor": actor,
+                "shops_in_view": Shop.objects.filter(pk__in=actor.merchant.limited_to).order_by("code"),
                 "can": {str(right.name).lower(): actor.can(right) for right in Right},
                 "menu": [entry | {"active": entry["url"] == here} for entry in menu],
             }

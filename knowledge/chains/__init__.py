@@ -1,0 +1,1 @@
+"""A merchant with several shops: bringing them in, and seeing what an edit does to each."""

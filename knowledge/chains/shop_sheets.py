@@ -1,0 +1,147 @@
+"""Shops and their facts from a sheet. Any column that is not a shop's field is a fact."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import time
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from knowledge.actions.applying import lock_knowledge
+from knowledge.actions.proposals import Edit, Outcome, propose
+from knowledge.exchange import grids
+from knowledge.exchange.importing import refuse_errors
+from knowledge.exchange.rows import Row, check_size, row_name
+from knowledge.models import Door, Fact
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.models import Shop
+from knowledge.tenants.refusals import Refusal
+from knowledge.tenants.shops import check_shop, save_shops
+from knowledge.text import placeholders
+from knowledge.text.normalise import bare, normalise
+
+MAX_SHOPS, MAX_FACTS = 2000, 50
+NAMES = {
+    "code": "门店编号 门店编码 门店代码 店铺编号 店号 编号 编码 code shopcode",
+    "name": "门店名称 店铺名称 店名 门店 名称 name shopname",
+    "region": "区域 地区 大区 片区 region",
+    "time_zone": "时区 timezone",
+    "cutoff": "换日时间 日切时间 日切 营业日起点 cutoff",
+    "": "序号 备注",
+}
+_FIELDS = {name: field for field, names in NAMES.items() for name in names.split()}
+_CLOCK = re.compile(r"(?:凌晨|早上|上午)?([01]?\d|2[0-3])(?:[:点时](?:([0-5]\d)(?::00|分)?)?)?")
+
+
+@dataclass(frozen=True)
+class Planned:
+    row: Row
+    shop: Shop
+    fate: str  # error, created, updated or unchanged
+    facts: dict[str, str]  # Those that differ from the shop's now.
+
+
+def read(data: bytes) -> list[Row]:
+    check_size(len(data))
+    rows = [row for grid in grids.from_file(data, keep_zeros=True) for row in _rows(grid)]
+    if not rows:
+        raise Refusal(_("No shops were found. The sheet needs a header with 门店编号 and 门店名称."))
+    if len(rows) > MAX_SHOPS:
+        raise Refusal(_("The file has more than 2,000 shops. Split it."))
+    return rows
+
+
+def _column(header: str) -> str:
+    header = header.strip("{}｛｝* \n")
+    return _FIELDS.get(bare(normalise(header)), header and f"fact {header}")
+
+
+def _rows(grid: grids.Grid) -> Iterator[Row]:
+    header: list[str] = []
+    for number, cells in grid.rows:
+        columns = [_column(cell) for cell in cells[: MAX_FACTS + len(NAMES)]]
+        if "code" in columns:
+            if len(set(named := list(filter(None, columns)))) < len(named):
+                raise Refusal(f"{row_name(number)}: {_('Two columns mean the same thing.')}")
+            header = columns
+        elif header:
+            padded = [*cells, *[""] * len(header)]
+            fields = {
+                column: " ".join(cell.split()) for column, cell in zip(header, padded, strict=False) if column
+            }
+            error = _(
+                "It has more cells than the header. Put quotation marks around text that holds a comma."
+            )
+            yield Row(row_name(number), fields, error * any(cells[len(header) :]))
+
+
+def plan(rows: list[Row]) -> list[Planned]:
+    """Sets `error` on the rows that have one."""
+    shops = {shop.code: shop for shop in Shop.objects.all()}
+    spellings = {normalise(code).lstrip("0"): code for code in shops}
+    facts = {(shop, name): value for shop, name, value in Fact.objects.values_list("shop", "name", "value")}
+    planned, seen = [], set()
+    for row in rows:
+        code = row.fields["code"]
+        shop = shops.get(code) or Shop(code=code)
+        before = (shop.name, shop.region, shop.time_zone, shop.cutoff)
+        given = {name[5:]: value for name, value in row.fields.items() if name.startswith("fact ")}
+        try:
+            twin = spellings.setdefault(normalise(code).lstrip("0"), code)
+            if code in seen or (twin != code and not shop.pk):
+                raise Refusal(
+                    _("%(code)s looks like the shop %(twin)s again. Were its leading zeros lost?")
+                    % {"code": code, "twin": twin}
+                )
+            seen.add(code)
+            _fill(shop, row.fields, given)
+        except Refusal as refusal:
+            row.error = row.error or str(refusal)
+        changed = {
+            name: value
+            for name, value in given.items()
+            if value != (facts.get((shop.pk, name), "") if shop.pk else "")
+        }
+        is_same = not changed and before == (shop.name, shop.region, shop.time_zone, shop.cutoff)
+        fate = "error" if row.error else "created" if not shop.pk else "unchanged" if is_same else "updated"
+        planned.append(Planned(row, shop, fate, changed))
+    return planned
+
+
+def _fill(shop: Shop, fields: dict[str, str], facts: dict[str, str]) -> None:
+    for name in fields.keys() & {"name", "region", "time_zone"}:
+        setattr(
+            shop, name, "Asia/Shanghai" if (name, fields[name]) == ("time_zone", "北京时间") else fields[name]
+        )
+    if (cutoff := fields.get("cutoff")) is not None:
+        if cutoff and not (found := _CLOCK.fullmatch(normalise(cutoff))):
+            raise Refusal(_("“%s” is not a time. Write it like 05:00.") % cutoff[:20])
+        shop.cutoff = time(int(found[1]), int(found[2] or 0)) if cutoff and found else None
+    check_shop(shop)
+    for name, value in facts.items():
+        if len(name) > 30 or len(value) > 200 or placeholders.names_in(value):
+            raise Refusal(
+                f"{name[:30]}: {_('A shop detail is at most 200 characters, without double braces.')}"
+            )
+
+
+@transaction.atomic
+def import_shops(
+    rows: list[Row], *, by: Actor, source: str, approved: bool = False
+) -> tuple[list[Planned], Outcome]:
+    """A file with errors changes nothing. Facts follow the usual approval rules."""
+    by.require(Right.OWN)
+    lock_knowledge(by.merchant)
+    planned = plan(rows)
+    refuse_errors(rows)
+    save_shops([item.shop for item in planned if item.fate != "unchanged"], by=by)
+    known = {(fact.shop_id, fact.name): fact for fact in Fact.objects.all()}
+    edits = [
+        Edit.of(fact, value=value)
+        if (fact := known.get((item.shop.pk, name)))
+        else Edit(Fact, {"name": name, "value": value, "shop_id": item.shop.pk})
+        for item in planned
+        for name, value in item.facts.items()
+    ]
+    return planned, propose(edits, by=by, door=Door.IMPORT, reason=source, approved=approved)

@@ -1,0 +1,62 @@
+from argparse import ArgumentParser
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from knowledge.chains import shop_sheets
+from knowledge.exchange.importing import refuse_errors
+from knowledge.exchange.reading import load
+from knowledge.tenants.actions import issue_key
+from knowledge.tenants.actors import Actor
+from knowledge.tenants.commands import MerchantCommand
+from knowledge.tenants.models import KeyKind
+from knowledge.tenants.scope import inside
+from knowledge.tenants.shops import find_shop, set_closed
+
+
+class Command(MerchantCommand):
+    help = "Import a chain's shops, close one, or make a key for one."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        sheet = actions.add_parser("import", help="create or update shops and their facts from CSV or xlsx")
+        sheet.add_argument("file", type=Path)
+        sheet.add_argument("--approve", action="store_true", help="approve high-risk facts as the operator")
+        sheet.add_argument("--dry-run", action="store_true", help="show each row's fate, and change nothing")
+        sheet.add_argument("--json", action="store_true")
+        close = actions.add_parser("close", help="revoke its keys and keep its history")
+        key = actions.add_parser("key", help="print a new key that is bound to it")
+        key.add_argument("--kind", choices=KeyKind.values, default=KeyKind.BOT)
+        for action in (close, key):
+            action.add_argument("code")
+        for action in (sheet, close, key):
+            super().add_arguments(action)
+
+    def handle(self, *, action: str, merchant: str, **options: Any) -> None:
+        operator = self.operator_of(merchant)
+        with inside(operator.merchant):
+            if action == "import":
+                return self.take(operator, **options)
+            shop = find_shop(operator.merchant, options["code"])
+            if action == "close":
+                return set_closed(shop, True, by=operator)
+            self.stdout.write(issue_key(options["kind"], by=operator, shop=shop))
+
+    def take(self, operator: Actor, *, file: Path, approve: bool, dry_run: bool, **options: Any) -> None:
+        rows, waiting = shop_sheets.read(load(file)), 0
+        if dry_run:
+            planned = shop_sheets.plan(rows)
+            refuse_errors(rows)
+        else:
+            planned, outcome = shop_sheets.import_shops(rows, by=operator, source=file.name, approved=approve)
+            waiting = len(outcome.waiting)
+        fates = Counter(item.fate for item in planned)
+        counts = {fate: fates[fate] for fate in ("created", "updated", "unchanged")} | {"waiting": waiting}
+        if options["json"]:
+            return self.print_json(counts | {"dry_run": dry_run})
+        for item in planned if dry_run else ():
+            self.stdout.write(
+                f"{item.row.place}: {item.fate}: {item.shop.code} {item.shop.name} {item.facts or ''}"
+            )
+        summary = "{created} created, {updated} updated, {unchanged} unchanged; {waiting} facts waiting for approval."
+        self.stdout.write("Dry run, nothing saved: " * dry_run + summary.format(**counts))
