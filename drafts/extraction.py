@@ -11,8 +11,10 @@ from knowledge.exchange import columns
 from knowledge.models import Document, Passage
 from knowledge.text import markup
 
-_PRICED = re.compile(
-    r"(?:\d{1,2}[.、] ?)?([^\d\s，。：:.…]{2}[^\s，。：:.…]{0,18}?)[ \t：:.…—-]*+((?:[¥￥] ?\d|\d[\d.]{0,6} ?[元块])[^。]{0,60})"
+# A name, perhaps a size, and a price with its unit. Several may share a line.
+_DISH = re.compile(
+    r"(?:\d{1,2}[.、] ?)?(?P<name>\d?[^\d\s，。：:.…¥￥]{1,18}?(?: [大中小例][份杯碗])?)[ \t：:.…—-]*+"
+    r"(?P<price>(?:[¥￥] ?[\d.]{1,7}|[\d.]{1,7} ?[元块]|(?<=[ .…：])(?:[\d.]{1,5}(?= |$)|时价))(?:[/起（(]\S{0,20})?)\s*"
 )
 _SERIAL = re.compile("序号|编号|no\\.?|id|#", re.IGNORECASE)
 _NAMES = re.compile("名称|菜名|品名|菜品|商品|产品|饮品|项目|name", re.IGNORECASE)
@@ -48,31 +50,48 @@ def _found_in(section: list[Passage]) -> Iterator[tuple[str, str, Passage]]:
             has_rows = True
             yield title, content, passage
     heading, text = section[0].breadcrumb[-1], "\n".join(line for line, _passage in prose)
-    priced = [(found, passage) for line, passage in prose if (found := _PRICED.fullmatch(line))]
+    priced = {line: dishes for line, _passage in prose if (dishes := _dishes(line))}
     if pairs := parts.pairs_in(text):
         for question, answer in pairs:
             yield question, answer, next(p for line, p in prose if question.split("\n")[0] in line)
     elif parts.is_question(heading) and text:
         question = re.sub(r"^(?:问题?|Q|)\d{0,3} ?[:：.、] ?", "", heading)
         yield question, re.sub(r"^(?:答案?|A) ?[:：] ?", "", text), section[0]
-    elif 2 * len(priced) >= len(prose) > 1:
-        yield from ((f"{found[1]}多少钱", f"{found[1]} {found[2]}。", passage) for found, passage in priced)
-        if notes := [
-            (line, passage) for line, passage in prose if "。" in line and not _PRICED.fullmatch(line)
-        ]:
+    elif len(priced) > 2 or 2 * len(priced) >= len(prose) > 1:
+        for line, passage in prose:
+            yield from (
+                (f"{name}多少钱", f"{name} {price}。", passage) for name, price in priced.get(line, ())
+            )
+        if notes := [(line, passage) for line, passage in prose if "。" in line and line not in priced]:
             yield heading, "\n".join(line for line, _passage in notes), notes[0][1]
-    elif text and (not has_rows or "。" in text):
+    elif text and not text.endswith(("：", ":")) and (not has_rows or "。" in text):
         yield heading, text.removeprefix(f"{heading}\n"), prose[0][1]
+
+
+def _dishes(line: str) -> list[tuple[str, str]]:
+    """Empty unless the line holds nothing else."""
+    found = list(_DISH.finditer(line[:200]))
+    return (
+        [(dish["name"], dish["price"]) for dish in found]
+        if sum(len(dish[0]) for dish in found) == len(line)
+        else []
+    )
 
 
 def _without_tables(text: str) -> tuple[list[str], list[tuple[str, str]]]:
     lines: list[str] = []
-    rows, header = [], None
+    rows: list[tuple[str, str]] = []
+    header = None
     for line in text.split("\n"):
         if lines and markup.is_rule(line):
             header = markup.cells(lines.pop())
+            if len(header) == 2 and parts.is_question(header[0]):  # A sheet of questions with no header.
+                rows, header = [*rows, (header[0], header[1])], ["问题", "答案"]
         elif header and "|" in line:
-            rows.append(_row(header, markup.cells(markup.with_labels(line))))
+            # A menu may repeat its columns side by side.
+            cells, width = markup.cells(markup.with_labels(line)), [*header, header[0]].index(header[0], 1)
+            width = width if header[0] and width > 1 else len(header)
+            rows += [_row(header[i : i + width], cells[i : i + width]) for i in range(0, len(header), width)]
         else:
             header = None
             lines.append(line)

@@ -24,15 +24,21 @@ def is_question(text: str) -> bool:
 
 def pairs_in(text: str) -> list[tuple[str, str]]:
     """Marked with 问： and 答： or Q: and A:, or else a question on a line of its own above its answer."""
-    pairs = []
+    pairs, text = [], re.sub(r"[【\[](问题?|答案?|[QA])[】\]][:：]?", r" \1：", text)
     for block in _QUESTION.split(text)[1:]:
         pieces = _ANSWER.split(block, maxsplit=1)
         question, answer = pieces if len(pieces) == 2 else block.partition("\n")[::2]
         pairs.append((question.strip(), answer.strip()))
     if not pairs:
+        is_numbered = False
         for line in text.split("\n"):
-            if len(line) <= SHORT_QUESTION and re.search("[?？吗]$", line):
-                pairs.append((re.sub(f"^{_NUMBER}", "", line), ""))
+            body = re.sub(f"^{_NUMBER}", "", line)
+            found = re.fullmatch(r"(.{2,40}?[?？])(.*)" if body != line else r"(.{2,40}[?？])()", body)
+            # In a numbered list of questions, a bare heading is one too.
+            is_next = is_numbered and body != line and len(body) <= 15 and not re.search("[，。]", body)
+            if found or is_next or re.fullmatch(".{2,40}吗", body):
+                pairs.append((found[1], _ANSWER.sub("", found[2], count=1).strip()) if found else (body, ""))
+                is_numbered = body != line
             elif pairs:
                 pairs[-1] = (pairs[-1][0], f"{pairs[-1][1]}\n{_ANSWER.sub('', line, count=1)}".strip())
     return [(question, answer) for question, answer in pairs if question and answer]

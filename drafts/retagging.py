@@ -28,7 +28,7 @@ class Summary:
     documents: int = 0
     waiting: int = 0  # Of the articles, those that need approval.
     unchanged: int = 0
-    left: int = 0  # Over the limit.
+    left: int = 0  # Over the limit, or with an edit that waits for approval.
     without_model: int = 0  # The model's tags were unusable.
     tags: list[tuple[str, list[str]]] = field(default_factory=list)
 
@@ -70,7 +70,8 @@ def rebuild(*, by: Actor, dry_run: bool, limit: int, progress: Progress) -> Summ
             document = Document.objects.filter(pk=document_id).first()
         if document:
             tags = suggest(
-                document.title, markup.plain(markup.front_matter(document.text)[1][: tagging.READ])
+                document.title,
+                markup.plain(markup.without_comments(markup.front_matter(document.text)[1])[: tagging.READ]),
             )
             summary.documents += 1
             with inside(by.merchant):

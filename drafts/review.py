@@ -1,8 +1,8 @@
 """What a person decides about a draft."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
 
 import yaml
 from django.db import transaction
@@ -19,10 +19,10 @@ from knowledge.documents.actions import file_insight
 from knowledge.models import Article, Document, Door, State, Values
 from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.refusals import Conflict, Refusal
-from knowledge.text import markup, placeholders
+from knowledge.text import placeholders
 from knowledge.text.normalise import bare, normalise
 
-REWORDED_FROM = 0.6
+_CLAUSE = re.compile(r"[^，。；！？]+")
 
 
 def as_new(draft: Draft) -> Values:
@@ -37,21 +37,32 @@ def as_new(draft: Draft) -> Values:
 
 
 def merged(draft: Draft, article: Article) -> Values:
-    """A first merge, for a person to edit: questions become synonyms, and a reworded sentence replaces its old self."""
+    """A first merge, for a person to edit: questions become synonyms, and new numbers replace the old."""
     questions, statements = parts.questions_and_statements(draft.content)
-    content, old = article.content, markup.sentences(article.content)
+    content = article.content
     for sentence in statements:
-        if bare(normalise(sentence)) in bare(normalise(content)):
-            continue
-        likeness = {other: SequenceMatcher(None, other, sentence).ratio() for other in old[:100]}
-        twin = max(likeness, key=likeness.__getitem__, default="")
-        if likeness.get(twin, 0) >= REWORDED_FROM and not placeholders.names_in(twin):
-            content = content.replace(twin, sentence, 1)
-            old.remove(twin)
-        else:
-            content += sentence if content.endswith(("。", "！", "？")) else f"\n{sentence}"
+        if not any(name in sentence for name in facts_touched(draft, article)):
+            content = _with(sentence, content)
     asked = [draft.title] if parts.is_question(draft.title) else []
     return {"content": content, "synonyms": distinct([*article.synonyms, *asked, *questions])}
+
+
+def facts_touched(draft: Draft, article: Article) -> list[str]:
+    """The facts that the article quotes and the draft speaks of. They are changed in their own place."""
+    return [name for name in placeholders.names_in(article.content) if name in draft.content]
+
+
+def _with(sentence: str, content: str) -> str:
+    added = []
+    for clause in _CLAUSE.findall(sentence):
+        # A clause that differs only in its numbers is the old one, brought up to date.
+        shape = re.sub(r"\d+(?:\\\.\d+)?", lambda _number: r"\d+(?:\.\d+)?", re.escape(clause))
+        if old := re.search(rf"(?<![^，。；！？、,;!?\s]){shape}", content):
+            content = content[: old.start()] + clause + content[old.end() :]
+        elif bare(normalise(clause)) not in bare(normalise(content)):
+            added.append(clause)
+    joint = "" if content.endswith(("。", "！", "？")) else "\n"
+    return f"{content}{joint}{'，'.join(added)}。" if added else content
 
 
 def _decide(draft: Draft, fate: Fate, by: Actor) -> None:

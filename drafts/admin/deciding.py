@@ -80,7 +80,7 @@ def accept(request: PageRequest, draft_id: int, article_id: int | None = None) -
         shown = (
             form.proposed() if form.is_valid() else Article.unsaved(article.pk, article.values() | offered)
         )
-        context["diffs"] = compare(article, shown)
+        context |= {"diffs": compare(article, shown), "facts": review.facts_touched(draft, article)}
     return editor(
         request, form, partial(review.accept, draft), "drafts/accept.html", _after(draft), **context
     )

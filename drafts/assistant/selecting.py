@@ -2,6 +2,8 @@
 
 import re
 
+from django.utils.translation import gettext as _
+
 from drafts.tagging import topic_of
 from knowledge.models import Article, Status
 from knowledge.search.wording import standardise
@@ -36,7 +38,7 @@ def mentions(text: str, subject: str) -> bool:
 def heading_of(article: Article) -> str:
     category, topic = article.category, topic_of(article.title, "")
     filed_under = [category, category and category.parent, topic and topic.name]
-    return " ".join([article.title, *article.tags, *article.synonyms, *map(str, filter(None, filed_under))])
+    return " ".join([article.title, *article.tags, *map(str, filter(None, filed_under))])
 
 
 def in_use() -> list[Article]:
@@ -53,6 +55,11 @@ def select(text: str) -> tuple[list[Article], list[Article]]:
     named = [a for a in articles if spelled(subject) == spelled(a.title) or subject == a.key]
     headings = {article: heading_of(article) for article in articles}
     about = [a for a in articles if mentions(headings[a], subject)]
-    mentioning = [a for a in articles if mentions(f"{headings[a]} {a.content}", subject)]
-    chosen = (named if not re.search("所有|全部|都|[相有]关", text) else []) or about or mentioning
+    mentioning = [a for a in articles if mentions(f"{headings[a]} {a.synonyms} {a.content}", subject)]
+    chosen = (named if not re.search("所有|全部|都|[相有]关", text) else []) or about
     return chosen, [article for article in mentioning if article not in chosen]
+
+
+def left_alone(articles: list[Article]) -> list[str]:
+    titles = "、".join(article.title for article in articles[:10])
+    return [_("These mention it too, and were left alone: %s") % titles] if articles else []

@@ -62,10 +62,10 @@ def _affirms(text: str, words: str) -> bool:
 
 
 def _numbers(text: str) -> set[float]:
-    return {_value(number) for number in _NUMBER.findall(text)}
+    return {value_of(number) for number in _NUMBER.findall(text)}
 
 
-def _value(number: str) -> float:
+def value_of(number: str) -> float:
     if number[0].isdecimal():
         return float(number)
     total = digit = 0

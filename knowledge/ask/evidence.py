@@ -21,6 +21,7 @@ SLOPE, MIDPOINT = 10, 0.75
 LEAD_BONUS, USUAL_RIVAL = 0.75, 0.3
 SENTENCE_SHARE = 0.5
 MEANING_BONUS = 0.3
+MENTION = 0.65  # The most for an article that has the words, but that the search does not match.
 SNIPPET = 200
 VARIETY = 0.3
 
@@ -36,6 +37,7 @@ class Evidence:
     article: Article | None = None
     confidence: float = 0
     coverage: float = 0
+    matched: float = 0  # An article's confidence in the customers' search.
     closeness: float = 0  # By meaning: 1 is the question itself, 0 an average passage.
     best: int = 0  # Which sentence covers most.
     link_label: str = ""  # The words of the link that led here from the best evidence.
@@ -71,7 +73,10 @@ class Evidence:
 
     def weigh(self, lead: float = 0) -> None:
         support = self.coverage + LEAD_BONUS * max(lead, 0) + MEANING_BONUS * max(self.closeness, 0)
-        self.confidence = max(self.confidence, min(float(expit(SLOPE * (support - MIDPOINT))), 0.98))
+        ceiling = MENTION if self.article else 0.98
+        self.confidence = max(
+            self.confidence, self.matched, min(float(expit(SLOPE * (support - MIDPOINT))), ceiling)
+        )
 
     @property
     def snippet(self) -> str:

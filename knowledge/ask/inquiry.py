@@ -15,7 +15,8 @@ from knowledge.ask.library import library_of
 from knowledge.ask.wording import Wording
 from knowledge.documents import links
 from knowledge.models import Article, Layout, Link, Passage
-from knowledge.search import Questions, knowledge_of, search
+from knowledge.search import DOUBTFUL_CONFIDENCE, Questions, knowledge_of, search
+from knowledge.search.confidence import ANSWER_FROM
 from knowledge.search.matrix import nearest
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.refusals import Refusal
@@ -26,6 +27,7 @@ from knowledge.text.normalise import normalise
 
 CANDIDATES = 12
 LINKED = 4
+BETTER_COVERED = 0.15
 LONGEST_SECTION = 1500
 
 
@@ -152,14 +154,15 @@ class Inquiry:
         results = search(self.questions[text], self.shop, self.knowledge, among=self.articles.keys()).results
         found = [self._article(result.article) for result in results]
         for evidence, result in zip(found, results, strict=True):
-            evidence.confidence = max(evidence.confidence, result.confidence)
+            evidence.matched = max(evidence.matched, result.confidence)
+            evidence.weigh()
         return sorted(found, key=lambda evidence: -evidence.confidence)
 
     def _article(self, article: Article) -> Evidence:
         text = self.knowledge.served_text(article, self.shop)
         if article.boundary:
             text += f"\n{_('What must not be promised')}：{article.boundary}"
-        context = normalise(article.title)
+        context = normalise(" ".join([article.title, *article.synonyms]))
         return self._graded(
             Evidence(article.title, text, f"articles/{article.key}", context=context, article=article)
         )
@@ -224,12 +227,17 @@ def distinct(*lists: Iterable[Evidence]) -> list[Evidence]:
 
 def with_articles(passages: list[Evidence], articles: list[Evidence]) -> list[Evidence]:
     """An article goes before the first passage that is less sure: it has been reviewed, so it wins a near tie."""
-    found = list(passages)
+    found, covered = list(passages), max((passage.coverage for passage in passages), default=0)
     for article in articles:
+        if covered > article.coverage + BETTER_COVERED:
+            # Customers' topics know nothing of the kitchen: 炸炉不加热 is not about reheating leftovers.
+            article.confidence = min(article.confidence, DOUBTFUL_CONFIDENCE)
         places = (
             i
             for i, other in enumerate(found)
-            if not other.article and other.confidence <= article.confidence + 0.1 * article.suffices
+            if not other.article
+            and other.confidence
+            <= article.confidence + 0.1 * (article.matched >= ANSWER_FROM and article.suffices)
         )
         found.insert(next(places, len(found)), article)
     return distinct(found)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 from knowledge.search.postings import Postings
@@ -13,7 +14,7 @@ MAX_WORDS = 40
 PARTLY = 0.7  # What a word counts for when its characters are there, but not together.
 _ASKING = re.compile(
     "请问|问一?下|为什么|为啥|为何|怎么办|怎么回事|怎么样?|怎样|如何|咋(?:[办整样]|回事)?|[是叫有]?(?:什么|啥)(?:时候|时间|地方|名字|样|原因)?|"
-    "何[时处地年种]|哪[一几两]?[里儿些个年种位部家天座条所项类]?|多[少久大长高远]|几[个点种位次天年双张只]|是?谁|"
+    "何[时处地年种]|哪[一几两]?[里儿些个年种位部家天座条所项类]?|多[少久大长高远]|几[个点种位次天年双张只号]?|是?谁|"
     "是否|有没有|能不能|可不可以|是不是|要不要|[吗呢啊呀吧么]|"
     r"\b(?:what|when|where|which|who|why|how|is|are|was|were|do|does|did|the|an?|to|of|in|on|for|can|i|we|should)\b"
 )
@@ -33,7 +34,9 @@ class Word:
             return 1
         if self.text.isascii():
             return 0
-        return PARTLY * sum(character in text for character in self.text) / len(self.text)
+        characters = sum(character in text for character in self.text) / len(self.text)
+        pairs = sum(first + second in text for first, second in pairwise(self.text)) / len(self.text)
+        return PARTLY * characters + (1 - PARTLY) * pairs
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ class Planned:
 
 def read(data: bytes) -> list[Row]:
     check_size(len(data))
-    rows = [row for grid in grids.from_file(data, keep_zeros=True) for row in _rows(grid)]
+    rows = [row for grid in grids.from_file(data, as_shown=True) for row in _rows(grid)]
     if not rows:
         raise Refusal(_("No shops were found. The sheet needs a header with 门店编号 and 门店名称."))
     if len(rows) > MAX_SHOPS:

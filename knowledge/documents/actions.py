@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -25,17 +26,17 @@ UPLOADS, INSIGHTS = "上传的文件", "经验记录"
 MAX_NAME = 100
 
 
-def _collection(name: str, *, by: Actor, origin: str = "") -> Collection:
-    """Two folders of one name get a collection each, or each sync would empty the other's."""
+def _collection(name: str, origin: str, *, by: Actor, is_chosen: bool) -> Collection:
+    """Unless a person chose it, a folder or an archive never takes over another's collection: it would empty it."""
     name = printable(name).strip()[:MAX_NAME] or UPLOADS
     if name == INSIGHTS:
         raise Refusal(_("“%s” is kept for lessons from chats. Choose another name.") % name)
     with inside(by.merchant):
         take_turns("collections", by.merchant.pk)
-        if origin and (known := Collection.objects.filter(origin=origin).first()):
+        if not is_chosen and (known := Collection.objects.filter(origin=origin).first()):
             return known
-        taken = {UPLOADS, *Collection.objects.values_list("name", flat=True)} if origin else set()
-        names = (f"{name[: MAX_NAME - 8]} ({number})" if number > 1 else name for number in range(1, 10**5))
+        taken = set() if is_chosen else {UPLOADS, *Collection.objects.values_list("name", flat=True)}
+        names = (f"{name[: MAX_NAME - 8]} ({number})" if number > 1 else name for number in count(1))
         free = next(name for name in names if name not in taken)
         return Collection.objects.get_or_create(name=free, defaults={"origin": origin})[0]
 
@@ -60,7 +61,7 @@ def ingest(
         _check(name)
         return _add(name, sources.read_file(path), collection, by, progress)
     files = sources.in_folder(path)
-    target = _collection(collection or name, by=by, origin="" if collection else printable(str(path)))
+    target = _collection(collection or name, printable(str(path)), by=by, is_chosen=bool(collection))
     return syncing.sync(target, files, by=by, mirror=True, progress=progress)
 
 
@@ -70,8 +71,11 @@ def _add(name: str, data: bytes, collection: str, by: Actor, progress: Progress 
     files = sources.in_archive(data) if is_archive else [sources.held(name, data)]
     if not any(readers.is_document(file.path) for file in files):
         raise Refusal(_("There are no documents in “%s”.") % name)
-    target = _collection(collection or (sources.ARCHIVE.sub("", name) if is_archive else UPLOADS), by=by)
-    return syncing.sync(target, files, by=by, mirror=is_archive and target.name != UPLOADS, progress=progress)
+    stem = sources.ARCHIVE.sub("", name) if is_archive else UPLOADS
+    target = _collection(
+        collection or stem, name * is_archive, by=by, is_chosen=bool(collection) or not is_archive
+    )
+    return syncing.sync(target, files, by=by, mirror=is_archive and target.origin == name, progress=progress)
 
 
 def upload(name: str, data: bytes, collection: str = "", *, by: Actor) -> Job:

@@ -16,7 +16,7 @@ _BLOCKS = (
     MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "text_join", "reference"])
 )
 _NUMBERED_HEADING = re.compile(
-    r"(?:第[\d一二三四五六七八九十]+[章节]|[一二三四五六七八九十]+、)[^。，；：]{1,30}|【[^】]{1,30}】"
+    r"(?:第[\d一二三四五六七八九十]+[章节]|[一二三四五六七八九十]+、)[^。，；：\d]{1,8}|【[^】]{2,30}】"
 )
 
 
@@ -69,6 +69,11 @@ def _markdown_blocks(text: str) -> Iterator[Chunk]:
         if token.type == "heading_open":
             level, name = int(token.tag[1]), markup.plain(tokens[i + 1].content)[:MAX_HEADING]
             headings = {above: crumb for above, crumb in headings.items() if above < level} | {level: name}
+            following = tokens[i + 3 : i + 4]
+            if name and all(t.type == "heading_open" and t.tag <= token.tag for t in following):
+                yield Chunk(
+                    tuple(headings.values()), name, start + 1, start + 1
+                )  # It is all that its section says.
         elif token.type == "table_open" and end - start > 2:
             header = "\n".join([*lines[start : start + 2], ""])
             for row in range(start + 2, end):

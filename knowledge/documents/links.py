@@ -16,7 +16,7 @@ from knowledge.text.normalise import bare, normalise
 
 def resolve(collection: Collection) -> None:
     """A path wins over a file name, that over an alias or a title, and the nearest folder over the others."""
-    documents = collection.documents.filter(error="").values_list("pk", "path", "title", "aliases")
+    documents = collection.documents.values_list("pk", "path", "title", "aliases")
     by_path, folders = {}, {}
     others: dict[str, int] = {}
     by_name: dict[str, list[tuple[str, int]]] = defaultdict(list)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from knowledge.documents.chunking import Chunk, chunks
+from knowledge.documents.chunking import LONGEST, Chunk, chunks
 from knowledge.models import Document, Layout, Link, Passage
 from knowledge.search.postings import counted_terms
 from knowledge.tenants.fields import printable
@@ -13,6 +13,7 @@ from knowledge.text.normalise import normalise
 
 MAX_NAMES, MAX_NAME = 50, 200
 MAX_LINKS = 2000
+NAMING = ("title", "alias", "aliases", "tag", "tags", "cssclasses", "source")
 
 
 @dataclass(frozen=True)
@@ -43,20 +44,23 @@ def parse(document: Document) -> Parsed:
 
     names = _names([document.title, stem, *document.aliases, *document.tags])
     found = chunks(body, document.layout)
-    if not found and body.strip():
-        found = [Chunk((), body.strip()[:MAX_NAME], 1, 1)]  # Headings alone.
+    stated = [
+        f"{name}：{'、'.join(values)}" for name, values in properties.items() if values and name not in NAMING
+    ]
+    if stated:
+        found.insert(0, Chunk((), printable("\n".join(stated))[:LONGEST], 1, 1))
     passages = [_passage(document, number, chunk, names) for number, chunk in enumerate(found, 1)]
-    texts = ["\n".join(value for values in properties.values() for value in values), *(c.text for c in found)]
+    texts = [chunk.text for chunk in found]
     links = [
         Link(
             merchant_id=document.merchant_id,
             source=document,
-            passage_number=max(number, 1),
+            passage_number=number,
             name=link_name(link.target),
             anchor=printable(link.anchor),
             label=printable(link.label),
         )
-        for number, text in enumerate(texts if is_markdown else [])
+        for number, text in enumerate(texts if is_markdown else [], 1)
         for link in markup.references_in(text)
     ]
     return Parsed(document, passages, links[:MAX_LINKS])

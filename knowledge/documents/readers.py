@@ -6,16 +6,15 @@ import threading
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from itertools import chain, count
 from pathlib import PurePosixPath
 from typing import Any
+from xml.parsers.expat import ExpatError
 
-import docx
+import mammoth
 import pypdfium2
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 from django.utils.translation import gettext as _
-from docx.opc.exceptions import OpcError
-from docx.table import Table
-from docx.text.paragraph import Paragraph
 from markdownify import MarkdownConverter
 
 from knowledge.documents.sources import ARCHIVE
@@ -28,6 +27,10 @@ from knowledge.text.decoding import decode
 
 MAX_CHARACTERS = 2_000_000
 MAX_PAGES = 2000
+# Only a title names the document, so headings start at the second level.
+WORD_STYLES = "p[style-name='Title'] => h1:fresh\n" + "\n".join(
+    f"p[style-name='Heading {level}'] => h{level + 1}:fresh" for level in range(1, 6)
+)
 _pdfium = threading.Lock()  # It is not thread-safe, even across documents.
 
 
@@ -42,16 +45,40 @@ def _text(data: bytes) -> str:
     return text
 
 
-def _html(data: bytes) -> str:
-    page = BeautifulSoup(_text(data), "lxml")
+class _Markdown(MarkdownConverter):
+    def convert_table(self, table: Tag, *_args: Any, **_options: Any) -> str:
+        """As a grid, with a cell that spans rows repeated in each."""
+        rows: list[dict[int, str]] = [{} for _row in table.find_all("tr")]
+        for number, row in enumerate(table.find_all("tr")):
+            for cell in row.find_all(["td", "th"], recursive=False):
+                left = next(column for column in count() if column not in rows[number])
+                down, across = (str(cell.get(name, "1")) for name in ("rowspan", "colspan"))
+                for below in rows[number : number + (int(down[:4]) if down.isdecimal() else 1) or None]:
+                    below |= dict.fromkeys(
+                        range(left, left + min(int(across[:4]) if across.isdecimal() else 1, 50)), ""
+                    )
+                    below[left] = "\n".join(
+                        filter(None, (part.get_text().strip() for part in cell("p") or [cell]))
+                    )
+        grid = [[row.get(column, "") for column in range(max(row) + 1)] for row in rows if any(row.values())]
+        return "\n\n".join(["", *_blocks(grid), ""])
+
+
+def _markdown(html: str) -> str:
+    page = BeautifulSoup(html, "lxml")
     for hidden in page(["head", "script", "style", "template", "noscript", "img"]):
         hidden.extract()
-    options: dict[str, Any] = {
-        "escape_asterisks": False,
-        "escape_underscores": False,
-        "table_infer_header": True,
-    }
-    return MarkdownConverter(heading_style="ATX", **options).convert_soup(page).strip()
+    for line_break in page.select("td br"):
+        line_break.replace_with("\n")
+    return (
+        _Markdown(heading_style="ATX", escape_asterisks=False, escape_underscores=False)
+        .convert_soup(page)
+        .strip()
+    )
+
+
+def _html(data: bytes) -> str:
+    return _markdown(_text(data))
 
 
 def _pdf(data: bytes) -> str:
@@ -73,11 +100,16 @@ def _page_text(pdf: pypdfium2.PdfDocument, number: int) -> str:
 
 
 def _unwrapped(page: str) -> str:
-    """A line that fills the width and ends no sentence goes on in the next."""
+    """A line that fills the width and ends no sentence or price goes on in the next."""
     lines = page.splitlines()
     full = max(0.85 * max(map(len, lines), default=0), 25)
     return "".join(
-        line + ("\n" if len(line) < full or re.search("[。！？.!?]$", line) else " " * line[-1].isascii())
+        line
+        + (
+            "\n"
+            if len(line) < full or re.search(r"[。！？.!?元\d]$|\.{4}|……", line)
+            else " " * line[-1].isascii()
+        )
         for line in lines
     )
 
@@ -92,40 +124,35 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
 def _word(data: bytes) -> str:
     try:
         check_unpacked(zipfile.ZipFile(io.BytesIO(data)))
-        return "\n\n".join(
-            filter(None, map(_word_block, docx.Document(io.BytesIO(data)).iter_inner_content()))
-        )
-    except (OpcError, KeyError, SyntaxError, *DAMAGED_ARCHIVE) as error:
+        html = mammoth.convert_to_html(
+            io.BytesIO(data), style_map=WORD_STYLES, convert_image=lambda _image: []
+        ).value
+    except (KeyError, ExpatError, *DAMAGED_ARCHIVE) as error:
         raise _damaged() from error
+    return _markdown(html)
 
 
-def _word_block(block: Paragraph | Table) -> str:
-    if isinstance(block, Table):
-        rows = [[cell.text for cell in row.cells] for row in block.rows]
-        return _table(rows) if rows else ""
-    text, style = block.text.strip(), (block.style and block.style.name) or ""
-    if text and (heading := re.fullmatch(r"(?i:title|heading|标题) ?([1-9]?)", style)):
-        return f"{'#' * min(int(heading[1] or 0) + 1, 6)} {' '.join(text.split())}"
-    return f"- {text}" if text and style.startswith("List") else text
-
-
-def _sheet(grid: grids.Grid) -> Iterator[str]:
-    rows = [cells for _number, cells in grid.rows]
+def _blocks(rows: list[list[str]]) -> Iterator[str]:
+    """A table, after any title lines above its header."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    header = next((i for i, count in enumerate(filled[: grids.HEADER_WITHIN]) if count > 1), None)
-    if rows and grid.name:
-        yield f"## {grid.name}"
+    full = max(2, 0.7 * max(filled[: grids.HEADER_WITHIN], default=0))
+    header = next((i for i, cells in enumerate(filled[: grids.HEADER_WITHIN]) if cells >= full), None)
     yield from (" ".join(row).strip() for row in rows[:header])
     if header is not None:
         yield _table(rows[header:])
 
 
 def _workbook(data: bytes) -> str:
-    return "\n\n".join(part for grid in grids.from_file(data) for part in _sheet(grid))
+    sheets = [grid for grid in grids.from_file(data, as_shown=True) if grid.rows]
+    parts = (
+        [f"## {grid.name}"] * bool(grid.name) + [*_blocks([row for _number, row in grid.rows])]
+        for grid in sheets
+    )
+    return "\n\n".join(chain.from_iterable(parts))
 
 
 def _old_format(data: bytes) -> str:
-    raise Refusal(_("Save this file as DOCX or PDF first."))
+    raise Refusal(_("Save this file as DOCX or PDF first, or pack it as a zip."))
 
 
 READERS: dict[str, tuple[Callable[[bytes], str], Layout]] = {
@@ -134,13 +161,25 @@ READERS: dict[str, tuple[Callable[[bytes], str], Layout]] = {
     **dict.fromkeys((".html", ".htm"), (_html, Layout.MARKDOWN)),
     ".pdf": (_pdf, Layout.PAGED),
     ".docx": (_word, Layout.MARKDOWN),
-    **dict.fromkeys((".xlsx", ".xls", ".ods", ".csv", ".tsv"), (_workbook, Layout.MARKDOWN)),
-    **dict.fromkeys((".doc", ".wps", ".rtf", ".ppt", ".pptx"), (_old_format, Layout.PLAIN)),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".et", ".ods", ".csv", ".tsv"), (_workbook, Layout.MARKDOWN)),
+    **dict.fromkeys(
+        (".doc", ".wps", ".rtf", ".ppt", ".pptx", ".odt", ".mht", ".pages", ".rar", ".7z"),
+        (_old_format, Layout.PLAIN),
+    ),
 }
 
 
 def is_document(path: str) -> bool:
     return f".{path.rpartition('.')[2].lower()}" in READERS or bool(ARCHIVE.search(path))
+
+
+def unread_part(text: str, layout: str) -> str:
+    pages = [str(number) for number, page in enumerate(text.split("\f"), 1) if not page.strip()]
+    return (
+        _("These pages hold no text, and may be scans: %s") % ", ".join(pages[:20])
+        if pages and layout == Layout.PAGED
+        else ""
+    )
 
 
 def read(path: str, data: bytes) -> tuple[str, Layout]:

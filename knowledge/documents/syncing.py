@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
+from typing import NamedTuple
 
 from django.conf import settings
+from django.db.models import Q
 
 from knowledge.actions.applying import Progress
 from knowledge.documents import links, readers
@@ -33,6 +35,13 @@ class Report:
     failed: dict[str, str] = field(default_factory=dict)
 
 
+class Known(NamedTuple):
+    pk: int
+    digest: str
+    error: str
+    has_text: bool
+
+
 def sync(
     collection: Collection,
     files: Sequence[SourceFile],
@@ -46,9 +55,12 @@ def sync(
     wanted = {file.path: file for file in files if readers.is_document(file.path)}
     report = Report(skipped=len(files) - len(wanted))
     with inside(by.merchant):
-        known = {row[0]: row[1:] for row in collection.documents.values_list("path", "pk", "digest", "error")}
+        rows = collection.documents.annotate(has_text=~Q(text="")).values_list(
+            "path", "pk", "digest", "error", "has_text"
+        )
+        known = {row[0]: Known(*row[1:]) for row in rows}
     gone: dict[str, list[int]] = defaultdict(list)
-    for path, (pk, digest, _error) in known.items():
+    for path, (pk, digest, *_rest) in known.items():
         if mirror and path not in wanted:
             gone[digest].append(pk)
 
@@ -65,23 +77,26 @@ def sync(
 
     for done, (path, file) in enumerate(wanted.items(), 1):
         data, digest, error = _load(file)
-        if path in known and known[path][1] == digest and not error:
-            error = known[path][2]
-            report.unchanged += not error
+        old = known.get(path)
+        if old and old.digest == digest and not error:
+            error = old.error
+            report.unchanged += old.has_text or not error
         else:
             document = Document(
                 merchant=by.merchant, collection=collection, path=path, digest=digest, error=error
             )
-            step.append(_parsed(document, data))
-            if error := document.error:
-                pass
-            elif path in known:
-                report.updated += 1
-            elif gone.get(digest):
-                moves[gone[digest].pop()] = path
-                report.moved += 1
+            parsed = _parsed(document, data)
+            error = document.error
+            if error and not document.text:
+                step += [] if old else [parsed]
+                with inside(by.merchant):  # The last readable text stays, beside the error.
+                    collection.documents.filter(path=path).update(digest=digest, error=error)
             else:
-                report.added += 1
+                step.append(parsed)
+                fate = "updated" if old else "moved" if gone.get(digest) else "added"
+                setattr(report, fate, getattr(report, fate) + 1)
+                if fate == "moved":
+                    moves[gone[digest].pop()] = path
         if error:
             report.failed[path] = error
         if len(step) >= STEP_FILES or sum(len(parsed.document.text) for parsed in step) > STEP_CHARACTERS:
@@ -111,6 +126,7 @@ def _parsed(document: Document, data: bytes) -> Parsed:
     try:
         if not document.error:
             document.text, document.layout = readers.read(document.path, data)
+            document.error = readers.unread_part(document.text, document.layout)
     except Refusal as refusal:
         document.error = str(refusal)
     return parse(document)

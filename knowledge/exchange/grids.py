@@ -46,10 +46,10 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def from_file(data: bytes, *, keep_zeros: bool = False) -> list[Grid]:
+def from_file(data: bytes, *, as_shown: bool = False) -> list[Grid]:
     """By its content: some programs export text under a spreadsheet's name."""
     if is_workbook(data):
-        return _with_zeros(from_workbook(data), data) if keep_zeros else from_workbook(data)
+        return _as_shown(from_workbook(data), data) if as_shown else from_workbook(data)
     if (text := decode(data)) is None:
         raise Refusal(_("This is not text. Save it again as UTF-8."))
     return [from_text(text)]
@@ -99,8 +99,8 @@ def from_workbook(data: bytes) -> list[Grid]:
         ) from error
 
 
-def _with_zeros(found: list[Grid], data: bytes) -> list[Grid]:
-    """A number shown as 007 is stored as 7 with a format, and only this slower reader sees formats."""
+def _as_shown(found: list[Grid], data: bytes) -> list[Grid]:
+    """What is shown as 007 or 85% is stored as 7 or 0.85, and only this slower reader sees formats."""
     if (
         not zipfile.is_zipfile(io.BytesIO(data))
         or "xl/workbook.xml" not in zipfile.ZipFile(io.BytesIO(data)).namelist()
@@ -113,6 +113,8 @@ def _with_zeros(found: list[Grid], data: bytes) -> list[Grid]:
             for cell in cells:
                 if isinstance(cell.value, int) and re.fullmatch("0+", cell.number_format):
                     texts[cell.row][cell.column - 1] = str(cell.value).zfill(len(cell.number_format))
+                elif isinstance(cell.value, int | float) and cell.number_format.endswith("%"):
+                    texts[cell.row][cell.column - 1] = f"{100 * cell.value:g}%"
     return found
 
 

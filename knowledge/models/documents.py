@@ -13,7 +13,7 @@ from knowledge.tenants.models import Owned, Shop
 
 class Collection(Owned):
     name = models.CharField(max_length=100)
-    origin = models.TextField(blank=True)  # The folder that it mirrors.
+    origin = models.TextField(blank=True)  # The folder or the archive that it mirrors.
     is_builtin = models.BooleanField(default=False)
     # Changes with its documents, so each process knows when its index is old.
     stamp = models.UUIDField(default=uuid.uuid4)

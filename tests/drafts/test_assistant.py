@@ -12,10 +12,11 @@ def stocked(shop):
     shop.fact("配送费", "3元起")
     shop.article("运费", "3 块，打包费3元，超重13元。", key="fee")
     shop.article("起送", "满30元起送，配送费3元。", key="minimum", tags=["旧"])
-    shop.article("可乐", "可乐3元。", key="cola")
+    shop.fact("联系电话", "010-1"), shop.fact("营业时间", "17:00到03:00")
+    shop.article("可乐", "可乐3元，芬达3元。", key="cola")
     shop.article("国庆满减", "满100减20。", key="offer", valid_until="2030-10-08T05:00+08:00")
     shop.article("国庆抽奖", "下单抽奖。", key="draw", category="活动与优惠")
-    shop.article("国庆营业时间", "照常营业。", key="hours")
+    shop.article("国庆营业时间", "请联系{{联系电话}}。", key="hours")
     return shop
 
 
@@ -51,8 +52,13 @@ FEE = {"配送费": ["4元起"], "运费": ["4元，打包费3元，超重13元�
     [
         ("配送费从3元改成4元", FEE),
         ("请把配送费3元涨到4元。", FEE),
+        ("配送费改成4，电话改成13800001111 谢谢", {"配送费": ["4元起"], "联系电话": ["13800001111"]}),
+        ("可乐涨到5可以吗？", {"可乐": ["可乐5元，芬达3元。"]}),
+        ("可乐从3元改成4元", {"可乐": ["可乐4元，芬达3元。"]}),
+        ("把联系换成咨询", {"国庆营业时间": ["请咨询{{联系电话}}。"]}),
+        ("把国庆抽奖改成下线", {"国庆抽奖": ["archived"]}),
         ("配送费改成免费", {"配送费": ["免费"]}),
-        ("把所有“可乐”换成“雪碧”", {"雪碧": ["雪碧", "雪碧3元。"]}),
+        ("把所有“可乐”换成“雪碧”", {"雪碧": ["雪碧", "雪碧3元，芬达3元。"]}),
         ("下线所有国庆活动", {"国庆满减": ["archived"], "国庆抽奖": ["archived"]}),
         ("把可乐下架；给起送加上标签规则、价格", {"可乐": ["archived"], "起送": [["旧", "规则", "价格"]]}),
         ("把标签旧改成新", {"起送": [["新"]]}),
@@ -60,7 +66,7 @@ FEE = {"配送费": ["4元起"], "运费": ["4元，打包费3元，超重13元�
         ("把国庆满减延长到10月10日", {"国庆满减": ["2030-10-10T21:00:00+00:00"]}),
         ("国庆活动延长一周", {"国庆满减": ["2030-10-14T21:00:00+00:00"]}),
     ],
-    ids=range(10),
+    ids=range(15),
 )
 def test_a_request_becomes_a_change_set_and_nothing_is_written(stocked, request_, expected):
     before = live(stocked)
@@ -74,9 +80,12 @@ def test_a_request_becomes_a_change_set_and_nothing_is_written(stocked, request_
         ("下线元旦活动", "元旦活动"),
         ("把可乐移到饮料", "饮料"),
         ("下线所有", "所有"),
-        ("国庆满减延长到2月30日", "2-30"),
+        ("国庆满减延长到2月30日", "not a date"),
+        ("国庆满减延长到2026年1月1日", "no later"),
+        ("下架芬达", "可乐"),
+        ("营业时间改到凌晨2点", "unclear"),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_what_cannot_be_done_is_said(stocked, request_, cause):
     planned = plan(stocked, request_)
@@ -126,9 +135,9 @@ def test_exact_edits_are_checked_and_wait_too(stocked):
 
 
 def test_a_model_plans_through_tools(stocked, language_model, outside):
-    replace = {"tool": "replace", "key": "cola", "old": "3元", "new": "半价"}
+    replace = {"tool": "replace", "key": "cola", "old": "乐3元", "new": "乐半价"}
     language_model({"tool": "search", "query": "可乐"}, replace, {"tool": "finish"})
-    assert after(plan(stocked, "饮料打五折")) == {"可乐": ["可乐半价。"]}
+    assert after(plan(stocked, "饮料打五折")) == {"可乐": ["可乐半价，芬达3元。"]}
     assert (
         json.loads(outside.requests[1].body["messages"][1]["content"])["steps"][0]["result"][0]["key"]
         == "cola"

@@ -55,6 +55,11 @@ def test_a_closed_ticket_yields_each_kind_without_personal_details_or_one_offs(s
         "不好意思，给您退了15元",
         "已经催骑手了，马上到",
         "退你20",
+        "给你转了15块红包",
+        "下次来送两瓶可乐",
+        "给您申请了一张10元优惠券",
+        "这顿算我的，不收钱了",
+        "今天下雨单子多。再等十分钟吧。",
     ],
 )
 def test_a_chat_with_no_conclusion_yields_nothing(shop, reply):
@@ -62,9 +67,27 @@ def test_a_chat_with_no_conclusion_yields_nothing(shop, reply):
     assert learned(shop) == [] and shop.rows(Job)[0].state == "done"
 
 
-def test_a_stated_rule_is_no_one_off(shop):
-    talk(shop, "漏送了怎么办", ">漏送的话都会给您退差价。")
-    assert learned(shop) == [("faq", "漏送了怎么办", "漏送的话都会给您退差价。")]
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["漏送了怎么办", ">漏送的话都会给您退差价。"], {"漏送了怎么办": "漏送的话都会给您退差价。"}),
+        (["超时怎么办", ">超时30分钟以上赔5元"], {"超时怎么办": "超时30分钟以上赔5元。"}),
+        (["我是李娜，有停车位吗", ">李娜你好，有，在后门"], {"有停车位吗": "有，在后门。"}),
+        (
+            ["我13812345678这个号怎么订位", ">打门店电话010-88886666预订"],
+            {"我这个号怎么订位": "打门店电话{{联系电话}}预订。"},
+        ),
+        (
+            ["能加辣吗", "能开发票吗", ">可以加辣的", ">发票在订单页开"],
+            {"能加辣吗": "可以加辣的。", "能开发票吗": "发票在订单页开。"},
+        ),
+        (["运费多少", ">配送费是5元。", ">说错了，配送费是3元。"], {"运费多少": "配送费是3元。"}),
+    ],
+    ids=range(6),
+)
+def test_conclusions_are_kept_with_their_own_questions(shop, lines, expected):
+    talk(shop, *lines)
+    assert {title: content for _kind, title, content in learned(shop)} == expected
 
 
 def test_promoting_again_replaces_only_the_unreviewed_drafts(shop):

@@ -1,3 +1,6 @@
+import pytest
+
+from drafts import review
 from drafts.models import Draft
 from knowledge.models import Article, Document
 
@@ -36,6 +39,19 @@ def test_a_merge_offers_a_diff_that_can_be_edited(shop):
     submit(browser, address, content="配送费是4元。")
     merged = shop.fresh(article)
     assert (merged.content, merged.synonyms, merged.version) == ("配送费是4元。", ["跑腿费怎么算？"], 2)
+
+
+@pytest.mark.parametrize(
+    ("old", "note", "new"),
+    [
+        ("小龙虾88元一份，加面8元。", "小龙虾98.5元一份。", "小龙虾98.5元一份，加面8元。"),
+        ("生蚝10元，扇贝10元。", "扇贝12元。贝12元。", "生蚝10元，扇贝12元。"),
+        ("每天{{营业时间}}。", "营业时间改为10点到22点。节日照常。", "每天{{营业时间}}。节日照常。"),
+    ],
+    ids=range(3),
+)
+def test_a_merge_loses_nothing_and_contradicts_no_fact(old, note, new):
+    assert review.merged(Draft(title="改", content=note), Article(content=old))["content"] == new
 
 
 def test_a_risky_draft_waits_for_approval_and_comes_back_if_rejected(shop):

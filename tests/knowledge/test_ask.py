@@ -88,6 +88,14 @@ def test_weak_evidence_is_searched_again_in_other_words(notes, mode):
     assert "盘点现金" in answer["answer"] and "关门" in steps(answer, "rewrite")[-1]["tried"]
 
 
+@both_modes
+def test_a_note_that_covers_the_question_beats_an_article_on_a_customers_topic(notes, mode):
+    notes.article("吃不完怎么加热", "放冰箱，第二天彻底加热。", synonyms=["剩的能加热吗", "怎么加热"])
+    notes.documents(NOTES | {"炸炉.md": "---\n保修到期: 2027-05-01\n---\n炸炉不加热时先看插头。"})
+    assert paths(notes.look_up("炸炉不加热怎么办", mode=mode))[0] == "炸炉.md"
+    assert "2027-05-01" in notes.look_up("炸炉保修什么时候到期", mode=mode)["answer"]
+
+
 def test_rounds_are_bounded_and_stop_early(notes):
     def rounds(query, **fields):
         trace = notes.look_up(query, mode="agentic", **fields)["trace"]

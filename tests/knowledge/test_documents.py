@@ -1,4 +1,6 @@
+import io
 import json
+import zipfile
 from datetime import timedelta
 from io import StringIO
 
@@ -209,6 +211,25 @@ def test_a_second_sync_skips_moves_and_removes_and_writes_nothing(shop, tmp_path
     assert shop.rows(Link)[0].target_id == before["乙.md"]
     assert sorted(p.text for p in shop.rows(Passage)) == ["乙的内容", "改了", "见[[乙]]"]
     assert state == {path: path.stat().st_mtime_ns for path in vault.rglob("*")}
+
+
+def test_an_archive_empties_no_collection_but_its_own_and_a_broken_file_wipes_no_text(shop, tmp_path):
+    ingest(shop, write(tmp_path / "docs", {"a.md": "甲", "b.docx": files.word("乙")}))
+    write(tmp_path, {"docs.zip": files.zipped({"c.md": "丙"}), "docs/b.docx": b"junk"})
+    assert ingest(shop, tmp_path / "docs")["failed"].keys() == {"b.docx"}
+    for flags in ([], ["--collection=docs"]):
+        assert ingest(shop, tmp_path / "docs.zip", *flags) == {"added": 1}
+    assert [passage.text for passage in shop.rows(Passage)] == ["甲", "乙", "丙", "丙"]
+
+
+def test_tracked_changes_are_read_and_scanned_pages_named(shop):
+    packed = zipfile.ZipFile(io.BytesIO(files.word("配送费为X元")))
+    parts = {name: packed.read(name) for name in packed.namelist()}
+    change = b"</w:t></w:r><w:del><w:r><w:delText>3</w:delText></w:r></w:del><w:ins><w:r><w:t>5</w:t></w:r></w:ins><w:r><w:t>"
+    parts["word/document.xml"] = parts["word/document.xml"].replace("为X".encode(), "为".encode() + change)
+    report = shop.documents({"a.docx": files.zipped(parts), "b.pdf": files.pdf("第一页", "")})
+    assert [passage.text for passage in shop.rows(Passage)] == ["配送费为5元", "第一页"]
+    assert report.added == 2 and report.failed["b.pdf"].endswith("2")
 
 
 def test_two_folders_of_one_name_do_not_empty_each_other(shop, tmp_path):

@@ -28,7 +28,7 @@ class Command(MerchantCommand):
             return self.print_json(asdict(summary) | {"dry_run": dry_run})
         for title, tags in summary.tags:
             self.stdout.write(f"{title}: {', '.join(tags)}")
-        line = "{articles} articles ({waiting} waiting for approval), {documents} documents, {unchanged} unchanged, {left} left."
+        line = "{articles} articles ({waiting} waiting for approval), {documents} documents, {unchanged} unchanged, {left} left (over the limit, or awaiting another approval)."
         self.stdout.write("Dry run, nothing saved: " * dry_run + line.format(**asdict(summary)))
         if summary.without_model:
             self.stdout.write(
