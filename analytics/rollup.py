@@ -10,10 +10,17 @@ from django.utils import timezone
 
 from analytics import definitions
 from analytics.models import ArticleDay, ShopDay
+from knowledge.models import Article, Usage
 from knowledge.tenants.background import take_turns
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import all_shops
 from support.models import Citation, Conversation, Outcome, Ticket, Turn, ongoing
+
+_USE = {
+    "hits": Count("pk"),
+    "useful": Count("pk", Q(turn__outcome=Outcome.ANSWERED, turn__feedback__useful=True)),
+    "not_useful": Count("pk", Q(turn__outcome=Outcome.ANSWERED, turn__feedback__useful=False)),
+}
 
 
 @transaction.atomic
@@ -28,6 +35,27 @@ def catch_up(merchant: Merchant) -> None:
         has_ended = Case(When(ongoing(now), then=False), default=True)
         changed.filter(pk__in=[pk for pk, _day in rows]).update(counted=has_ended, score=definitions.score())
         _count({day for _pk, day in rows})
+
+
+@transaction.atomic
+def recount(merchant: Merchant) -> None:
+    """Make the daily counts and the articles' counters again from the turns and votes."""
+    live = Conversation.objects.filter(is_test=False)
+    live.update(counted=False)
+    ShopDay.objects.all().delete()
+    ArticleDay.objects.all().delete()
+    catch_up(merchant)
+    Usage.objects.bulk_create(
+        (Usage(article_id=pk) for pk in Article.objects.values_list("pk", flat=True)), ignore_conflicts=True
+    )
+    # Locked first, so that a turn in flight is either counted here or adds itself afterwards.
+    counters = list(Usage.objects.select_for_update().order_by("pk"))
+    cited = Citation.objects.filter(turn__conversation__in=live).values("article").annotate(**_USE)
+    counts: dict[int, Any] = {row["article"]: row for row in cited}
+    for usage in counters:
+        for name in _USE:
+            setattr(usage, name, counts.get(usage.pk, {}).get(name, 0))
+    Usage.objects.bulk_update(counters, list(_USE), batch_size=500)
 
 
 def _count(days: set[date]) -> None:
@@ -47,14 +75,7 @@ def _count(days: set[date]) -> None:
     ):
         key = row.pop("day"), row.pop("place")
         counts[key] |= row | ({"waited": row["waited"].total_seconds()} if "waited" in row else {})
-    voted = {
-        name: Q(turn__outcome=Outcome.ANSWERED, turn__feedback__useful=v)
-        for name, v in (("useful", True), ("not_useful", False))
-    }
-    cited = per_day(Citation.objects, "turn__conversation__", "article_id", "version").annotate(
-        hits=Count("pk"), **tally(voted)
-    )
-
+    cited = per_day(Citation.objects, "turn__conversation__", "article_id", "version").annotate(**_USE)
     ShopDay.objects.filter(date__in=days).delete()
     ArticleDay.objects.filter(date__in=days).delete()
     ShopDay.objects.bulk_create(

@@ -1,5 +1,6 @@
 """The `shopkb` command: Django's management commands, with the database running and up to date."""
 
+import io
 import os
 import signal
 import sys
@@ -10,14 +11,14 @@ import django
 from django.core.management import call_command, execute_from_command_line
 from django.db import OperationalError, connections
 from django.db.migrations.executor import MigrationExecutor
-from django.utils import translation
+from django.utils import timezone, translation
 
 from config import celery, environment
 from config.environment import SetupError
-from config.runtime import database
+from config.runtime import database, home
 
 NEED_NO_DATABASE = {"help", "version", "--version", "check", "makemessages", "compilemessages", "spectacular"}
-NEED_NO_TABLES = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"}
+NEED_NO_TABLES = {"migrate", "makemigrations", "showmigrations", "sqlmigrate", "backup", "restore"}
 
 
 def main() -> None:
@@ -41,14 +42,18 @@ def run(arguments: list[str]) -> None:
 def started(command: str = "") -> Iterator[None]:
     """Django, set up with as much of a database as the command needs."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
-    embedded = not environment.text(database.APP)
+    embedded = database.is_embedded()
+    if command == "serve" and (embedded or not environment.text("SHOPKB_SECRET_KEY")):
+        raise SetupError(
+            "separate processes must share DATABASE_URL and SHOPKB_SECRET_KEY; set both, or use: shopkb up"
+        )
     with ExitStack() as stack:
         if command not in NEED_NO_DATABASE:
             stack.enter_context(database.available())
         django.setup()
         celery.app.set_current()
         stack.callback(disconnect)
-        if command not in NEED_NO_DATABASE | NEED_NO_TABLES:
+        if command not in NEED_NO_DATABASE | NEED_NO_TABLES and (embedded or command != "doctor"):
             update_tables(always=command == "up", may_upgrade=embedded)
         with translation.override("zh-hans" if environment.text("LANG").startswith("zh") else "en"):
             yield
@@ -60,6 +65,10 @@ def update_tables(*, always: bool, may_upgrade: bool) -> None:
     if behind and executor.loader.applied_migrations and not (always or may_upgrade):
         # Other servers may still be using an outside database's old tables.
         raise SetupError("the database is from an older version; run: shopkb migrate")
+    if behind and executor.loader.applied_migrations and may_upgrade:
+        copy = home.data_folder() / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip"
+        print(f"Backing up to {copy}...", file=sys.stderr)
+        call_command("backup", copy, stdout=io.StringIO())
     if behind:
         print("Updating the database...", file=sys.stderr)
     if behind or always:

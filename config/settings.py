@@ -29,7 +29,10 @@ WSGI_APPLICATION = "config.wsgi.application"
 
 if environment.number("SHOPKB_HTTPS_PROXY", 0):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # Probes and scrapers come past the proxy.
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     BEHIND_PROXY = True
 else:
     BEHIND_PROXY = False
@@ -59,6 +62,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.watching.watch",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "knowledge.tenants.middleware.choose_language",
     "django.middleware.common.CommonMiddleware",
@@ -206,6 +210,10 @@ if CELERY_BROKER_URL == _QUEUE_IN_DATABASE:
         "pool_size": 4,
         "pool_timeout": 3,
     }
+elif CELERY_BROKER_URL.startswith(("redis", "valkey")):
+    CELERY_BROKER_URL = CELERY_BROKER_URL.replace("valkey", "redis", CELERY_BROKER_URL.startswith("valkey"))
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 3, "max_retries": 0}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_ACKS_LATE = CELERY_TASK_REJECT_ON_WORKER_LOST = CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
@@ -254,20 +262,18 @@ if EMBEDDING_MODEL:
         "options": {"expires": 20},
     }
 
+METRICS_TOKEN = environment.text("SHOPKB_METRICS_TOKEN")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {
-        "plain": {
-            "()": "knowledge.text.masking.MaskingFormatter",
-            "fmt": "%(asctime)s %(levelname)s %(name)s %(message)s",
-        }
-    },
+    "formatters": {"plain": {"()": "config.logs.Formatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "celery.apps": {"level": "INFO"},
         "celery.beat": {"level": "INFO"},
+        "shopkb.requests": {"level": "INFO"},
+        "axes": {"level": "ERROR"},  # A wrong username is often a password.
         "httpx": {"level": "WARNING"},
         "django.request": {"level": "ERROR"},
     },

@@ -25,9 +25,16 @@ def eventually(check, seconds=30):
     return result
 
 
+def assert_one_line(result, *words):
+    lines = [line for line in result.stderr.splitlines() if not line.endswith("...")]
+    assert (result.returncode, len(lines)) == (1, 1), result.stderr
+    assert all(word in lines[0] for word in words), lines
+
+
 class Server:
     def __init__(self, folder, program=SHOPKB, **variables):
         self.folder, self.program, self.port = folder, program, free_port()
+        self.flags = ["--demo"]
         self.home = folder / "店铺 data"
         self.address = f"http://127.0.0.1:{self.port}"
         ours = ("SHOPKB_", "DATABASE_URL", "DJANGO_", "CELERY_")
@@ -48,9 +55,28 @@ class Server:
         assert result.returncode == 0, result.stderr
         return json.loads(result.stdout)
 
+    def shell(self, slug, code):
+        """Run a line inside a merchant, for what has no command."""
+        lines = [
+            "from knowledge.tenants.actions import Actor, inside, issue_key",
+            "from support.actions.alert_channels import AlertChannel, Service, add_channel",
+            f"operator = Actor.operator(Merchant.objects.get(slug={slug!r}))",
+            f"with inside(operator.merchant): {code}",
+        ]
+        result = self.run("shell", "-v0", "-c", "\n".join(lines))
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    def add_webhook(self, slug, url):
+        self.shell(slug, f"add_channel(Service.WEBHOOK, {url!r}, '', by=operator)")
+
+    def without_demo(self):
+        self.flags = []
+        return self
+
     def __enter__(self):
         self.process = subprocess.Popen(
-            [self.program, "up", "--demo", "--port", str(self.port)],
+            [self.program, "up", *self.flags, "--port", str(self.port)],
             env=self.environment,
             cwd=self.folder,
             stdout=subprocess.PIPE,
@@ -58,7 +84,7 @@ class Server:
         )
         self.printed = {}
         for line in self.process.stdout:
-            if line.strip().startswith("curl"):
+            if line.strip().startswith(("curl", "Add a merchant")):
                 self.curl = line.strip()
                 return self
             self.printed |= dict(re.findall(r"^  (.+?): +(.+)", line))
@@ -68,9 +94,11 @@ class Server:
         self.process.send_signal(signal.SIGINT)
         self.process.communicate(timeout=30)
 
-    def client(self, key=None):
+    def client(self, key=None, address=None):
         headers = {"Authorization": f"Bearer {key or self.printed['Bot key']}"}
-        return httpx.Client(base_url=f"{self.address}/api/v1/", headers=headers, trust_env=False, timeout=30)
+        return httpx.Client(
+            base_url=f"{address or self.address}/api/v1/", headers=headers, trust_env=False, timeout=30
+        )
 
     def post(self, path, body, key=None):
         with self.client(key) as api:

@@ -59,7 +59,7 @@ class Api:
 
 PUBLIC = {"root", "health", "schema", "docs", "set_language", "admin:login"}
 # Open to whoever has the address; each has tests of its own.
-BY_TOKEN = {"join", "chat", "chat_messages"}
+BY_TOKEN = {"prometheus", "join", "chat", "chat_messages"}
 ACCOUNT = {"admin:logout", "admin:password_change", "admin:password_change_done"}
 CASES = {
     "admin:index": Page(EVERYONE),
@@ -386,7 +386,8 @@ def test_the_tables_without_row_security_are_a_short_named_list(db):
             name for (name,) in cursor.fetchall() if not name.startswith(("django_", "auth_", "axes_"))
         }
     assert open_tables == {
-        f"tenants_{name}" for name in ("merchant", "user", "membership", "apikey", "invitation", "ratewindow")
+        f"tenants_{name}"
+        for name in ("merchant", "user", "membership", "apikey", "invitation", "ratewindow", "tally")
     }
 
 

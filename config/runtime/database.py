@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import psycopg
 from pgmq.install import get_embedded_install_sql
@@ -17,13 +18,21 @@ from knowledge.tenants.privileges import BYPASSES_ROW_SECURITY, PLAIN_ROLE
 
 APP, ADMIN = "DATABASE_URL", "SHOPKB_ADMIN_DATABASE_URL"
 MIGRATION_LOCK = 0x5B0B4B
+COUNT_TRIGRAMS = "SELECT cardinality(show_trgm('几点关门'))"
+NO_TRIGRAMS = "this database cannot search Chinese; create it with TEMPLATE template0 ENCODING 'UTF8' LC_CTYPE 'C.UTF-8'."
+
+
+@cache
+def is_embedded() -> bool:
+    """First asked before `available` points DATABASE_URL at the embedded server."""
+    return not environment.text(APP)
 
 
 @contextmanager
 def available() -> Iterator[None]:
     """Have DATABASE_URL lead to a live server for the block, starting the embedded one if need be."""
     with ExitStack() as stack:
-        if not environment.text(APP):
+        if is_embedded():
             os.environ.update(stack.enter_context(Cluster(home.data_folder()).running()))
         _connect(APP).close()
         yield
@@ -79,13 +88,8 @@ def _check_server(admin: psycopg.Connection) -> None:
             raise SetupError("the server has no pgvector; install it, or unset SHOPKB_EMBEDDING_MODEL.")
         admin.execute("CREATE EXTENSION IF NOT EXISTS vector")
     admin.execute("CREATE EXTENSION IF NOT EXISTS pg_trgm")
-    if admin.info.parameter_status("server_encoding") != "UTF8" or not _value(
-        admin, "SELECT cardinality(show_trgm('几点关门'))"
-    ):
-        raise SetupError(
-            "this database cannot search Chinese; create it with "
-            "TEMPLATE template0 ENCODING 'UTF8' LC_CTYPE 'C.UTF-8'."
-        )
+    if admin.info.parameter_status("server_encoding") != "UTF8" or not _value(admin, COUNT_TRIGRAMS):
+        raise SetupError(NO_TRIGRAMS)
 
 
 def _application_role(admin: psycopg.Connection) -> sql.Identifier:

@@ -15,7 +15,7 @@ from config.environment import SetupError
 
 # PostgreSQL refuses to run as root, and another account cannot reach into root's home.
 ROOT_FOLDER = Path("/var/lib/shopkb")
-ADDRESS_FILE = "address"
+ADDRESS_FILE, KEY_FILE, UP_LOCK = "address", "secret-key", "up.lock"
 
 
 def is_root() -> bool:
@@ -56,10 +56,19 @@ def cache_folder() -> Path:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path, how: int = fcntl.LOCK_EX) -> Iterator[None]:
     with path.open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+        fcntl.flock(file, how)
         yield
+
+
+def is_up() -> bool:
+    with (data_folder() / UP_LOCK).open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
 
 
 def write_private(path: Path, content: str) -> None:
@@ -72,7 +81,7 @@ def write_private(path: Path, content: str) -> None:
 
 
 def secret_key() -> str:
-    path = data_folder() / "secret-key"
+    path = data_folder() / KEY_FILE
     with locked(path.with_suffix(".lock")):
         if not path.exists():
             write_private(path, secrets.token_urlsafe(48))

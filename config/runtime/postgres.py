@@ -63,10 +63,18 @@ class Cluster:
                     self._run(self.data, "pg_ctl", "stop", "--mode=fast")
                     fcntl.flock(users, fcntl.LOCK_UN)
 
+    def revive(self) -> None:
+        """Start the server again if it has died, on the port that its users know."""
+        self.state = json.loads(self.state_file.read_text())
+        if not self._answers():
+            print("Restarting the database.", file=sys.stderr)
+            with home.locked(self.folder / "postgres.lock"), suppress(SetupError):
+                self._start(keep_port=True)
+
     def _url(self, role: str) -> str:
         return f"postgresql://{role}:{self.state[role]}@127.0.0.1:{self.state['port']}/shopkb"
 
-    def _start(self) -> None:
+    def _start(self, *, keep_port: bool = False) -> None:
         if self.data.exists():
             if not self.state_file.exists():
                 raise SetupError(
@@ -82,7 +90,7 @@ class Cluster:
         while not self._answers():
             if time.monotonic() > deadline:
                 raise SetupError(f"PostgreSQL does not start; the cause is at the end of {self.log}.")
-            port = free_port(self.state["port"])
+            port = self.state["port"] if keep_port else free_port(self.state["port"])
             options = f"-p {port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
             if self._run(self.data, "pg_ctl", "start", "-o", options):
                 self.state["port"] = port

@@ -2,13 +2,14 @@
 
 import ctypes
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -19,6 +20,8 @@ from config.environment import SetupError
 
 WEB_THREADS = 8
 STOP_SECONDS = 8
+LOG_BYTES = 50_000_000
+CHILD_VARIABLES = {"CELERY_SKIP_CHECKS": "1"}
 PR_SET_PDEATHSIG = 1
 
 
@@ -38,27 +41,32 @@ def _die_with_parent() -> None:
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
+def service_commands(host: str, port: int) -> dict[str, list[str]]:
+    """Each follows `python -m`."""
+    celery = ["celery", "--app=config.celery"]
+    return {
+        "web": [
+            "granian",
+            "--interface=wsgi",
+            f"--host={host}",
+            f"--port={port}",
+            f"--workers={environment.number('SHOPKB_WEB_PROCESSES', 1)}",
+            f"--blocking-threads={WEB_THREADS}",
+            "--workers-kill-timeout=3",
+            "config.wsgi:application",
+        ],
+        "worker": [*celery, "worker", "--loglevel=info", "--without-mingle", "--without-gossip"],
+        "scheduler": [*celery, "beat", "--loglevel=info", "--scheduler=celery.beat:Scheduler"],
+    }
+
+
 class Services:
     def __init__(self, folder: Path, host: str, port: int) -> None:
         self.folder = folder
         self.logs = folder / "logs"
         self.stopping = threading.Event()
         self.children: dict[str, subprocess.Popen[bytes]] = {}
-        celery = ["celery", "--app=config.celery"]
-        self.commands = {
-            "web": [
-                "granian",
-                "--interface=wsgi",
-                f"--host={host}",
-                f"--port={port}",
-                f"--workers={environment.number('SHOPKB_WEB_PROCESSES', 1)}",
-                f"--blocking-threads={WEB_THREADS}",
-                "--workers-kill-timeout=3",
-                "config.wsgi:application",
-            ],
-            "worker": [*celery, "worker", "--loglevel=info", "--without-mingle", "--without-gossip"],
-            "scheduler": [*celery, "beat", "--loglevel=info", "--scheduler=celery.beat:Scheduler"],
-        }
+        self.commands = service_commands(host, port)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -88,13 +96,21 @@ class Services:
         for name in self.commands.keys() - self.children.keys():
             self._start(name)
 
-    def supervise(self) -> None:
+    def supervise(self, tend_database: Callable[[], None]) -> None:
         while not self.stopping.wait(2):
+            tend_database()
+            self._rotate_logs()
             for name, child in self.children.items():
                 if child.poll() is not None:
                     print(f"Restarting the {name} process; see {self.logs / name}.log.", file=sys.stderr)
                     self._kill_group(child)
                     self._start(name)
+
+    def _rotate_logs(self) -> None:
+        for log in self.logs.glob("*.log"):
+            if log.stat().st_size > LOG_BYTES:
+                shutil.copy(log, log.with_suffix(".old"))
+                os.truncate(log, 0)
 
     def _start(self, name: str) -> None:
         with (self.logs / f"{name}.log").open("ab") as log:
@@ -104,7 +120,7 @@ class Services:
                 stdout=log,
                 stderr=log,
                 cwd=self.folder,  # A config.py in the caller's folder would shadow our package.
-                env=os.environ | {"SHOPKB_HOME": str(self.folder), "CELERY_SKIP_CHECKS": "1"},
+                env=os.environ | CHILD_VARIABLES | {"SHOPKB_HOME": str(self.folder)},
                 start_new_session=True,
                 preexec_fn=_die_with_parent if sys.platform == "linux" else None,
             )

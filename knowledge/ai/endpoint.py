@@ -8,6 +8,8 @@ from typing import Any
 
 import httpx
 
+from knowledge.tenants import telemetry
+
 logger = logging.getLogger(__name__)
 
 REST_SECONDS = 30
@@ -37,9 +39,11 @@ class Endpoint:
             # One merchant's unacceptable text must not switch the model off for all.
             self.resting_until = 0 if status in (400, 413, 422) else time.monotonic() + REST_SECONDS
             cause = f"HTTP {status}" if status else type(error).__name__
+            telemetry.count("shopkb_model_calls_total", route=route, outcome="failed")
             logger.warning("The model endpoint failed on %s: %s", route, cause)
             raise Unavailable(cause) from error
         self.resting_until = 0
+        telemetry.count("shopkb_model_calls_total", route=route, outcome="ok")
         return answer
 
     def _retrying(self, url: str, body: dict[str, Any], timeout: float, retries: int) -> dict[str, Any]:

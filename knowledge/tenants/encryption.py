@@ -8,16 +8,18 @@ from django.db import models
 from django.utils.crypto import salted_hmac
 
 
-def _cipher() -> Fernet:
-    return Fernet(urlsafe_b64encode(salted_hmac("shopkb.stored-secrets", "", algorithm="sha256").digest()))
+def cipher(key: str | None = None) -> Fernet:
+    return Fernet(
+        urlsafe_b64encode(salted_hmac("shopkb.stored-secrets", "", key, algorithm="sha256").digest())
+    )
 
 
 class EncryptedText(models.TextField):
     def get_prep_value(self, value: str) -> str:
-        return _cipher().encrypt(value.encode()).decode()
+        return cipher().encrypt(value.encode()).decode()
 
     def from_db_value(self, value: str, *_: Any) -> str:
         try:
-            return _cipher().decrypt(value).decode()
+            return cipher().decrypt(value).decode()
         except InvalidToken:
             return ""  # The secret key has changed; the value must be entered again.

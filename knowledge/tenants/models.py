@@ -264,3 +264,10 @@ class RateWindow(models.Model):
     bucket = models.CharField(max_length=100, primary_key=True)
     minute = models.BigIntegerField()
     count = models.IntegerField()
+
+
+class Tally(models.Model):
+    """One of the operator's counters, summed over every process."""
+
+    series = models.TextField(primary_key=True)
+    value = models.FloatField()

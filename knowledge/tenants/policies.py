@@ -21,7 +21,10 @@ def merchant_models() -> list[type[Model]]:
 def secure_tables(connection: BaseDatabaseWrapper) -> None:
     with transaction.atomic(using=connection.alias), connection.cursor() as cursor:
         tables = set(connection.introspection.table_names(cursor))
-        cursor.execute("SELECT conname FROM pg_constraint UNION SELECT polname FROM pg_policy")
+        cursor.execute(
+            "SELECT conname FROM pg_constraint UNION SELECT polname FROM pg_policy "
+            "UNION SELECT relname || '_forced' FROM pg_class WHERE relrowsecurity AND relforcerowsecurity"
+        )
         existing = {name for (name,) in cursor.fetchall()}
         for model in merchant_models():
             if model._meta.db_table in tables:
@@ -50,10 +53,10 @@ def _statements(model: type[Model]) -> dict[str, str]:
     table = model._meta.db_table
     statements = {}
     if model._meta.label not in DIRECTORY:
-        statements[f"{table}_own_rows"] = (
-            f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;"
-            f"CREATE POLICY {table}_own_rows ON {table} USING ({OWN_ROWS})"
+        statements[f"{table}_forced"] = (
+            f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY"
         )
+        statements[f"{table}_own_rows"] = f"CREATE POLICY {table}_own_rows ON {table} USING ({OWN_ROWS})"
         if condition := _shop_condition(model):
             statements[f"{table}_own_shops"] = (
                 f"CREATE POLICY {table}_own_shops ON {table} AS RESTRICTIVE USING ({UNLIMITED} OR {condition})"

@@ -1,6 +1,5 @@
 """Hides personal details before text is listed, sent out or logged."""
 
-import logging
 import re
 
 _DIGIT = r"[\d][ \-－]?"
@@ -30,10 +29,3 @@ def mask(text: str) -> str:
     for label, pattern in _COMPILED:
         text = pattern.sub(label, text)
     return text
-
-
-class MaskingFormatter(logging.Formatter):
-    """Nothing logs a customer's words on purpose, but a database error may quote them."""
-
-    def format(self, record: logging.LogRecord) -> str:
-        return mask(super().format(record))

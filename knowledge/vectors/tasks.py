@@ -6,7 +6,9 @@ from celery import shared_task
 from knowledge.ai import embeddings
 from knowledge.ai.endpoint import Unavailable
 from knowledge.tenants.models import Merchant
+from knowledge.tenants.scope import inside
 from knowledge.vectors import passages, store
+from knowledge.vectors.models import Embedding, Space
 
 logger = logging.getLogger(__name__)
 
@@ -31,3 +33,11 @@ def sweep() -> None:
     """Catches a change of model, a lost task, and an endpoint that has come back."""
     for merchant_id in Merchant.objects.filter(uses_vectors=True).values_list("pk", flat=True):
         embed_knowledge(merchant_id)
+
+
+def embed_again(merchant: Merchant) -> None:
+    """The passages' vectors went with their passages, and sweeps make them again."""
+    with inside(merchant):
+        Embedding.objects.all().delete()
+        Space.objects.all().delete()
+    embed_knowledge(merchant.pk)

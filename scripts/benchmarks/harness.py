@@ -87,7 +87,7 @@ def web_server(application: str = "config.wsgi:application") -> Iterator[tuple[h
         f"--port={port}",
         application,
     ]
-    with subprocess.Popen([sys.executable, "-m", *command], cwd=ROOT) as server:
+    with subprocess.Popen([sys.executable, "-m", *command], cwd=ROOT, stderr=subprocess.DEVNULL) as server:
         try:
             with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=120) as client:
                 for _ in range(300):

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from knowledge.models import Article, Usage
 from knowledge.search import Question, Questions
+from knowledge.tenants import telemetry
 from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.background import take_turns
 from knowledge.tenants.models import Shop, digest
@@ -71,7 +72,9 @@ def receive(message: Message, *, by: Actor) -> dict[str, Any]:
             _mark_repeated(turn, now)
         turn.save()
         cite(turn, reply.cited, reply.override_versions)
-        return turn.response
+    if not (by.is_test or message.channel == Channel.SAMPLE):
+        telemetry.count("shopkb_turns_total", action=turn.action)
+    return turn.response
 
 
 def _advice(message: Message, questions: Questions, by: Actor) -> Advice | None:

@@ -160,7 +160,7 @@ def test_the_dashboard_compares_breaks_down_and_stays_current_at_a_fixed_query_c
         ("时间", 21, 1),
     ]
     assert [article.title for article in page["unused"]] == ["没人问"]
-    [versions] = browser.get(f"/admin/answers/{hours.pk}/").context["below"]
+    versions = browser.get(f"/admin/answers/{hours.pk}/").context["below"][-1]
     assert [(row["version"], row["total_hits"], row["total_not_useful"]) for row in versions.data] == [
         (2, 20, 0),
         (1, 2, 1),

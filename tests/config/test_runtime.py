@@ -9,7 +9,7 @@ import psycopg
 import pytest
 
 from config.runtime.postgres import Cluster, free_port
-from tests.server import ROOT, Server, eventually
+from tests.server import ROOT, Server, assert_one_line, eventually
 
 pytestmark = pytest.mark.slow
 
@@ -17,12 +17,6 @@ pytestmark = pytest.mark.slow
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
-def assert_one_line(result, *words):
-    lines = [line for line in result.stderr.splitlines() if not line.endswith("...")]
-    assert (result.returncode, len(lines)) == (1, 1), result.stderr
-    assert all(word in lines[0] for word in words), lines
 
 
 def test_up_stops_whole_and_comes_back_with_the_same_data_even_after_a_kill(tmp_path):

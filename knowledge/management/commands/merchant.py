@@ -1,4 +1,5 @@
 from argparse import ArgumentParser, BooleanOptionalAction
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -6,13 +7,13 @@ from django.core.management import CommandError
 from django.urls import reverse
 
 from knowledge.actions.merchants import open_merchant
-from knowledge.tenants import commands
+from knowledge.tenants import commands, leaving
 from knowledge.tenants.actions import change_settings
 from knowledge.tenants.scope import inside
 
 
 class Command(commands.Command):
-    help = "Create a merchant, or set what it may use."
+    help = "Create, export or delete a merchant, or set what it may use."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -29,9 +30,29 @@ class Command(commands.Command):
             "--ai-consent", action=BooleanOptionalAction, help="the merchant has agreed to it"
         )
         change.add_argument("--ai-budget", type=int, metavar="TOKENS", help="tokens a month")
+        export = actions.add_parser("export", help="write all its data to a zip of JSON Lines files")
+        export.add_argument("slug")
+        export.add_argument("-o", "--output", required=True, type=Path, metavar="FILE")
+        delete = actions.add_parser("delete", help="delete it with all its data, for good")
+        delete.add_argument("slug")
+        delete.add_argument("--yes", action="store_true", help="confirm it")
 
     def handle(self, *, action: str, **options: Any) -> None:
-        (self.create if action == "create" else self.change)(**options)
+        getattr(self, "change" if action == "set" else action)(**options)
+
+    def export(self, *, slug: str, output: Path, **options: Any) -> None:
+        merchant = commands.MerchantCommand.operator_of(slug).merchant
+        output.touch(0o600)
+        with output.open("wb") as file:
+            leaving.export(merchant, file)
+        self.stdout.write(f"Exported {slug} to {output}.")
+
+    def delete(self, *, slug: str, yes: bool, **options: Any) -> None:
+        merchant = commands.MerchantCommand.operator_of(slug).merchant
+        if not yes:
+            raise CommandError(f"this deletes {merchant} with all its data, for good; to go on, add --yes.")
+        leaving.delete(merchant)
+        self.stdout.write(f"Deleted {slug}.")
 
     def create(self, *, slug: str, name: str, template: str, **options: Any) -> None:
         opened = open_merchant(slug, name, template=template)

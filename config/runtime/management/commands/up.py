@@ -1,3 +1,4 @@
+import fcntl
 import os
 from argparse import ArgumentParser
 from typing import Any
@@ -6,7 +7,8 @@ from django.conf import settings
 from django.core.management import BaseCommand
 from django.db import connections
 
-from config.runtime import demo, home
+from config.runtime import database, demo, home
+from config.runtime.postgres import Cluster
 from config.runtime.processes import Services, check_port
 
 
@@ -34,7 +36,7 @@ class Command(BaseCommand):
         home.write_private(folder / home.ADDRESS_FILE, address)
 
         services = Services(folder, host, port)
-        with services.running():
+        with home.locked(folder / home.UP_LOCK, fcntl.LOCK_SH), services.running():
             services.wait_until_healthy(address)
             if not services.stopping.is_set():
                 services.start_background()
@@ -42,7 +44,7 @@ class Command(BaseCommand):
                 self.stdout.write(f"  Data:     {folder}")
                 self.stdout.write(self.describe(access, address) if access else FIRST_MERCHANT)
                 self.stdout.flush()
-            services.supervise()
+            services.supervise(Cluster(folder).revive if database.is_embedded() else lambda: None)
 
     @staticmethod
     def describe(access: dict[str, str], address: str) -> str:

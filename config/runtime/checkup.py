@@ -1,0 +1,134 @@
+"""What `doctor` checks. A check raises a SetupError that names the fix, or says why it does not apply."""
+
+import time
+from collections.abc import Iterator
+
+from celery import current_app
+from django.conf import settings
+from django.db import connection, connections
+from django.db.migrations.executor import MigrationExecutor
+
+from config.environment import SetupError
+from config.runtime import database, home
+from knowledge.ai import embeddings
+from knowledge.ai.endpoint import Unavailable, endpoint
+from knowledge.tenants import telemetry
+from knowledge.tenants.policies import DIRECTORY, merchant_models
+from knowledge.tenants.privileges import BYPASSES_ROW_SECURITY
+
+WORKER_SECONDS = 3 * telemetry.FLUSH_SECONDS
+
+
+def _is_behind() -> bool:
+    executor = MigrationExecutor(connections["admin"])
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def _column(query: str) -> list[object]:
+    with connection.cursor() as cursor:
+        cursor.execute(query)
+        return [row[0] for row in cursor.fetchall()]
+
+
+def _tables() -> None:
+    if _is_behind():
+        raise SetupError("its tables are missing or old; run: shopkb migrate")
+
+
+def _extensions() -> None:
+    wanted = {"pg_trgm", "vector"} if settings.EMBEDDING_MODEL else {"pg_trgm"}
+    if missing := wanted.difference(_column("SELECT extname FROM pg_extension")):
+        raise SetupError(
+            f"{' and '.join(sorted(missing))} is not installed in the database; run: shopkb migrate"
+        )
+
+
+def _trigrams() -> None:
+    if not _column("SELECT 1 FROM pg_extension WHERE extname = 'pg_trgm'"):
+        raise SetupError("they need pg_trgm; run: shopkb migrate")
+    if not _column(database.COUNT_TRIGRAMS)[0]:
+        raise SetupError(database.NO_TRIGRAMS)
+
+
+def _row_security() -> None:
+    if _is_behind():
+        raise SetupError("it is set up with the tables; run: shopkb migrate")
+    if _column(BYPASSES_ROW_SECURITY)[0]:
+        raise SetupError("the login bypasses it; put a plain role in DATABASE_URL.")
+    secured = _column(
+        "SELECT relname FROM pg_class JOIN pg_policy ON polrelid = pg_class.oid "
+        "WHERE relrowsecurity AND relforcerowsecurity AND polname = relname || '_own_rows'"
+    )
+    tables = {model._meta.db_table for model in merchant_models() if model._meta.label not in DIRECTORY}
+    if exposed := tables.difference(secured):
+        raise SetupError(f"it is off on {', '.join(sorted(exposed))}; run: shopkb migrate")
+
+
+def _worker() -> str | None:
+    if database.is_embedded() and not home.is_up():
+        return "ShopKB is not running; start it with: shopkb up"
+    if _is_behind():
+        raise SetupError("it needs the tables; run: shopkb migrate")
+    sent = time.time()
+    try:
+        current_app.send_task("knowledge.tenants.tasks.ping", retry=False)
+    except Exception as error:  # Each broker's client has exceptions of its own.
+        raise SetupError("the broker does not answer; start it, or correct CELERY_BROKER_URL.") from error
+    while telemetry.last_task_queued_at() < sent:
+        if time.time() > sent + WORKER_SECONDS:
+            raise SetupError(
+                "no worker took a test task; read its log, or start one with: shopkb serve worker"
+            )
+        time.sleep(0.3)
+    return None
+
+
+def _embedding_model() -> str | None:
+    if not settings.EMBEDDING_MODEL:
+        return "none is set"
+    try:
+        embeddings.embed(["几点关门"], None, questions=True, urgent=bool(settings.EMBEDDING_URL))
+    except Unavailable as cause:
+        fix = (
+            "check SHOPKB_EMBEDDING_URL, _KEY and _MODEL"
+            if settings.EMBEDDING_URL
+            else "run: scripts/install local"
+        )
+        raise SetupError(f"it failed ({cause}); {fix}.") from cause
+    return None
+
+
+def _language_model() -> str | None:
+    if not settings.LLM_URL:
+        return "none is set"
+    body = {"model": settings.LLM_MODEL, "messages": [{"role": "user", "content": "ping"}], "max_tokens": 5}
+    try:
+        server = endpoint(settings.LLM_URL, settings.LLM_KEY)
+        if "choices" not in server.post(
+            "/chat/completions", body | settings.LLM_EXTRA, timeout=settings.LLM_TIMEOUT
+        ):
+            raise Unavailable("the reply holds no text")
+    except Unavailable as cause:
+        raise SetupError(f"it failed ({cause}); check SHOPKB_LLM_URL, _KEY and _MODEL.") from cause
+    return None
+
+
+CHECKS = {
+    "database": _tables,
+    "extensions": _extensions,
+    "Chinese trigrams": _trigrams,
+    "row security": _row_security,
+    "worker": _worker,
+    "embedding model": _embedding_model,
+    "language model": _language_model,
+}
+
+
+def findings() -> Iterator[tuple[str, str, str]]:
+    for name, check in CHECKS.items():
+        try:
+            remark = check()
+        except SetupError as error:
+            yield name, "FAIL", str(error)
+        else:
+            yield name, "off" if remark else "ok", remark or ""

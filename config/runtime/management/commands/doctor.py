@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+
+from config.runtime import checkup
+from knowledge.tenants import commands
+
+
+class Command(commands.Command):
+    help = "Check the database, extensions, Chinese trigrams, row security, the worker and the models."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, **options: Any) -> None:
+        findings = []
+        for name, state, detail in checkup.findings():
+            findings.append({"check": name, "state": state, "detail": detail})
+            if not options["json"]:
+                self.stdout.write(f"{state:5} {name}{': ' * bool(detail)}{detail}")
+        if options["json"]:
+            self.print_json(findings)
+        if failed := [finding["check"] for finding in findings if finding["state"] == "FAIL"]:
+            raise CommandError(f"these need attention: {', '.join(failed)}.")

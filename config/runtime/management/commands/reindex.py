@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.apps import apps
+from django.utils.module_loading import import_string
+
+from analytics import rollup
+from knowledge.actions.applying import reindex
+from knowledge.documents import syncing
+from knowledge.tenants import commands
+from knowledge.tenants.models import Merchant
+from knowledge.tenants.scope import inside
+
+
+class Command(commands.Command):
+    help = "Rebuild all derived data: search rows, passages, links, counters, daily figures and vectors."
+
+    def handle(self, **options: Any) -> None:
+        for merchant in Merchant.objects.order_by("pk"):
+            with inside(merchant):
+                articles, documents = reindex(merchant), syncing.reindex()
+            with inside(merchant):
+                rollup.recount(merchant)
+            if apps.is_installed("knowledge.vectors"):
+                import_string("knowledge.vectors.tasks.embed_again")(merchant)
+            self.stdout.write(f"{merchant.slug}: {articles} articles, {documents} documents")

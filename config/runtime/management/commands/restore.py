@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from config.runtime.backups import restore
+from knowledge.tenants import commands
+from knowledge.tenants.models import Merchant
+
+
+class Command(commands.Command):
+    help = "Bring a backup back, into an empty data folder or database."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument(
+            "--overwrite", "--force", action="store_true", help="replace the data that is there"
+        )
+
+    def handle(self, *, file: Path, overwrite: bool, **options: Any) -> None:
+        restore(file, self.stderr.write, overwrite=overwrite)
+        self.stdout.write(
+            f"Restored {Merchant.objects.count()} merchants. If ShopKB is running, start it again."
+        )

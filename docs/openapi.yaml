@@ -1,0 +1,2626 @@
+openapi: 3.0.3
+info:
+  title: ShopKB
+  version: '1'
+  description: Answers for a shop's customers, and the articles behind them.
+paths:
+  /api/dify/retrieval:
+    post:
+      operationId: api_dify_retrieval_create
+      description: Dify's external knowledge API. `knowledge_id` is the merchant's
+        slug or a shop's code.
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DifyRequestRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DifyResponse'
+          description: ''
+  /api/v1/answer:
+    post:
+      operationId: api_v1_answer_create
+      description: Reply to a customer's message, and record the turn. "I don't know"
+        is a 200.
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AnswerRequestRequest'
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AnswerResponse'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/articles:
+    get:
+      operationId: list_articles
+      description: List articles, oldest first.
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+        description: Set in the `next` address.
+      - in: query
+        name: key
+        schema:
+          type: string
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          default: 100
+      - in: query
+        name: status
+        schema:
+          enum:
+          - published
+          - draft
+          - archived
+          type: string
+          minLength: 1
+        description: |-
+          * `published` - In use
+          * `draft` - Draft
+          * `archived` - Taken down
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredArticlePage'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    post:
+      operationId: api_v1_articles_create
+      description: Add an article. A high-risk one waits for a person's approval (202).
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewArticleRequest'
+      security:
+      - key: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredArticle'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangeStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/articles/{article_id}:
+    get:
+      operationId: api_v1_articles_retrieve
+      description: Read an article.
+      parameters:
+      - in: path
+        name: article_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredArticle'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    patch:
+      operationId: api_v1_articles_partial_update
+      description: Change some fields; `base_version` is required. To take it down,
+        set `status` to `archived`.
+      parameters:
+      - in: path
+        name: article_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedArticlePatchRequest'
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredArticle'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangeStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/articles/{article_id}/restore:
+    post:
+      operationId: api_v1_articles_restore_create
+      description: Make an old version's content the next version.
+      parameters:
+      - in: path
+        name: article_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RestoreRequestRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredArticle'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangeStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/articles/{article_id}/versions:
+    get:
+      operationId: api_v1_articles_versions_retrieve
+      description: List an article's versions, newest first.
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+        description: Set in the `next` address.
+      - in: path
+        name: article_id
+        schema:
+          type: integer
+        required: true
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          default: 100
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VersionPage'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/ask:
+    post:
+      operationId: api_v1_ask_create
+      description: Answer a staff question from the articles and documents, with sources.
+        Not for customers.
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AskRequestRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AskResponse'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/change-sets:
+    post:
+      operationId: api_v1_change_sets_create
+      description: Have the assistant plan a change. It waits for a person (202);
+        with nothing to change, `remarks` say why.
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ProposalRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Planned'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Planned'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/change-sets/{change_set_id}:
+    get:
+      operationId: api_v1_change_sets_retrieve
+      description: See what became of a change set.
+      parameters:
+      - in: path
+        name: change_set_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredChangeSet'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/changes/{change_id}:
+    get:
+      operationId: api_v1_changes_retrieve
+      description: See what became of a write that had to wait.
+      parameters:
+      - in: path
+        name: change_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangeStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/conversations/{conversation_id}/close:
+    post:
+      operationId: api_v1_conversations_close_create
+      description: End a conversation and its ticket. One with a safety or complaint
+        case is refused (409).
+      parameters:
+      - in: path
+        name: conversation_id
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: shop
+        schema:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/conversations/{conversation_id}/drafts:
+    get:
+      operationId: api_v1_conversations_drafts_retrieve
+      description: The drafts that came of a conversation.
+      parameters:
+      - in: path
+        name: conversation_id
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: shop
+        schema:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Learned'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    post:
+      operationId: api_v1_conversations_drafts_create
+      description: Save a conversation as knowledge, in the background. Its unreviewed
+        drafts are replaced.
+      parameters:
+      - in: path
+        name: conversation_id
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: shop
+        schema:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/conversations/{conversation_id}/replies:
+    get:
+      operationId: api_v1_conversations_replies_retrieve
+      description: What staff wrote to the customer, oldest first.
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+          default: 0
+        description: The `cursor` of the last response.
+      - in: path
+        name: conversation_id
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          default: 100
+      - in: query
+        name: shop
+        schema:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Feed'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/customers/{customer_id}:
+    delete:
+      operationId: api_v1_customers_destroy
+      description: Erase everything that a customer wrote. No figure changes.
+      parameters:
+      - in: path
+        name: customer_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Erased'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/documents:
+    get:
+      operationId: list_documents
+      description: List documents, oldest first.
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+        description: Set in the `next` address.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          default: 100
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ListedDocumentPage'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    post:
+      operationId: api_v1_documents_create
+      description: Upload a file or an archive. The worker reads it; follow it at
+        /jobs/{job_id}.
+      tags:
+      - api
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/UploadRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/documents/{document_id}:
+    get:
+      operationId: api_v1_documents_retrieve
+      description: Read a document's text.
+      parameters:
+      - in: path
+        name: document_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WholeDocument'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    delete:
+      operationId: api_v1_documents_destroy
+      description: Remove a document.
+      parameters:
+      - in: path
+        name: document_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/documents/{document_id}/drafts:
+    post:
+      operationId: api_v1_documents_drafts_create
+      description: Turn a menu, a notice or a question sheet into drafts.
+      parameters:
+      - in: path
+        name: document_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DraftBatch'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/drafts:
+    get:
+      operationId: list_drafts
+      description: List drafts, oldest first.
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+        description: Set in the `next` address.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          default: 100
+      - in: query
+        name: status
+        schema:
+          enum:
+          - pending
+          - accepted
+          - merged
+          - split
+          - filed
+          - discarded
+          - replaced
+          type: string
+          default: pending
+          minLength: 1
+        description: |-
+          * `pending` - Waiting for review
+          * `accepted` - Became an answer
+          * `merged` - Merged
+          * `split` - Split up
+          * `filed` - Kept for staff
+          * `discarded` - Discarded
+          * `replaced` - Replaced by a newer draft
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredDraftPage'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    post:
+      operationId: api_v1_drafts_create
+      description: Hand in a note for review, and get advice on it. The duplicate
+        of a waiting draft is 409.
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDraftRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredDraft'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/drafts/{draft_id}:
+    get:
+      operationId: api_v1_drafts_retrieve
+      description: Read a draft, and see what became of it.
+      parameters:
+      - in: path
+        name: draft_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredDraft'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/drafts/batch:
+    post:
+      operationId: api_v1_drafts_batch_create
+      description: Hand in several notes. Duplicates are counted and left out.
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDraftsRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DraftBatch'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/events:
+    get:
+      operationId: api_v1_events_retrieve
+      description: What happened to tickets, oldest first.
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+          default: 0
+        description: The `cursor` of the last response.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          default: 100
+      - in: query
+        name: shop
+        schema:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Feed'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/jobs/{job_id}:
+    get:
+      operationId: api_v1_jobs_retrieve
+      description: See how background work is going.
+      parameters:
+      - in: path
+        name: job_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/metrics:
+    get:
+      operationId: api_v1_metrics_retrieve
+      description: 'The rates over some business dates: by default the last seven,
+        today included.'
+      parameters:
+      - in: query
+        name: from
+        schema:
+          type: string
+          format: date
+          nullable: true
+      - in: query
+        name: shop
+        schema:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+      - in: query
+        name: to
+        schema:
+          type: string
+          format: date
+          nullable: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Figures'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/search:
+    post:
+      operationId: api_v1_search_create
+      description: Rank the articles for a question, best first. Records nothing.
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SearchRequestRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SearchResponse'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/turns/{turn_id}/feedback:
+    post:
+      operationId: api_v1_turns_feedback_create
+      description: Say whether a reply helped. The latest vote wins; null withdraws
+        it.
+      parameters:
+      - in: path
+        name: turn_id
+        schema:
+          type: string
+          format: uuid
+        required: true
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/VoteRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Vote'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /v1/chat/completions:
+    post:
+      operationId: v1_chat_completions_create
+      description: Answer the last user message. `user` identifies the conversation;
+        other parameters are ignored.
+      tags:
+      - v1
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChatRequestRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /v1/models:
+    get:
+      operationId: v1_models_retrieve
+      description: The one model, for clients that list them.
+      tags:
+      - v1
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+components:
+  schemas:
+    ActionEnum:
+      enum:
+      - answer
+      - clarify
+      - fallback
+      - handoff
+      - smalltalk
+      - silent
+      type: string
+      description: |-
+        * `answer` - answer
+        * `clarify` - clarify
+        * `fallback` - fallback
+        * `handoff` - handoff
+        * `smalltalk` - smalltalk
+        * `silent` - silent
+    Advice:
+      type: object
+      properties:
+        action:
+          type: string
+          description: merge, new or split
+        target:
+          type: string
+          nullable: true
+        reason:
+          type: string
+        confidence:
+          type: string
+          description: high, medium or low
+      required:
+      - action
+      - confidence
+      - reason
+    AnswerRequestRequest:
+      type: object
+      properties:
+        text:
+          type: string
+          default: ''
+          description: Required unless `choice` is given.
+          maxLength: 4000
+        conversation_id:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+        message_id:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+        customer_id:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+        shop:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+        choice:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+          nullable: true
+          description: An option's id, or 0 for none of them.
+    AnswerResponse:
+      type: object
+      properties:
+        turn_id:
+          type: string
+          format: uuid
+        action:
+          $ref: '#/components/schemas/ActionEnum'
+        reply:
+          type: string
+        confidence:
+          type: number
+          format: double
+        citations:
+          type: array
+          items:
+            $ref: '#/components/schemas/Citation'
+        cited_article_ids:
+          type: array
+          items:
+            type: integer
+        options:
+          type: array
+          items:
+            $ref: '#/components/schemas/Option'
+        handoff:
+          allOf:
+          - $ref: '#/components/schemas/Handoff'
+          nullable: true
+        intent:
+          type: string
+          nullable: true
+          description: One of the merchant's categories.
+        degraded:
+          type: array
+          items:
+            type: string
+      required:
+      - action
+      - citations
+      - cited_article_ids
+      - confidence
+      - degraded
+      - handoff
+      - intent
+      - options
+      - reply
+      - turn_id
+    AskRequestRequest:
+      type: object
+      properties:
+        query:
+          type: string
+          minLength: 1
+          maxLength: 1000
+        mode:
+          allOf:
+          - $ref: '#/components/schemas/ModeEnum'
+          default: auto
+        max_rounds:
+          type: integer
+          maximum: 100
+          minimum: 1
+          default: 5
+        folder:
+          type: string
+          nullable: true
+          default: ''
+          description: A collection, a folder in one, or a category.
+          maxLength: 200
+        shop:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+        graph:
+          type: boolean
+          default: true
+          description: Follow links.
+        multi_query:
+          type: boolean
+          default: true
+          description: With a language model, also search its rewordings.
+        hyde:
+          type: boolean
+          default: false
+          description: With a language model, also search its guess at the answer.
+        rerank:
+          type: boolean
+          default: true
+          description: With a language model, have it order and grade the evidence.
+        write:
+          type: boolean
+          default: true
+          description: With a language model, have it write the answer.
+      required:
+      - query
+    AskResponse:
+      type: object
+      properties:
+        answer:
+          type: string
+          description: '[S1] is the first source.'
+        sources:
+          type: array
+          items:
+            $ref: '#/components/schemas/Source'
+        confidence:
+          type: number
+          format: double
+        abstained:
+          type: boolean
+        mode:
+          type: string
+        trace: {}
+      required:
+      - abstained
+      - answer
+      - confidence
+      - mode
+      - sources
+      - trace
+    ChangeStatus:
+      type: object
+      properties:
+        change_id:
+          type: integer
+        state:
+          $ref: '#/components/schemas/StateEnum'
+        article_id:
+          type: integer
+          nullable: true
+        reasons:
+          type: array
+          items:
+            type: string
+          readOnly: true
+          description: Why it needs approval.
+        note:
+          type: string
+      required:
+      - article_id
+      - change_id
+      - note
+      - reasons
+      - state
+    ChatRequestRequest:
+      type: object
+      properties:
+        messages:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          minItems: 1
+        stream:
+          type: boolean
+          nullable: true
+          default: false
+        user:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+        shop:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+      required:
+      - messages
+    Citation:
+      type: object
+      properties:
+        id:
+          type: integer
+        key:
+          type: string
+        title:
+          type: string
+        version:
+          type: integer
+      required:
+      - id
+      - key
+      - title
+      - version
+    ComparisonOperatorEnum:
+      enum:
+      - contains
+      - start with
+      - end with
+      - is
+      - in
+      - empty
+      - '='
+      - '>'
+      - <
+      - ≥
+      - ≤
+      - before
+      - after
+      - not contains
+      - is not
+      - not in
+      - not empty
+      - ≠
+      type: string
+      description: |-
+        * `contains` - contains
+        * `start with` - start with
+        * `end with` - end with
+        * `is` - is
+        * `in` - in
+        * `empty` - empty
+        * `=` - =
+        * `>` - >
+        * `<` - <
+        * `≥` - ≥
+        * `≤` - ≤
+        * `before` - before
+        * `after` - after
+        * `not contains` - not contains
+        * `is not` - is not
+        * `not in` - not in
+        * `not empty` - not empty
+        * `≠` - ≠
+    ConditionRequest:
+      type: object
+      properties:
+        name: {}
+        comparison_operator:
+          $ref: '#/components/schemas/ComparisonOperatorEnum'
+        value:
+          nullable: true
+      required:
+      - comparison_operator
+      - name
+    ConditionsRequest:
+      type: object
+      properties:
+        logical_operator:
+          nullable: true
+          default: and
+          oneOf:
+          - $ref: '#/components/schemas/LogicalOperatorEnum'
+          - $ref: '#/components/schemas/NullEnum'
+        conditions:
+          type: array
+          items:
+            $ref: '#/components/schemas/ConditionRequest'
+          nullable: true
+          maxItems: 50
+    DifyRequestRequest:
+      type: object
+      properties:
+        knowledge_id:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+        query:
+          type: string
+          minLength: 1
+          maxLength: 4000
+        retrieval_setting:
+          allOf:
+          - $ref: '#/components/schemas/SettingRequest'
+          default:
+            top_k: 3
+            score_threshold: 0.0
+        metadata_condition:
+          allOf:
+          - $ref: '#/components/schemas/ConditionsRequest'
+          nullable: true
+      required:
+      - query
+    DifyResponse:
+      type: object
+      properties:
+        records:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+      required:
+      - records
+    DraftBatch:
+      type: object
+      properties:
+        drafts:
+          type: array
+          items:
+            $ref: '#/components/schemas/StoredDraft'
+        duplicates:
+          type: integer
+      required:
+      - drafts
+      - duplicates
+    Erased:
+      type: object
+      properties:
+        conversations:
+          type: integer
+      required:
+      - conversations
+    Error:
+      type: object
+      properties:
+        error:
+          $ref: '#/components/schemas/ErrorDetail'
+      required:
+      - error
+    ErrorDetail:
+      type: object
+      properties:
+        code:
+          type: string
+        message:
+          type: string
+      required:
+      - code
+      - message
+    ExactEditRequest:
+      type: object
+      properties:
+        key:
+          type: string
+          nullable: true
+          minLength: 1
+          description: Leave it out to add an article.
+          maxLength: 200
+        base_version:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+          nullable: true
+          description: The version that you read.
+        values:
+          type: object
+          additionalProperties: {}
+          description: 'Any of: title, content, synonyms, tags, boundary, category,
+            status, valid_from, valid_until.'
+      required:
+      - values
+    Feed:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+        cursor:
+          type: integer
+      required:
+      - cursor
+      - results
+    Figures:
+      type: object
+      properties:
+        from:
+          type: string
+          format: date
+          nullable: true
+        to:
+          type: string
+          format: date
+          nullable: true
+        hit:
+          $ref: '#/components/schemas/Rate'
+        useful:
+          $ref: '#/components/schemas/Rate'
+        fallback:
+          $ref: '#/components/schemas/Rate'
+        stale:
+          $ref: '#/components/schemas/Rate'
+        resolution:
+          $ref: '#/components/schemas/Rate'
+        unclarified:
+          $ref: '#/components/schemas/Rate'
+        voted:
+          $ref: '#/components/schemas/Rate'
+        confirmed:
+          $ref: '#/components/schemas/Rate'
+        retrieval:
+          allOf:
+          - $ref: '#/components/schemas/Rate'
+          description: Lookups by other bots that found an article; in no other rate.
+        fallback_causes:
+          type: object
+          additionalProperties:
+            type: integer
+        safety_cases:
+          type: integer
+        first_reply_seconds:
+          type: integer
+          nullable: true
+          description: The mean wait for a person.
+      required:
+      - confirmed
+      - fallback
+      - fallback_causes
+      - first_reply_seconds
+      - hit
+      - resolution
+      - retrieval
+      - safety_cases
+      - stale
+      - unclarified
+      - useful
+      - voted
+    Handoff:
+      type: object
+      properties:
+        ticket_id:
+          type: integer
+        reason:
+          $ref: '#/components/schemas/Reason'
+        priority:
+          $ref: '#/components/schemas/PriorityEnum'
+      required:
+      - priority
+      - reason
+      - ticket_id
+    JobStatus:
+      type: object
+      properties:
+        job_id:
+          type: integer
+        state:
+          type: string
+          description: waiting, running, done or failed
+        percent:
+          type: integer
+        report:
+          type: object
+          additionalProperties: {}
+        error:
+          type: string
+      required:
+      - error
+      - job_id
+      - percent
+      - report
+      - state
+    Learned:
+      type: object
+      properties:
+        job:
+          allOf:
+          - $ref: '#/components/schemas/JobStatus'
+          nullable: true
+        drafts:
+          type: array
+          items:
+            $ref: '#/components/schemas/StoredDraft'
+      required:
+      - drafts
+      - job
+    ListedDocument:
+      type: object
+      properties:
+        id:
+          type: integer
+        collection:
+          type: string
+        path:
+          type: string
+        title:
+          type: string
+        tags:
+          type: array
+          items:
+            type: string
+        error:
+          type: string
+        updated_at:
+          type: string
+          format: date-time
+      required:
+      - collection
+      - error
+      - id
+      - path
+      - tags
+      - title
+      - updated_at
+    ListedDocumentPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/ListedDocument'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    LogicalOperatorEnum:
+      enum:
+      - and
+      - or
+      type: string
+      description: |-
+        * `and` - and
+        * `or` - or
+    MaterialFieldsRequest:
+      type: object
+      properties:
+        title:
+          type: string
+          minLength: 1
+          maxLength: 500
+        content:
+          type: string
+          minLength: 1
+          maxLength: 20000
+        type:
+          type: string
+          nullable: true
+          default: ''
+          description: Such as 售后, 产品, 运营, 行业.
+          maxLength: 50
+        source:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 500
+      required:
+      - content
+      - title
+    ModeEnum:
+      enum:
+      - auto
+      - indexed
+      - agentic
+      type: string
+      description: |-
+        * `auto` - auto
+        * `indexed` - indexed
+        * `agentic` - agentic
+    NewArticleRequest:
+      type: object
+      description: Fields left out keep the value of `instance`, if there is one.
+      properties:
+        key:
+          type: string
+          nullable: true
+          maxLength: 200
+        category:
+          type: string
+          nullable: true
+          maxLength: 50
+        parent_category:
+          type: string
+          nullable: true
+          maxLength: 50
+        title:
+          type: string
+          nullable: true
+          maxLength: 500
+        content:
+          type: string
+          minLength: 1
+          maxLength: 4000
+        synonyms:
+          type: array
+          items:
+            type: string
+            maxLength: 500
+          nullable: true
+          maxItems: 200
+        tags:
+          type: array
+          items:
+            type: string
+            maxLength: 50
+          nullable: true
+          maxItems: 30
+        boundary:
+          type: string
+          nullable: true
+          maxLength: 1000
+        status:
+          $ref: '#/components/schemas/StatusEnum'
+        valid_from:
+          type: string
+          description: A date, or a date and time, in ISO 8601.
+          nullable: true
+        valid_until:
+          type: string
+          description: A date, or a date and time, in ISO 8601.
+          nullable: true
+        on_match:
+          $ref: '#/components/schemas/OnMatchEnum'
+        shops:
+          type: array
+          items:
+            type: string
+            maxLength: 50
+          nullable: true
+          description: Codes of the shops that use it; empty means all.
+          maxItems: 1000
+        shop:
+          type: string
+          nullable: true
+          description: The shop whose own article it is; null means head office.
+        locked:
+          type: boolean
+          nullable: true
+          description: 'Shops cannot override it. Null means: if high-risk.'
+        topics:
+          type: array
+          items:
+            type: string
+            maxLength: 50
+          nullable: true
+          description: Ids of built-in topics; null links them automatically.
+          maxItems: 5
+        reason:
+          type: string
+          default: ''
+          description: Kept in the history.
+          maxLength: 500
+    NewDraftRequest:
+      type: object
+      properties:
+        title:
+          type: string
+          minLength: 1
+          maxLength: 500
+        content:
+          type: string
+          minLength: 1
+          maxLength: 20000
+        type:
+          type: string
+          nullable: true
+          default: ''
+          description: Such as 售后, 产品, 运营, 行业.
+          maxLength: 50
+        source:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 500
+        force:
+          type: boolean
+          default: false
+          description: Take it even if the same draft is waiting.
+      required:
+      - content
+      - title
+    NewDraftsRequest:
+      type: object
+      properties:
+        drafts:
+          type: array
+          items:
+            $ref: '#/components/schemas/MaterialFieldsRequest'
+          maxItems: 500
+        force:
+          type: boolean
+          default: false
+      required:
+      - drafts
+    NullEnum:
+      enum:
+      - null
+    OnMatchEnum:
+      enum:
+      - answer
+      - ticket
+      - handoff
+      type: string
+      description: |-
+        * `answer` - Answer
+        * `ticket` - Answer, and have a person follow up
+        * `handoff` - Hand over to a person
+    Option:
+      type: object
+      properties:
+        id:
+          type: integer
+        key:
+          type: string
+        title:
+          type: string
+      required:
+      - id
+      - key
+      - title
+    PatchedArticlePatchRequest:
+      type: object
+      description: Fields left out keep the value of `instance`, if there is one.
+      properties:
+        key:
+          type: string
+          nullable: true
+          maxLength: 200
+        category:
+          type: string
+          nullable: true
+          maxLength: 50
+        parent_category:
+          type: string
+          nullable: true
+          maxLength: 50
+        title:
+          type: string
+          nullable: true
+          maxLength: 500
+        content:
+          type: string
+          minLength: 1
+          maxLength: 4000
+        synonyms:
+          type: array
+          items:
+            type: string
+            maxLength: 500
+          nullable: true
+          maxItems: 200
+        tags:
+          type: array
+          items:
+            type: string
+            maxLength: 50
+          nullable: true
+          maxItems: 30
+        boundary:
+          type: string
+          nullable: true
+          maxLength: 1000
+        status:
+          $ref: '#/components/schemas/StatusEnum'
+        valid_from:
+          type: string
+          description: A date, or a date and time, in ISO 8601.
+          nullable: true
+        valid_until:
+          type: string
+          description: A date, or a date and time, in ISO 8601.
+          nullable: true
+        on_match:
+          $ref: '#/components/schemas/OnMatchEnum'
+        shops:
+          type: array
+          items:
+            type: string
+            maxLength: 50
+          nullable: true
+          description: Codes of the shops that use it; empty means all.
+          maxItems: 1000
+        shop:
+          type: string
+          nullable: true
+          description: The shop whose own article it is; null means head office.
+        locked:
+          type: boolean
+          nullable: true
+          description: 'Shops cannot override it. Null means: if high-risk.'
+        topics:
+          type: array
+          items:
+            type: string
+            maxLength: 50
+          nullable: true
+          description: Ids of built-in topics; null links them automatically.
+          maxItems: 5
+        reason:
+          type: string
+          default: ''
+          description: Kept in the history.
+          maxLength: 500
+        base_version:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+          description: The version that this edit was made on.
+    Planned:
+      type: object
+      properties:
+        change_set:
+          allOf:
+          - $ref: '#/components/schemas/StoredChangeSet'
+          nullable: true
+        remarks:
+          type: array
+          items:
+            type: string
+        steps: {}
+      required:
+      - change_set
+      - remarks
+      - steps
+    PriorityEnum:
+      enum:
+      - urgent
+      - high
+      - normal
+      type: string
+      description: |-
+        * `urgent` - urgent
+        * `high` - high
+        * `normal` - normal
+    ProposalRequest:
+      type: object
+      properties:
+        request:
+          type: string
+          minLength: 1
+          description: Such as 配送费从3元改成4元. With `edits`, only their reason.
+          maxLength: 500
+        edits:
+          type: array
+          items:
+            $ref: '#/components/schemas/ExactEditRequest'
+          maxItems: 100
+      required:
+      - request
+    ProposedChange:
+      type: object
+      properties:
+        kind:
+          type: string
+        name:
+          type: string
+        state:
+          type: string
+        diff:
+          type: object
+          additionalProperties:
+            type: array
+            items: {}
+          readOnly: true
+          description: Each changed field, as [before, after].
+        risks:
+          type: array
+          items:
+            type: string
+          readOnly: true
+      required:
+      - diff
+      - kind
+      - name
+      - risks
+      - state
+    Rate:
+      type: object
+      properties:
+        numerator:
+          type: integer
+        denominator:
+          type: integer
+        rate:
+          type: number
+          format: double
+          nullable: true
+      required:
+      - denominator
+      - numerator
+      - rate
+    Reason:
+      enum:
+      - emergency
+      - food_safety
+      - regulator
+      - compensation
+      - requested
+      - order
+      - unanswered
+      type: string
+      description: |-
+        * `emergency` - emergency
+        * `food_safety` - food_safety
+        * `regulator` - regulator
+        * `compensation` - compensation
+        * `requested` - requested
+        * `order` - order
+        * `unanswered` - unanswered
+    RelatedArticle:
+      type: object
+      properties:
+        id:
+          type: integer
+        key:
+          type: string
+        title:
+          type: string
+        relevance:
+          type: number
+          format: double
+        reason:
+          type: string
+        url:
+          type: string
+          readOnly: true
+      required:
+      - id
+      - key
+      - reason
+      - relevance
+      - title
+      - url
+    RestoreRequestRequest:
+      type: object
+      properties:
+        version:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+        base_version:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+      required:
+      - version
+    SearchRequestRequest:
+      type: object
+      properties:
+        query:
+          type: string
+          minLength: 1
+          maxLength: 4000
+        top_k:
+          type: integer
+          maximum: 50
+          minimum: 1
+          default: 5
+        shop:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+        explain:
+          type: boolean
+          default: false
+      required:
+      - query
+    SearchResponse:
+      type: object
+      properties:
+        answerable:
+          type: boolean
+        risk:
+          nullable: true
+          oneOf:
+          - $ref: '#/components/schemas/Reason'
+          - $ref: '#/components/schemas/NullEnum'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/SearchResult'
+        degraded:
+          type: array
+          items:
+            type: string
+        explain:
+          type: string
+          description: Why the bot would answer, ask back or decline.
+      required:
+      - answerable
+      - degraded
+      - results
+      - risk
+    SearchResult:
+      type: object
+      properties:
+        id:
+          type: integer
+        key:
+          type: string
+        title:
+          type: string
+        version:
+          type: integer
+        content:
+          type: string
+        confidence:
+          type: number
+          format: double
+        explain:
+          type: object
+          additionalProperties: {}
+      required:
+      - confidence
+      - content
+      - id
+      - key
+      - title
+      - version
+    SettingRequest:
+      type: object
+      properties:
+        top_k:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+          default: 3
+        score_threshold:
+          type: number
+          format: double
+          nullable: true
+          default: 0.0
+    Source:
+      type: object
+      properties:
+        file_path:
+          type: string
+          description: Within its collection; for an article, articles/KEY.
+        location:
+          type: string
+        snippet:
+          type: string
+        title:
+          type: string
+        collection:
+          type: string
+        url:
+          type: string
+          description: The admin's page, with the passage highlighted.
+      required:
+      - collection
+      - file_path
+      - location
+      - snippet
+      - title
+      - url
+    StateEnum:
+      enum:
+      - pending
+      - applied
+      - rejected
+      - withdrawn
+      - outdated
+      type: string
+      description: |-
+        * `pending` - Waiting for approval
+        * `applied` - In effect
+        * `rejected` - Rejected
+        * `withdrawn` - Withdrawn
+        * `outdated` - Overtaken by a newer change
+    StatusEnum:
+      enum:
+      - published
+      - draft
+      - archived
+      type: string
+      description: |-
+        * `published` - In use
+        * `draft` - Draft
+        * `archived` - Taken down
+    StoredArticle:
+      type: object
+      description: Fields left out keep the value of `instance`, if there is one.
+      properties:
+        key:
+          type: string
+          nullable: true
+          maxLength: 200
+        category:
+          type: string
+          nullable: true
+          maxLength: 50
+        parent_category:
+          type: string
+          nullable: true
+          maxLength: 50
+        title:
+          type: string
+          nullable: true
+          maxLength: 500
+        content:
+          type: string
+          maxLength: 4000
+        synonyms:
+          type: array
+          items:
+            type: string
+            maxLength: 500
+          nullable: true
+          maxItems: 200
+        tags:
+          type: array
+          items:
+            type: string
+            maxLength: 50
+          nullable: true
+          maxItems: 30
+        boundary:
+          type: string
+          nullable: true
+          maxLength: 1000
+        status:
+          $ref: '#/components/schemas/StatusEnum'
+        valid_from:
+          type: string
+          description: A date, or a date and time, in ISO 8601.
+          nullable: true
+        valid_until:
+          type: string
+          description: A date, or a date and time, in ISO 8601.
+          nullable: true
+        on_match:
+          $ref: '#/components/schemas/OnMatchEnum'
+        shops:
+          type: array
+          items:
+            type: string
+            maxLength: 50
+          nullable: true
+          description: Codes of the shops that use it; empty means all.
+          maxItems: 1000
+        shop:
+          type: string
+          nullable: true
+          description: The shop whose own article it is; null means head office.
+        locked:
+          type: boolean
+          nullable: true
+          description: 'Shops cannot override it. Null means: if high-risk.'
+        topics:
+          type: array
+          items:
+            type: string
+            maxLength: 50
+          nullable: true
+          description: Ids of built-in topics; null links them automatically.
+          maxItems: 5
+        id:
+          type: integer
+        version:
+          type: integer
+        updated_at:
+          type: string
+          format: date-time
+        hits:
+          type: integer
+          nullable: true
+        useful:
+          type: integer
+          nullable: true
+        not_useful:
+          type: integer
+          nullable: true
+      required:
+      - hits
+      - id
+      - not_useful
+      - updated_at
+      - useful
+      - version
+    StoredArticlePage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/StoredArticle'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    StoredChangeSet:
+      type: object
+      properties:
+        id:
+          type: integer
+        state:
+          type: string
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/ProposedChange'
+        url:
+          type: string
+          readOnly: true
+          description: Where a person decides on it.
+      required:
+      - changes
+      - id
+      - state
+      - url
+    StoredDraft:
+      type: object
+      properties:
+        title:
+          type: string
+          maxLength: 500
+        content:
+          type: string
+          maxLength: 20000
+        type:
+          type: string
+          nullable: true
+          default: ''
+          description: Such as 售后, 产品, 运营, 行业.
+          maxLength: 50
+        source:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 500
+        id:
+          type: integer
+        number:
+          type: string
+        status:
+          type: string
+        kind:
+          type: string
+          description: For a draft from a chat.
+        tags:
+          type: array
+          items:
+            type: string
+          readOnly: true
+        tags_by_kind:
+          type: object
+          additionalProperties: {}
+        synonyms:
+          type: array
+          items:
+            type: string
+          readOnly: true
+        category:
+          type: string
+        related:
+          type: array
+          items:
+            $ref: '#/components/schemas/RelatedArticle'
+        candidates:
+          type: array
+          items:
+            $ref: '#/components/schemas/RelatedArticle'
+        advice:
+          $ref: '#/components/schemas/Advice'
+        one_offs:
+          type: array
+          items:
+            type: string
+          readOnly: true
+          description: Promises to one customer, left out of the content.
+        model:
+          type: string
+          description: Empty with no model; else wanted, used or failed.
+      required:
+      - advice
+      - candidates
+      - category
+      - content
+      - id
+      - kind
+      - model
+      - number
+      - one_offs
+      - related
+      - status
+      - synonyms
+      - tags
+      - tags_by_kind
+      - title
+    StoredDraftPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/StoredDraft'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    UploadRequest:
+      type: object
+      properties:
+        file:
+          type: string
+          format: binary
+        collection:
+          type: string
+          default: ''
+          maxLength: 100
+      required:
+      - file
+    Version:
+      type: object
+      description: Fields left out keep the value of `instance`, if there is one.
+      properties:
+        key:
+          type: string
+          nullable: true
+          maxLength: 200
+        category:
+          type: string
+          nullable: true
+          maxLength: 50
+        parent_category:
+          type: string
+          nullable: true
+          maxLength: 50
+        title:
+          type: string
+          nullable: true
+          maxLength: 500
+        content:
+          type: string
+          maxLength: 4000
+        synonyms:
+          type: array
+          items:
+            type: string
+            maxLength: 500
+          nullable: true
+          maxItems: 200
+        tags:
+          type: array
+          items:
+            type: string
+            maxLength: 50
+          nullable: true
+          maxItems: 30
+        boundary:
+          type: string
+          nullable: true
+          maxLength: 1000
+        status:
+          $ref: '#/components/schemas/StatusEnum'
+        valid_from:
+          type: string
+          description: A date, or a date and time, in ISO 8601.
+          nullable: true
+        valid_until:
+          type: string
+          description: A date, or a date and time, in ISO 8601.
+          nullable: true
+        on_match:
+          $ref: '#/components/schemas/OnMatchEnum'
+        shops:
+          type: array
+          items:
+            type: string
+            maxLength: 50
+          nullable: true
+          description: Codes of the shops that use it; empty means all.
+          maxItems: 1000
+        shop:
+          type: string
+          nullable: true
+          description: The shop whose own article it is; null means head office.
+        locked:
+          type: boolean
+          nullable: true
+          description: 'Shops cannot override it. Null means: if high-risk.'
+        topics:
+          type: array
+          items:
+            type: string
+            maxLength: 50
+          nullable: true
+          description: Ids of built-in topics; null links them automatically.
+          maxItems: 5
+        version:
+          type: integer
+        updated_at:
+          type: string
+          format: date-time
+        edited_by:
+          type: string
+        approved_by:
+          type: string
+        reason:
+          type: string
+      required:
+      - approved_by
+      - edited_by
+      - reason
+      - updated_at
+      - version
+    VersionPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Version'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    Vote:
+      type: object
+      properties:
+        useful:
+          type: boolean
+          nullable: true
+        reason:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 500
+      required:
+      - useful
+    VoteRequest:
+      type: object
+      properties:
+        useful:
+          type: boolean
+          nullable: true
+        reason:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 500
+      required:
+      - useful
+    WholeDocument:
+      type: object
+      properties:
+        id:
+          type: integer
+        collection:
+          type: string
+        path:
+          type: string
+        title:
+          type: string
+        tags:
+          type: array
+          items:
+            type: string
+        error:
+          type: string
+        updated_at:
+          type: string
+          format: date-time
+        text:
+          type: string
+      required:
+      - collection
+      - error
+      - id
+      - path
+      - tags
+      - text
+      - title
+      - updated_at
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer

@@ -1,0 +1,68 @@
+"""A merchant that leaves: everything that it has as files, and then nothing."""
+
+import json
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from django.db import IntegrityError, connection, transaction
+
+from knowledge.tenants.encryption import EncryptedText
+from knowledge.tenants.models import Membership, Merchant, User
+from knowledge.tenants.policies import merchant_models
+from knowledge.tenants.scope import inside
+
+FORMAT = 1
+DERIVED = ("vectors_", "knowledge_searchrow", "knowledge_passage")
+SECRET_COLUMNS = {"tenants_apikey": ["digest"], "tenants_invitation": ["digest"]}
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    is_outermost = not connection.in_atomic_block
+    with transaction.atomic(), connection.cursor() as cursor:
+        if is_outermost:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        yield
+
+
+def export(merchant: Merchant, file: IO[bytes]) -> None:
+    """A zip with one JSON Lines file a table, without secrets and without what search derives."""
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive, _snapshot(), inside(merchant):
+        people = list(Membership.objects.filter(merchant=merchant).values("user_id", "user__username"))
+        about = {
+            "format": FORMAT,
+            "merchant": Merchant.objects.values().get(pk=merchant.pk),
+            "people": people,
+        }
+        archive.writestr("merchant.json", json.dumps(about, ensure_ascii=False, default=str))
+        for model in merchant_models():
+            if not (table := model._meta.db_table).startswith(DERIVED):
+                hidden = [field.attname for field in model._meta.fields if isinstance(field, EncryptedText)]
+                with (
+                    archive.open(f"{table}.jsonl", "w", force_zip64=True) as member,
+                    connection.chunked_cursor() as rows,
+                ):
+                    query = f"SELECT (to_jsonb(t) - %s::text[])::text FROM {table} t WHERE merchant_id = %s"
+                    rows.execute(query, [hidden + SECRET_COLUMNS.get(table, []), merchant.pk])
+                    for (row,) in rows:
+                        member.write(f"{row}\n".encode())
+
+
+@transaction.atomic
+def delete(merchant: Merchant) -> None:
+    """With the accounts that belong nowhere else. Foreign keys are checked at the end, so any order will do."""
+    Merchant.objects.select_for_update().get(pk=merchant.pk)
+    members = list(Membership.objects.filter(merchant=merchant).values_list("user", flat=True))
+    with inside(merchant), connection.cursor() as cursor:
+        for model in merchant_models():
+            cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE merchant_id = %s", [merchant.pk])
+        cursor.execute("DELETE FROM tenants_merchant WHERE id = %s", [merchant.pk])
+    for user in User.objects.filter(pk__in=members, memberships=None, is_operator=False):
+        try:
+            with transaction.atomic():
+                User.objects.filter(pk=user.pk).delete()
+                connection.check_constraints()
+        except IntegrityError:  # Another merchant's history names this former member.
+            User.objects.filter(pk=user.pk).update(is_active=False, password="!")

@@ -1,0 +1,106 @@
+"""The operator's counters. Each process adds its own to the database, so one scrape covers every server."""
+
+import logging
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+
+from django.db import DatabaseError, connection
+
+from knowledge.tenants.models import Tally
+
+logger = logging.getLogger(__name__)
+
+FLUSH_SECONDS = 5
+BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, "+Inf")
+LAST_TASK = "shopkb_last_task_queued_seconds"
+FAMILIES = {
+    "shopkb_request_seconds": ("histogram", "Time to answer a request, by route."),
+    "shopkb_responses_total": ("counter", "Responses, by class of status."),
+    "shopkb_turns_total": ("counter", "Customers' messages, by what the bot did."),
+    "shopkb_model_calls_total": ("counter", "Calls to model endpoints, by outcome."),
+    "shopkb_task_wait_seconds": ("histogram", "Time from queueing a task to its start."),
+    "shopkb_queue_age_seconds": (
+        "gauge",
+        "Age of the newest task that a worker has started. Above 60, the queue is stuck.",
+    ),
+}
+ADD = f"""
+    INSERT INTO tenants_tally AS t (series, value) SELECT * FROM unnest(%s::text[], %s::float8[])
+    ON CONFLICT (series) DO UPDATE
+    SET value = CASE WHEN t.series = '{LAST_TASK}' THEN greatest(t.value, excluded.value) ELSE t.value + excluded.value END
+"""
+
+_unsaved: dict[str, float] = defaultdict(float)
+_lock = threading.Lock()
+
+
+def count(name: str, amount: float = 1, **labels: object) -> None:
+    """Labels are our own words, never a user's."""
+    series = name + ("{" + ",".join(f'{label}="{value}"' for label, value in labels.items()) + "}") * bool(
+        labels
+    )
+    with _lock:
+        _unsaved[series] += amount
+
+
+def observe(name: str, seconds: float, **labels: object) -> None:
+    for bound in BUCKETS:
+        count(f"{name}_bucket", seconds <= float(bound), **labels, le=bound)
+    count(f"{name}_sum", seconds, **labels)
+    count(f"{name}_count", 1, **labels)
+
+
+def task_started(queued_at: float) -> None:
+    observe("shopkb_task_wait_seconds", max(time.time() - queued_at, 0))
+    with _lock:
+        _unsaved[LAST_TASK] = max(_unsaved[LAST_TASK], queued_at)
+
+
+def flush() -> None:
+    """Call it outside any transaction."""
+    with _lock:
+        series = sorted(_unsaved)  # One order of locking for every process.
+        values = [_unsaved.pop(name) for name in series]
+    if series:
+        with connection.cursor() as cursor:
+            cursor.execute(ADD, [series, values])
+
+
+def keep_flushing() -> None:
+    def loop() -> None:
+        while True:
+            time.sleep(FLUSH_SECONDS)
+            try:
+                flush()
+            except DatabaseError:
+                logger.warning("The counters of the last few seconds could not be saved")
+            finally:
+                connection.close()
+
+    threading.Thread(target=loop, daemon=True).start()
+
+
+def last_task_queued_at() -> float:
+    return Tally.objects.filter(series=LAST_TASK).values_list("value", flat=True).first() or 0
+
+
+def exposition() -> Iterator[str]:
+    """The lines of Prometheus's text format."""
+    flush()
+    values = dict(Tally.objects.values_list("series", "value"))
+    if queued_at := values.pop(LAST_TASK, 0):
+        values["shopkb_queue_age_seconds"] = round(time.time() - queued_at, 1)
+
+    def order(series: str) -> tuple[str, float]:
+        stem, _le, bound = series.partition('le="')
+        return stem, float(bound.rstrip('"}') or 0)
+
+    for family, (kind, meaning) in FAMILIES.items():
+        yield from (f"# HELP {family} {meaning}", f"# TYPE {family} {kind}")
+        yield from (
+            f"{series} {values[series]!r}"
+            for series in sorted(values, key=order)
+            if series.startswith(family)
+        )
