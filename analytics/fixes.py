@@ -16,7 +16,7 @@ from knowledge.article_format import MAX_SYNONYMS, distinct
 from knowledge.models import Article, Door, Status
 from knowledge.search import Question, knowledge_of, search
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.models import Merchant
+from knowledge.tenants.models import Shop
 from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.shops import first_shop
 from support.actions.saved_questions import save_questions
@@ -42,11 +42,21 @@ def _wordings(turns: QuerySet[Turn]) -> list[str]:
     raise Refusal(_("Tick at least one wording."))
 
 
+def _shops(turns: QuerySet[Turn]) -> list[Shop]:
+    return list(Shop.objects.filter(pk__in=turns.values("conversation__shop")).order_by("pk"))
+
+
 @transaction.atomic
 def fill_gap(ticked: QuerySet[Turn], group: QuerySet[Turn], target: Article | str, *, by: Actor) -> Replay:
     """Add the ticked wordings to an article, or to a new one with this answer; then ask the whole group again."""
     wordings = _wordings(ticked)
+    shops = _shops(ticked)
     if isinstance(target, Article):
+        if left_out := [shop for shop in shops if not target.is_for(shop)]:
+            raise Refusal(
+                _("%(shop)s asked this, and does not use “%(answer)s”. Choose another answer.")
+                % {"shop": left_out[0], "answer": target}
+            )
         outcome = teach(target, wordings, by=by)
         record(Fix.TAUGHT, target, by=by)
     else:
@@ -56,12 +66,13 @@ def fill_gap(ticked: QuerySet[Turn], group: QuerySet[Turn], target: Article | st
     save_questions(wordings, by=by)
     if not outcome.waiting:  # Otherwise the gap closes by itself on approval, and stays on rejection.
         ticked.update(gap="")
-    return _replay(outcome, distinct([*wordings, *map(wording_of, group)]), by.merchant)
+    return _replay(
+        outcome, distinct([*wordings, *map(wording_of, group)]), first_shop(by.merchant, shops[0].pk)
+    )
 
 
-def _replay(outcome: Outcome, wordings: list[str], merchant: Merchant) -> Replay:
-    knowledge = knowledge_of(merchant).with_unsaved(change.proposed() for change in outcome.waiting)
-    shop = first_shop(merchant)
+def _replay(outcome: Outcome, wordings: list[str], shop: Shop) -> Replay:
+    knowledge = knowledge_of(shop.merchant).with_unsaved(change.proposed() for change in outcome.waiting)
     answered = sum(bool(search(Question(text), shop, knowledge, top_k=1).answer) for text in wordings)
     return Replay(outcome, answered, len(wordings))
 
@@ -70,7 +81,10 @@ def _replay(outcome: Outcome, wordings: list[str], merchant: Merchant) -> Replay
 def ignore_gap(group: QuerySet[Turn], *, by: Actor) -> None:
     by.require(Right.EDIT)
     wordings = _wordings(group)
-    IgnoredWording.objects.bulk_create(IgnoredWording(text=text) for text in wordings)
+    shops = _shops(group) if by.merchant.limited_to else [None]
+    IgnoredWording.objects.bulk_create(
+        IgnoredWording(text=text, shop=shop) for text in wordings for shop in shops
+    )
     group.update(gap="")
     record(Fix.IGNORED, wordings[0], by=by)
 

@@ -34,6 +34,7 @@ NEAR = 0.05
 class Wording:
     question: Question  # Masked.
     turns: list[Turn] = field(default_factory=list)
+    ignored_in: int | None = None  # Of one without turns: the shop, or None for all.
 
     @property
     def text(self) -> str:
@@ -83,17 +84,22 @@ def groups(shop: Shop, at_least: int = 1) -> Iterator[Group]:
     with all_shops():  # What head office ignores, its shops do too, but not the other way round.
         unwanted = IgnoredWording.objects.filter(Q(shop=None) | Q(shop__in=shop.merchant.limited_to))
         ignored = [
-            Wording(Question(text))
-            for text in unwanted.order_by("-pk").values_list("text", flat=True)[:LATEST]
+            Wording(Question(text), ignored_in=shop_id)
+            for text, shop_id in unwanted.order_by("-pk").values_list("text", "shop")[:LATEST]
         ]
-    clusters = [
-        c for c in _cluster([*wordings.values(), *ignored], knowledge) if all(wording.turns for wording in c)
-    ]
+    clusters = map(_not_ignored, _cluster([*wordings.values(), *ignored], knowledge))
     for cluster in sorted(clusters, key=_conversations, reverse=True):
         if _conversations(cluster) < at_least:
             return
         if (group := _as_group(cluster, shop, knowledge)) and group.conversations >= at_least:
             yield group
+
+
+def _not_ignored(cluster: list[Wording]) -> list[Wording]:
+    shops = {wording.ignored_in for wording in cluster if not wording.turns}
+    for wording in cluster:
+        wording.turns = [turn for turn in wording.turns if not shops & {None, turn.conversation.shop_id}]
+    return [wording for wording in cluster if wording.turns]
 
 
 def _cluster(wordings: list[Wording], knowledge: Knowledge) -> list[list[Wording]]:
@@ -130,15 +136,20 @@ def _as_group(cluster: list[Wording], shop: Shop, knowledge: Knowledge) -> Group
         }
         if not found.answer or found.answer.article.pk in judged:
             left.append(wording)
+            has_topic = knowledge.index.links.nnz and wording.question.placement.topic
             votes.update(
                 result.article
                 for result in found.results
-                if result.article.pk not in judged and result.confidence >= NEAR
+                if result.article.pk not in judged
+                and result.confidence >= NEAR
+                and (result.topic or not has_topic)
             )
     turns = [turn for wording in left for turn in wording.turns]
     picks = Counter(turn.response["cited_article_ids"][0] for turn in turns if turn.gap == Gap.CHOSEN)
     chosen = knowledge.served(picks.most_common(1)[0][0], shop, timezone.now()) if picks else None
-    nearest = chosen or next((article for article, _count in votes.most_common(1)), None)
+    askers = {turn.conversation.shop for turn in turns}
+    for_all = (article for article, _count in votes.most_common() if all(map(article.is_for, askers)))
+    nearest = chosen or next(for_all, None)
     return Group(left, nearest, chosen is not None, _staff_reply(turns)) if left else None
 
 

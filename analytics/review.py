@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 
 from analytics import gaps
 from analytics.metrics import Rate, live_articles
+from knowledge.actions.approvals import may_approve
 from knowledge.diffs import of_change
 from knowledge.models import Article, ChangeSet, State
 from knowledge.models.articles import expired, overdue
 from knowledge.quoted_facts import missing_facts
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.models import Shop
 from knowledge.tenants.shops import first_shop
 from support.models import RISK_REASONS, Feedback, Ticket
 
@@ -83,12 +83,20 @@ def _disliked(writable: Q) -> Iterator[tuple[Article, list[Feedback]]]:
             )
 
 
-def _all_tasks(shop: Shop, writable: Q) -> Iterator[Task]:
+def _all_tasks(actor: Actor) -> Iterator[Task]:
+    shop, writable = first_shop(actor.merchant), actor.writable
     cases = Ticket.objects.filter(closed_at=None, reason__in=RISK_REASONS, conversation__is_test=False)
     yield from (("safety", ticket) for ticket in cases.order_by("priority", "opened_at")[:MOST_TASKS])
     for change_set in ChangeSet.objects.filter(state=State.PENDING).order_by("pk")[:MOST_TASKS]:
         # A long set is approved on its own page, where all of it can be read.
-        yield "approval", (change_set, of_change(change_set.changes.get()) if change_set.size == 1 else None)
+        yield (
+            "approval",
+            (
+                change_set,
+                of_change(change_set.changes.get()) if change_set.size == 1 else None,
+                may_approve(change_set, actor),
+            ),
+        )
     yield from (("fact", item) for item in missing_facts().items())
     yield from (("ending", article) for article in ending_soon().filter(writable)[:MOST_TASKS])
     # Gaps never run out, so they leave room for what follows.
@@ -103,4 +111,4 @@ def _all_tasks(shop: Shop, writable: Q) -> Iterator[Task]:
 
 def tasks(actor: Actor) -> list[Task]:
     """A shop is given none about head office's articles."""
-    return list(islice(_all_tasks(first_shop(actor.merchant), actor.writable), MOST_TASKS))
+    return list(islice(_all_tasks(actor), MOST_TASKS))

@@ -55,7 +55,11 @@ def compare(request: PageRequest) -> HttpResponse:
 
 class Tracing(forms.Form):
     shop = forms.ModelChoiceField(
-        Shop.objects.order_by("code"), label=_("Shop"), required=False, to_field_name="code"
+        Shop.objects.order_by("code"),
+        label=_("Shop"),
+        required=False,
+        to_field_name="code",
+        empty_label=_("All shops"),
     )
     day = forms.DateField(label=_("Business day"), required=False, widget=DateInput)
     words = forms.CharField(

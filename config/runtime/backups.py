@@ -154,6 +154,7 @@ def restore(path: Path, say: Say, *, overwrite: bool) -> None:
             ]
         )
         say("Loading the rows...")
+        cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # Migrations leave some foreign keys immediate.
         for table, columns in manifest["tables"].items():
             _load(cursor, archive, table, columns)
         cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")

@@ -116,5 +116,11 @@ def _rewrite(
         elif count(now.content) and not sole:
             others.append(article)
     if bench.edits == staged:
+        if bench.by.merchant.limited_to:
+            raise Refusal(
+                _(
+                    "None of the shop's own answers or details has such a text. To reword one of head office's, open it."
+                )
+            )
         raise Refusal(_("No answer or shop detail has such a text to replace."))
     return left_alone(others)

@@ -23,14 +23,16 @@ def is_author(change_set: ChangeSet, actor: Actor) -> bool:
     return actor.user is not None and change_set.author_id == actor.user.pk
 
 
+def needs_head_office(change_set: ChangeSet) -> bool:
+    return change_set.changes.filter(risks__contains=[[LOCKED]]).exists()
+
+
 def may_approve(change_set: ChangeSet, actor: Actor) -> bool:
     """Another manager or owner; the author only where there is nobody else."""
-    needs_head_office = change_set.changes.filter(risks__contains=[[LOCKED]]).exists()
-    if not actor.can(Right.APPROVE | Right.HEAD_OFFICE if needs_head_office else Right.APPROVE):
+    is_locked = needs_head_office(change_set)
+    if not actor.can(Right.APPROVE | Right.HEAD_OFFICE if is_locked else Right.APPROVE):
         return False
-    of_shop = (
-        Q(shop_ids__contains=[change_set.shop_id]) if change_set.shop_id and not needs_head_office else Q()
-    )
+    of_shop = Q(shop_ids__contains=[change_set.shop_id]) if change_set.shop_id and not is_locked else Q()
     others = Membership.objects.filter(
         Q(shop_ids=[]) | of_shop, merchant=actor.merchant, role__in=APPROVING_ROLES, user__is_active=True
     )
@@ -64,7 +66,11 @@ def approve(change_set: ChangeSet, *, by: Actor, note: str = "", only: Collectio
         Change.objects.bulk_update(chosen, ["risks"])
     is_risky = not is_plan or any(change.risks for change in chosen)
     if is_risky and not may_approve(change_set, by):
-        raise PermissionDenied(_("Another manager or the owner must approve your change."))
+        raise PermissionDenied(
+            _("Head office decides on this.")
+            if needs_head_office(change_set) and not by.can(Right.HEAD_OFFICE)
+            else _("Another manager or the owner must approve your change.")
+        )
     change_set.self_confirmed = is_author(change_set, by)
     changes.filter(state=State.PENDING).exclude(pk__in=[change.pk for change in chosen]).update(
         state=State.REJECTED

@@ -1,4 +1,5 @@
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from knowledge.actions.proposals import Edit, Outcome, propose
 from knowledge.approval_rules import Rules
@@ -8,6 +9,7 @@ from knowledge.search.notices import subject_of
 from knowledge.search.wording import essence
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.models import Shop
+from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.shops import first_shop
 
 STRONG_LINK = 0.5
@@ -36,6 +38,8 @@ def concerned_by(text: str, shop: Shop, knowledge: Knowledge) -> list[Article]:
 def post_notice(text: str, *, by: Actor) -> Outcome:
     """It lapses at the end of the business day."""
     shop_id, shop = by.own_shop_id(), first_shop(by.merchant)
+    if shop_id and shop.closed_at:
+        raise Refusal(_("The shop %s is closed.") % shop.code)
     clock = (shop if shop_id else by.merchant).clock
     articles = concerned_by(text, shop, knowledge_of(by.merchant))
     values: Values = {

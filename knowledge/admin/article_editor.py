@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -28,7 +28,8 @@ from knowledge.tenants.shops import first_shop
 
 @site.page("answers/new/", "article_new", Right.EDIT)
 def add(request: PageRequest) -> HttpResponse:
-    request.actor.own_shop_id()
+    if len(request.actor.merchant.limited_to) > 1:
+        return redirect("admin:choose_shop")
     asked = request.GET.getlist("question")
     return editor(request, ArticleForm(posted(request), None, request.actor.merchant, synonyms=asked))
 
@@ -55,6 +56,7 @@ def editor(
 ) -> HttpResponse:
     article, merchant = form.article, request.actor.merchant
     context: dict[str, Any] = {
+        "is_shared": merchant.is_chain and article and not article.shop_id,
         "form": form,
         "article": article,
         "conflict": None,

@@ -7,6 +7,8 @@ from knowledge.ask.evidence import Evidence
 from knowledge.ask.shapes import MAX_QUERY
 from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.site import MenuItem, PageRequest, show, site
+from knowledge.tenants.scope import inside
+from knowledge.tenants.shops import open_shops
 
 TITLE = _("Look it up")
 WORTH_A_LOOK = 0.25
@@ -18,11 +20,14 @@ site.menu.append(MenuItem(54, TITLE, "manage_search", "admin:ask", Right.VIEW))
 def question_box(request: PageRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()[:MAX_QUERY]
     answer = ask(Asked(query), by=request.actor) if query else None
+    with inside(request.actor.merchant):
+        as_head_office = open_shops().count() > 1
     return show(
         request,
         "knowledge/ask.html",
         TITLE,
         query=query,
+        as_head_office=as_head_office,
         answer=answer,
         pieces=answer and _pieces(answer),
         sources=answer and (answer.sources or _leads(answer)),

@@ -90,6 +90,7 @@ def review(request: PageRequest, change_set_id: int) -> HttpResponse:
         items=[_item(change) for change in page],
         form=form,
         panels=[panel(pending, actor) for panel in panels.on_proposal if pending],
+        for_head_office=not actor.can(Right.HEAD_OFFICE) and approvals.needs_head_office(change_set),
         may_approve=approvals.may_approve(change_set, actor),
         is_plan=change_set.door == Door.ASSISTANT,
         is_risky=any(change.risks for change in page),

@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -44,6 +44,8 @@ class NoticeForm(NewNotice):
 
 @site.page("notices/", "notices", Right.VIEW, post=Right.EDIT)
 def overview(request: PageRequest) -> HttpResponse:
+    if len(request.actor.merchant.limited_to) > 1:
+        return redirect("admin:choose_shop")
     form = NewNotice(posted(request))
     if form.is_valid():
         return report(

@@ -29,7 +29,7 @@ from knowledge.tenants.models import Shop
 from knowledge.tenants.shops import open_shops
 
 TITLE = _("Shops' own versions")
-drifted = Override.objects.filter(DRIFTED, shop__closed_at=None)
+drifted = Override.objects.filter(DRIFTED, shop__closed_at=None).exclude(article__locked=True)
 
 site.menu.append(
     MenuItem(42, TITLE, "alt_route", "admin:overrides", Right.VIEW, count=drifted.count, for_chains=True)

@@ -81,6 +81,7 @@ def import_sheet(request: PageRequest) -> HttpResponse:
                 "knowledge/shops_import.html",
                 file.name,
                 has_errors=bool(planned[0].row.error),
+                unused=shop_sheets.unused_columns(planned, request.actor.merchant),
                 **context,
             )
         sheet = request.session.get(SHEET)

@@ -53,13 +53,14 @@ def impact_of(rows: Sequence[Versioned], merchant: Merchant) -> list[ShopImpact]
     articles += [entry.article for entry in now.index.entries if names & set(entry.analysis.facts)]
     found = []
     for shop in open_shops() if articles else ():
-        changes, previews = False, [preview(article, shop, then) for article in articles]
+        had_override, changes, previews = False, False, [preview(article, shop, then) for article in articles]
         for after in previews:
             old = live.get(after.article.pk)
             before = preview(old, shop, now) if old else Preview(after.article, "", "", [])
+            had_override |= before.use in (Use.OWN, Use.HIDDEN)  # Locking is about to suspend it.
             is_rephrased = old and after.text and _manner(old) != _manner(after.article)
             changes |= bool(_served(before) != _served(after) or (is_rephrased and _served(after)))
-        has_override = any(p.use in (Use.OWN, Use.HIDDEN) for p in previews)
+        has_override = had_override or any(p.use in (Use.OWN, Use.HIDDEN) for p in previews)
         lacks_fact = any(p.text and not _served(p) for p in previews)
         found.append(ShopImpact(shop, changes, has_override, lacks_fact, previews[:PREVIEWED]))
     return found

@@ -14,8 +14,10 @@ from knowledge.exchange import grids
 from knowledge.exchange.importing import refuse_errors
 from knowledge.exchange.rows import Row, check_size, row_name
 from knowledge.models import Door, Fact
+from knowledge.presets.starters import FACT_EXAMPLES
+from knowledge.search import knowledge_of
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.models import Shop
+from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.shops import check_shop, save_shops
 from knowledge.text import placeholders
@@ -30,6 +32,7 @@ NAMES = {
     "cutoff": "换日时间 日切时间 日切 营业日起点 cutoff",
     "": "序号 备注",
 }
+TOTALS = ("合计", "总计", "小计")
 _FIELDS = {name: field for field, names in NAMES.items() for name in names.split()}
 _CLOCK = re.compile(r"(?:凌晨|早上|上午)?([01]?\d|2[0-3])(?:[:点时](?:([0-5]\d)(?::00|分)?)?)?")
 
@@ -65,7 +68,7 @@ def _rows(grid: grids.Grid) -> Iterator[Row]:
             if len(set(named := list(filter(None, columns)))) < len(named):
                 raise Refusal(f"{row_name(number)}: {_('Two columns mean the same thing.')}")
             header = columns
-        elif header:
+        elif header and cells[0].strip() not in TOTALS:
             padded = [*cells, *[""] * len(header)]
             fields = {
                 column: " ".join(cell.split()) for column, cell in zip(header, padded, strict=False) if column
@@ -107,6 +110,12 @@ def plan(rows: list[Row]) -> list[Planned]:
         fate = "error" if row.error else "created" if not shop.pk else "unchanged" if is_same else "updated"
         planned.append(Planned(row, shop, fate, changed))
     return planned
+
+
+def unused_columns(planned: list[Planned], merchant: Merchant) -> list[str]:
+    """地址 where the answers say 门店地址 would leave the old address in use."""
+    used = {name for entry in knowledge_of(merchant).index.entries for name in entry.analysis.facts}
+    return sorted({name for item in planned for name in item.facts} - used - FACT_EXAMPLES.keys())
 
 
 def _fill(shop: Shop, fields: dict[str, str], facts: dict[str, str]) -> None:

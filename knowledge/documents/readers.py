@@ -9,7 +9,6 @@ from contextlib import closing
 from itertools import chain, count
 from pathlib import PurePosixPath
 from typing import Any
-from xml.parsers.expat import ExpatError
 
 import mammoth
 import pypdfium2
@@ -19,7 +18,7 @@ from markdownify import MarkdownConverter
 
 from knowledge.documents.sources import ARCHIVE
 from knowledge.exchange import grids
-from knowledge.exchange.rows import DAMAGED_ARCHIVE, check_unpacked
+from knowledge.exchange.rows import check_unpacked
 from knowledge.models import Layout
 from knowledge.tenants.fields import printable
 from knowledge.tenants.refusals import Refusal
@@ -32,10 +31,6 @@ WORD_STYLES = "p[style-name='Title'] => h1:fresh\n" + "\n".join(
     f"p[style-name='Heading {level}'] => h{level + 1}:fresh" for level in range(1, 6)
 )
 _pdfium = threading.Lock()  # It is not thread-safe, even across documents.
-
-
-def _damaged() -> Refusal:
-    return Refusal(_("This file is damaged or has a password. Save it again without one."))
 
 
 def _text(data: bytes) -> str:
@@ -82,13 +77,10 @@ def _html(data: bytes) -> str:
 
 
 def _pdf(data: bytes) -> str:
-    try:
-        with _pdfium, closing(pypdfium2.PdfDocument(data)) as pdf:
-            if len(pdf) > MAX_PAGES:
-                raise Refusal(_("This file is too long. Split it."))
-            pages = [_page_text(pdf, number) for number in range(len(pdf))]
-    except pypdfium2.PdfiumError as error:
-        raise _damaged() from error
+    with _pdfium, closing(pypdfium2.PdfDocument(data)) as pdf:
+        if len(pdf) > MAX_PAGES:
+            raise Refusal(_("This file is too long. Split it."))
+        pages = [_page_text(pdf, number) for number in range(len(pdf))]
     if not any(map(str.strip, pages)):
         raise Refusal(_("This PDF is a scan, with no text in it. Run text recognition on it first."))
     return "\f".join(map(_unwrapped, pages))
@@ -122,14 +114,12 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def _word(data: bytes) -> str:
-    try:
-        check_unpacked(zipfile.ZipFile(io.BytesIO(data)))
-        html = mammoth.convert_to_html(
+    check_unpacked(zipfile.ZipFile(io.BytesIO(data)))
+    return _markdown(
+        mammoth.convert_to_html(
             io.BytesIO(data), style_map=WORD_STYLES, convert_image=lambda _image: []
         ).value
-    except (KeyError, ExpatError, *DAMAGED_ARCHIVE) as error:
-        raise _damaged() from error
-    return _markdown(html)
+    )
 
 
 def _blocks(rows: list[list[str]]) -> Iterator[str]:
@@ -190,6 +180,10 @@ def read(path: str, data: bytes) -> tuple[str, Layout]:
         text = printable(reader(data))
     except RecursionError as error:
         raise Refusal(_("This file is nested too deeply.")) from error
+    except Refusal:
+        raise
+    except Exception as error:  # Each library fails in ways of its own, and one file must not stop the rest.
+        raise Refusal(_("This file is damaged or has a password. Save it again without one.")) from error
     if len(text) > MAX_CHARACTERS:
         raise Refusal(_("This file is too long. Split it."))
     return text, layout

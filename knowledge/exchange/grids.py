@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Any
@@ -101,19 +102,16 @@ def from_workbook(data: bytes) -> list[Grid]:
 
 def _as_shown(found: list[Grid], data: bytes) -> list[Grid]:
     """What is shown as 007 or 85% is stored as 7 or 0.85, and only this slower reader sees formats."""
-    if (
-        not zipfile.is_zipfile(io.BytesIO(data))
-        or "xl/workbook.xml" not in zipfile.ZipFile(io.BytesIO(data)).namelist()
-    ):
-        return found
-    book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    for grid in (grid for grid in found if grid.rows):
-        texts = dict(grid.rows)
-        for cells in book[grid.name].iter_rows(max_row=max(texts), max_col=max(map(len, texts.values()))):
-            for cell in cells:
-                if isinstance(cell.value, int) and re.fullmatch("0+", cell.number_format):
-                    texts[cell.row][cell.column - 1] = str(cell.value).zfill(len(cell.number_format))
-                elif isinstance(cell.value, int | float) and cell.number_format.endswith("%"):
+    # It reads xlsx alone, and fails in many ways on parts that the values do not need.
+    with suppress(Exception):
+        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        for grid in (grid for grid in found if grid.rows):
+            texts = dict(grid.rows)
+            rows = book[grid.name].iter_rows(max_row=max(texts), max_col=max(map(len, texts.values())))
+            for cell in (cell for row in rows for cell in row if isinstance(cell.value, int | float)):
+                if re.fullmatch("0+", cell.number_format):
+                    texts[cell.row][cell.column - 1] = _text(cell.value).zfill(len(cell.number_format))
+                elif cell.number_format.endswith("%"):
                     texts[cell.row][cell.column - 1] = f"{100 * cell.value:g}%"
     return found
 

@@ -9,11 +9,13 @@ from django.core.management import CommandError, call_command
 from openpyxl import Workbook
 
 from knowledge.actions.overrides import override
+from knowledge.chains import shop_sheets
 from knowledge.exchange import exporting, importing, reading
 from knowledge.models import Article, Fact
 from knowledge.tenants.models import Membership, Shop
 from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.scope import inside
+from support.models import Turn
 from tests.business import editor_form
 
 
@@ -310,3 +312,37 @@ def test_random_histories_agree_with_a_reference_model(shop, seed):
         assert [said(shop, "怎么停车", c) for c in ("a", "b", "main")] == [
             model.served(c) for c in ("a", "b", "main")
         ]
+
+
+def test_locking_names_the_version_it_suspends_and_taking_down_asks_first(chain):
+    set_version(chain, chain.hours, chain.b, "own", "随便。")
+    browser, address = chain.browser(), f"/admin/answers/{chain.hours.pk}/"
+    assert "所有门店都会停用" in browser.get(address).text
+    assert (
+        "1 家有自己的版本"
+        in browser.post(address, editor_form(browser, chain.hours, locked="True", shops=[])).text
+    )
+
+
+def test_a_sheets_total_is_no_shop_and_columns_that_no_answer_uses_are_named(chain):
+    sheet = "门店编号,门店名称,电话,营业时间\n117,高铁站店,123456,全天\n合计,1家,,\n"
+    with inside(chain.merchant):
+        planned = shop_sheets.plan(shop_sheets.read(sheet.encode()))
+        assert [item.shop.code for item in planned] == ["117"]
+        assert shop_sheets.unused_columns(planned, chain.merchant) == ["电话"]
+
+
+def test_another_shops_question_is_not_taught_to_one_shops_own_answer(chain):
+    own = chain.call("POST", "articles", {"title": "停车", "content": "门口可停。"}, "007").json()
+    turn = chain.ask("能带宠物狗吗", shop="117")
+    ids = [row.pk for row in chain.rows(Turn)]
+    page = chain.browser().post(
+        "/admin/review/gaps/", {"fix": "taught", "id": own["id"], "ticked": ids, "group": ids}
+    )
+    assert turn["action"] == "fallback" and "不用“停车”" in page.text
+    assert [group.wordings[0].text for group in page.context["groups"]] == ["能带宠物狗吗"]
+
+
+def test_ask_says_when_the_details_are_head_offices(chain):
+    pages = [chain.browser(role).get("/admin/ask/", {"q": "几点营业"}).text for role in ("owner", "007")]
+    assert ["这是总部的说法" in page for page in pages] == [True, False]
