@@ -26,6 +26,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/DifyResponse'
           description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DifyError'
+          description: ''
   /api/v1/answer:
     post:
       operationId: api_v1_answer_create
@@ -1407,6 +1413,16 @@ components:
             $ref: '#/components/schemas/ConditionRequest'
           nullable: true
           maxItems: 50
+    DifyError:
+      type: object
+      properties:
+        error_code:
+          type: integer
+        error_msg:
+          type: string
+      required:
+      - error_code
+      - error_msg
     DifyRequestRequest:
       type: object
       properties:

@@ -95,10 +95,15 @@ def _holds(condition: dict[str, Any], metadata: Metadata) -> bool:
     return found != (comparison in OPPOSITES)
 
 
+class DifyError(serializers.Serializer):
+    error_code = serializers.IntegerField()
+    error_msg = serializers.CharField()
+
+
 class Retrieval(MerchantView):
     right = Right.ASK
 
-    @extend_schema(request=DifyRequest, responses=DifyResponse)
+    @extend_schema(request=DifyRequest, responses={200: DifyResponse, "4XX": DifyError})
     def post(self, request: Request) -> Response:
         """Dify's external knowledge API. `knowledge_id` is the merchant's slug or a shop's code."""
         if not request.body:  # Dify's check when the endpoint is saved.
