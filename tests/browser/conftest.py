@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.server import Server
 
-PHONE = {"width": 375, "height": 740}
+PHONE = {"width": 360, "height": 640}
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +17,7 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def new_page():
-    """Each page is a phone of its own. A script error or a request to another host fails the test."""
+    """Each page is a phone of its own. A script error, a policy violation or a request to another host fails the test."""
     program = os.environ.get("CHROMIUM") or next(
         filter(None, map(shutil.which, ("chromium", "google-chrome"))), None
     )
@@ -27,8 +27,9 @@ def new_page():
         browser = playwright.chromium.launch(executable_path=program)
 
         def open_page():
-            page = browser.new_context(viewport=PHONE).new_page()
+            page = browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True).new_page()
             page.on("pageerror", problems.append)
+            page.on("console", lambda m: "Content Security Policy" in m.text and problems.append(m.text))
             page.on(
                 "request",
                 lambda r: r.url.startswith(("http://127.0.0.1:", "data:")) or problems.append(r.url),

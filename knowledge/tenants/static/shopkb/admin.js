@@ -12,3 +12,8 @@ document.addEventListener("click", (event) => {
   field.value = `${field.value.trim()}\n${chip.dataset.text}`.trim();
   chip.remove();
 });
+
+// A field with data-submit sends its form as soon as it changes.
+document.addEventListener("change", (event) => {
+  if (event.target.matches("[data-submit]")) event.target.form.submit();
+});
