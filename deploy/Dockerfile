@@ -3,7 +3,8 @@ FROM python:3.11-slim
 COPY . /source
 RUN pip install --no-cache-dir -c /source/constraints.txt /source \
     && rm -r /source \
-    && useradd --create-home shopkb
+    && useradd --create-home shopkb \
+    && install -d -o shopkb /backups
 USER shopkb
 WORKDIR /home/shopkb
 EXPOSE 8000
