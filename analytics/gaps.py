@@ -14,10 +14,10 @@ from analytics.models import IgnoredWording
 from knowledge.article_format import MAX_PHRASING
 from knowledge.models import Article
 from knowledge.search import Knowledge, Question, knowledge_of, search
-from knowledge.search.matrix import GramMatrix
 from knowledge.tenants.models import Shop
 from knowledge.tenants.scope import all_shops
 from knowledge.text.masking import mask
+from knowledge.text.matrix import GramMatrix
 from knowledge.text.normalise import bare
 from support.models import Gap, StaffMessage, Turn
 

@@ -13,10 +13,12 @@ from analytics import definitions, rollup
 from analytics.models import ArticleDay, ShopDay, StaleDay
 from knowledge.models import Article
 from knowledge.models.articles import expired, overdue, started
+from knowledge.risk.rules import Rules
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.refusals import Refusal
 
 SMALL_SAMPLE = 20
+MAX_DAYS = 366
 UNUSED_AFTER = timedelta(days=30)
 ARTICLE_SUMS = {f"total_{name}": Sum(name) for name in ("hits", "useful", "not_useful")}
 
@@ -53,6 +55,8 @@ class Period:
         first = first or last - min(timedelta(days=6), last - date.min)
         if first > last:
             raise Refusal(_("The end must come after the start."))
+        if (last - first).days >= MAX_DAYS:
+            raise Refusal(_("Choose a period of at most 366 days."))
         rollup.catch_up(merchant)
         return cls(merchant, first, last, shop)
 
@@ -154,10 +158,11 @@ def breakdowns(period: Period) -> dict[str, list[Tally]]:
 
 
 def unused(period: Period) -> list[Article]:
-    """No hit in 30 days. Younger articles are skipped, and so are safety ones, which should be rarely needed."""
+    """No hit in 30 days. Younger articles are skipped, and so are high-risk ones, which should be rarely needed."""
     since = timezone.now() - UNUSED_AFTER
     month = replace(period, first=period.merchant.clock.date_of(since), last=period.merchant.clock.today())
     old_enough = Article.history.filter(updated_at__lte=since).values("id")
     articles = live_articles(since, period.shop).filter(pk__in=old_enough).select_related("category__parent")
     articles = articles.exclude(pk__in=ArticleDay.objects.filter(month.holds()).values("article"))
-    return [article for article in articles if not (article.category and article.category.is_high_risk)]
+    rules = Rules(period.merchant)
+    return [article for article in articles if not rules.of_article(article)]

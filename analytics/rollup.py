@@ -11,7 +11,7 @@ from django.utils import timezone
 from analytics import definitions
 from analytics.models import ArticleDay, ShopDay
 from knowledge.models import Article, Usage
-from knowledge.tenants.background import take_turns
+from knowledge.tenants.locks import take_turns
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import all_shops
 from support.models import Citation, Conversation, Outcome, Ticket, Turn, ongoing

@@ -1,5 +1,6 @@
 """What happens by the calendar. Each run does whatever is due and not yet done, in the merchant's time zone."""
 
+from contextlib import suppress
 from datetime import date, timedelta
 
 from celery import shared_task
@@ -11,8 +12,10 @@ from analytics import review
 from analytics.metrics import Period, Rate, figures, stale
 from analytics.models import Sent, ShopDay, StaleDay, Week
 from knowledge.models import Article
-from knowledge.tenants.background import claim
+from knowledge.tenants.background import one_at_a_time
+from knowledge.tenants.locks import claim
 from knowledge.tenants.models import Merchant
+from knowledge.tenants.refusals import Busy
 from knowledge.tenants.scope import inside
 from support.alerts.events import defuse, desk_address, queue
 from support.models import AlertChannel
@@ -22,9 +25,11 @@ WEEK = timedelta(days=7)
 
 
 @shared_task
+@one_at_a_time
 def keep_calendar() -> None:
     for merchant in Merchant.objects.all():
-        keep_calendar_of(merchant)
+        with suppress(Busy):
+            keep_calendar_of(merchant)
 
 
 def keep_calendar_of(merchant: Merchant) -> None:

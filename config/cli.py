@@ -12,10 +12,11 @@ from django.core.management import call_command, execute_from_command_line
 from django.db import OperationalError, connections
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone, translation
+from psycopg.errors import DiskFull
 
 from config import celery, environment
 from config.environment import SetupError
-from config.runtime import database, home
+from config.runtime import database, home, storage
 
 NEED_NO_DATABASE = {"help", "version", "--version", "check", "makemessages", "compilemessages", "spectacular"}
 NEED_NO_TABLES = {"migrate", "makemigrations", "showmigrations", "sqlmigrate", "backup", "restore"}
@@ -28,6 +29,8 @@ def main() -> None:
     except SetupError as error:
         sys.exit(f"shopkb: {error}")
     except OperationalError as error:
+        if isinstance(error.__cause__, DiskFull):
+            sys.exit(f"shopkb: {storage.DISK_FULL}; free some space on it, or enlarge it.")
         sys.exit(f"shopkb: the database failed ({str(error).splitlines()[0]}); check that it is running.")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from csp.constants import NONE, SELF
 from django.templatetags.static import static
 from django.utils.translation import gettext_lazy as _
 
@@ -61,6 +62,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.watching.watch",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -97,11 +99,18 @@ _ADMIN_VARIABLE = (
     "SHOPKB_ADMIN_DATABASE_URL" if environment.text("SHOPKB_ADMIN_DATABASE_URL") else "DATABASE_URL"
 )
 DATABASES = {
-    "default": environment.database("DATABASE_URL", pool={"min_size": 1, "max_size": 10, "timeout": 10}),
+    "default": environment.database("DATABASE_URL", pool={"min_size": 1, "max_size": 16, "timeout": 10}),
     "admin": environment.database(_ADMIN_VARIABLE),  # For migrations alone.
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 SIMPLE_HISTORY_HISTORY_CHANGE_REASON_USE_TEXT_FIELD = True
+
+# Waiting
+
+# Most of a web process's threads are for waiting. Each kind of wait has a share, and together the shares
+# leave over a quarter of the threads to requests that wait for nothing.
+WEB_THREADS = max(environment.number("SHOPKB_WEB_THREADS", 48), 1)
+LOCK_SECONDS = 3
 
 # Logins
 
@@ -132,6 +141,15 @@ LOCALE_PATHS = [BASE_DIR / "config" / "locale"]
 TIME_ZONE = "Asia/Shanghai"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Served from the packages, so an install needs no collectstatic.
+
+# The admin and the API's page loosen this by as little as their libraries need.
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **{name: [NONE] for name in ("default-src", "base-uri", "frame-ancestors")},
+        **{name: [SELF] for name in ("script-src", "style-src", "img-src", "font-src")},
+        **{name: [SELF] for name in ("connect-src", "form-action")},
+    }
+}
 
 UNFOLD = {
     "SITE_TITLE": "ShopKB",
@@ -201,9 +219,10 @@ TASKS_AFTER_EDIT: list[str] = []
 _QUEUE_IN_DATABASE = "pgmq://database"
 CELERY_BROKER_URL = environment.text("CELERY_BROKER_URL", _QUEUE_IN_DATABASE)
 if CELERY_BROKER_URL == _QUEUE_IN_DATABASE:
+    CELERY_BROKER_URL = "database"  # With a scheme, the address would choose the transport.
+    CELERY_BROKER_TRANSPORT = "config.runtime.queue:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "conn_string": environment.text("DATABASE_URL"),
-        "init_extension": False,
         "wait_time_seconds": 1,
         "polling_interval": 0.1,
         "visibility_timeout": 300,
@@ -219,20 +238,28 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False  # Its own formatter would not mask.
 CELERY_WORKER_POOL = "threads"
-CELERY_WORKER_CONCURRENCY = 4
-BULK_TASKS = 2  # Of those threads, how many may be busy with imports and other jobs.
+CELERY_WORKER_CONCURRENCY = 10
+BULK_TASKS = 3  # Of those threads, how many may be busy with imports and other jobs.
+# Alerts have a queue and a process of their own, so that they share neither threads nor Python's lock.
+WORK_QUEUE = "celery"
+ALERT_QUEUE = "alerts"
+ALERT_THREADS = 64
+CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in (WORK_QUEUE, ALERT_QUEUE)}
+CELERY_TASK_ROUTES = {f"support.tasks.{name}": {"queue": ALERT_QUEUE} for name in ("deliver", "sweep_desk")}
 JOBS = {
     "upload": "knowledge.documents.actions.read_upload",
     "tags": "drafts.retagging.work",
     "refine": "drafts.intake.refine_later",
     "harvest": "support.actions.harvests.work",
+    "import": "knowledge.exchange.uploads.work",
 }
+JOB_CLEAN_UPS = {"import": "knowledge.exchange.uploads.abandon"}  # Called when a job fails or is cancelled.
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "forget-expired-state": {"task": "knowledge.tenants.tasks.forget_expired_state", "schedule": 3600},
     "desk": {"task": "support.tasks.sweep_desk", "schedule": 20, "options": {"expires": 20}},
     "calendar": {"task": "analytics.tasks.keep_calendar", "schedule": 300, "options": {"expires": 300}},
     "retention": {"task": "support.tasks.apply_retention", "schedule": 3600},
-    "jobs": {"task": "knowledge.tasks.sweep", "schedule": 30, "options": {"expires": 30}},
+    "jobs": {"task": "knowledge.tasks.sweep", "schedule": 15, "options": {"expires": 15}},
 }
 
 # Models, all optional

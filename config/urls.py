@@ -1,12 +1,17 @@
+from csp.constants import UNSAFE_INLINE
+from csp.decorators import csp_update
 from django.urls import include, path
 from django.views.generic import RedirectView
 from django.views.i18n import set_language
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from config import watching
 from knowledge.tenants import errors
 from knowledge.tenants.admin.people import join
 from knowledge.tenants.admin.site import site
+
+SWAGGER_NEEDS = {"style-src": [UNSAFE_INLINE], "img-src": ["data:"]}
+api_page = csp_update(SWAGGER_NEEDS)(SpectacularSwaggerSplitView.as_view(url_name="schema"))
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index"), name="root"),
@@ -16,7 +21,7 @@ urlpatterns = [
     path("healthz", watching.health, name="health"),
     path("metrics", watching.metrics, name="prometheus"),
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),
-    path("api/docs", SpectacularSwaggerView.as_view(url_name="schema"), name="docs"),
+    path("api/docs", api_page, name="docs"),
     path("api/v1/", include("knowledge.api.urls")),
     path("api/v1/", include("drafts.api.urls")),
     path("", include("support.urls")),

@@ -8,11 +8,12 @@ from typing import Any
 
 from celery.signals import before_task_publish, task_prerun, worker_ready
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
 
 from config.logs import request_id
+from config.runtime.storage import storage_fault
 from knowledge.tenants import telemetry
 from knowledge.tenants.middleware import Handler
 
@@ -38,11 +39,10 @@ def watch(get_response: Handler) -> Handler:
 
 def health(request: HttpRequest) -> JsonResponse:
     try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
+        fault = storage_fault()
     except DatabaseError:
-        return JsonResponse({"status": "the database does not answer"}, status=503)
-    return JsonResponse({"status": "ok"})
+        fault = "the database does not answer"
+    return JsonResponse({"status": fault or "ok"}, status=503 if fault else 200)
 
 
 def metrics(request: HttpRequest) -> HttpResponse:
@@ -61,7 +61,7 @@ def stamp_task(headers: dict[str, Any], **_: Any) -> None:
 def note_task(task: Any, **_: Any) -> None:
     request_id.set(getattr(task.request, "request_id", "-"))
     if queued_at := getattr(task.request, "queued_at", 0):
-        telemetry.task_started(queued_at)
+        telemetry.task_started(queued_at, task.request.delivery_info["routing_key"])
 
 
 @worker_ready.connect

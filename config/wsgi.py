@@ -5,8 +5,10 @@ from threading import Thread
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from config.chunked import with_content_length
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-application = get_wsgi_application()
+application = with_content_length(get_wsgi_application())
 import_module("config.celery")  # Tasks queued by requests use its broker.
 
 
@@ -14,6 +16,7 @@ def warm_up() -> None:
     """A few seconds' work, begun before the first customer asks."""
     import_module("knowledge.search.topics").bank()
     import_module("support.triage.classifier").classifier()
+    import_module("knowledge.risk.classifier").classifier()
 
 
 import_module(settings.ROOT_URLCONF)

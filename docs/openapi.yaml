@@ -59,6 +59,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/articles:
     get:
       operationId: list_articles
@@ -113,6 +119,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
     post:
       operationId: api_v1_articles_create
       description: Add an article. A high-risk one waits for a person's approval (202).
@@ -144,6 +156,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/articles/{article_id}:
     get:
       operationId: api_v1_articles_retrieve
@@ -166,6 +184,12 @@ paths:
                 $ref: '#/components/schemas/StoredArticle'
           description: ''
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -209,6 +233,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/articles/{article_id}/restore:
     post:
       operationId: api_v1_articles_restore_create
@@ -243,6 +273,12 @@ paths:
                 $ref: '#/components/schemas/ChangeStatus'
           description: ''
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -290,6 +326,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/ask:
     post:
       operationId: api_v1_ask_create
@@ -313,6 +355,12 @@ paths:
                 $ref: '#/components/schemas/AskResponse'
           description: ''
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -352,6 +400,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/change-sets/{change_set_id}:
     get:
       operationId: api_v1_change_sets_retrieve
@@ -374,6 +428,12 @@ paths:
                 $ref: '#/components/schemas/StoredChangeSet'
           description: ''
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -406,6 +466,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/conversations/{conversation_id}/close:
     post:
       operationId: api_v1_conversations_close_create
@@ -432,6 +498,12 @@ paths:
         '204':
           description: No response body
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -471,6 +543,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
     post:
       operationId: api_v1_conversations_drafts_create
       description: Save a conversation as knowledge, in the background. Its unreviewed
@@ -500,6 +578,12 @@ paths:
                 $ref: '#/components/schemas/JobStatus'
           description: ''
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -555,6 +639,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/customers/{customer_id}:
     delete:
       operationId: api_v1_customers_destroy
@@ -577,6 +667,12 @@ paths:
                 $ref: '#/components/schemas/Erased'
           description: ''
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -619,6 +715,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
     post:
       operationId: api_v1_documents_create
       description: Upload a file or an archive. The worker reads it; follow it at
@@ -641,6 +743,12 @@ paths:
                 $ref: '#/components/schemas/JobStatus'
           description: ''
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -673,6 +781,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
     delete:
       operationId: api_v1_documents_destroy
       description: Remove a document.
@@ -690,6 +804,12 @@ paths:
         '204':
           description: No response body
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -717,6 +837,12 @@ paths:
                 $ref: '#/components/schemas/DraftBatch'
           description: ''
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -781,6 +907,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
     post:
       operationId: api_v1_drafts_create
       description: Hand in a note for review, and get advice on it. The duplicate
@@ -803,6 +935,12 @@ paths:
                 $ref: '#/components/schemas/StoredDraft'
           description: ''
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -835,6 +973,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/drafts/batch:
     post:
       operationId: api_v1_drafts_batch_create
@@ -857,6 +1001,12 @@ paths:
                 $ref: '#/components/schemas/DraftBatch'
           description: ''
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -907,6 +1057,146 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/facts:
+    get:
+      operationId: list_facts
+      description: List facts, oldest first.
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+        description: Set in the `next` address.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          default: 100
+      - in: query
+        name: name
+        schema:
+          type: string
+          minLength: 1
+      - in: query
+        name: shop
+        schema:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+        description: Only this shop's facts and head office's.
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredFactPage'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    post:
+      operationId: api_v1_facts_create
+      description: Add a fact (201) or change its value (200). One that makes an answer
+        high-risk waits (202).
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FactValueRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredFact'
+          description: ''
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredFact'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangeStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/facts/{fact_id}:
+    get:
+      operationId: api_v1_facts_retrieve
+      description: Read a fact.
+      parameters:
+      - in: path
+        name: fact_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredFact'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/jobs/{job_id}:
     get:
       operationId: api_v1_jobs_retrieve
@@ -929,6 +1219,46 @@ paths:
                 $ref: '#/components/schemas/JobStatus'
           description: ''
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/jobs/{job_id}/cancel:
+    post:
+      operationId: api_v1_jobs_cancel_create
+      description: Stop background work at its next step. It is 409 once the work
+        has ended.
+      parameters:
+      - in: path
+        name: job_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -976,6 +1306,214 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/notices:
+    get:
+      operationId: list_notices
+      description: List the notices that have not ended, oldest first.
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+        description: Set in the `next` address.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          default: 100
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredNoticePage'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    post:
+      operationId: api_v1_notices_create
+      description: Post a notice. A high-risk one waits for a person's approval (202),
+        and the same one again is 200.
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewNoticeRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredNotice'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredNotice'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangeStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/notices/{notice_id}:
+    get:
+      operationId: api_v1_notices_retrieve
+      description: Read a notice.
+      parameters:
+      - in: path
+        name: notice_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredNotice'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    patch:
+      operationId: api_v1_notices_partial_update
+      description: Change some fields; `base_version` is required.
+      parameters:
+      - in: path
+        name: notice_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedNoticePatchRequest'
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredNotice'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangeStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    delete:
+      operationId: api_v1_notices_destroy
+      description: End a notice now. Ending a high-risk one waits for approval (202).
+      parameters:
+      - in: path
+        name: notice_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredNotice'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangeStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/search:
     post:
       operationId: api_v1_search_create
@@ -998,6 +1536,171 @@ paths:
                 $ref: '#/components/schemas/SearchResponse'
           description: ''
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/shops:
+    get:
+      operationId: list_shops
+      description: List the shops that the key covers, oldest first.
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+        description: Set in the `next` address.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          default: 100
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredShopPage'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    post:
+      operationId: api_v1_shops_create
+      description: Add a shop. With 202 the shop exists, and its high-risk facts wait
+        for approval.
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewShopRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredShop'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangeStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/shops/{code}:
+    get:
+      operationId: api_v1_shops_retrieve
+      description: Read a shop.
+      parameters:
+      - in: path
+        name: code
+        schema:
+          type: string
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredShop'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    patch:
+      operationId: api_v1_shops_partial_update
+      description: Change some fields. A key that is bound to the shop may change
+        only its facts.
+      parameters:
+      - in: path
+        name: code
+        schema:
+          type: string
+        required: true
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedShopPatchRequest'
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredShop'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangeStatus'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -1038,6 +1741,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /v1/chat/completions:
     post:
       operationId: v1_chat_completions_create
@@ -1067,6 +1776,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /v1/models:
     get:
       operationId: v1_models_retrieve
@@ -1084,6 +1799,12 @@ paths:
                 additionalProperties: {}
           description: ''
         4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
           content:
             application/json:
               schema:
@@ -1289,23 +2010,40 @@ components:
           type: integer
         state:
           $ref: '#/components/schemas/StateEnum'
+        kind:
+          type: string
+          description: article, fact, notice or override
+        target_id:
+          type: integer
+          nullable: true
+          description: Null until a new row has been approved.
         article_id:
           type: integer
           nullable: true
+          readOnly: true
         reasons:
           type: array
           items:
             type: string
           readOnly: true
           description: Why it needs approval.
+        sentences:
+          type: array
+          items:
+            type: string
+          readOnly: true
+          description: The sentences that made it wait.
         note:
           type: string
       required:
       - article_id
       - change_id
+      - kind
       - note
       - reasons
+      - sentences
       - state
+      - target_id
     ChatRequestRequest:
       type: object
       properties:
@@ -1516,6 +2254,35 @@ components:
             status, valid_from, valid_until.'
       required:
       - values
+    FactValueRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          description: Answers quote it as {{name}}.
+          maxLength: 30
+        value:
+          type: string
+          description: Empty makes a shop use head office's.
+          maxLength: 200
+        shop:
+          type: string
+          nullable: true
+          default: ''
+          description: A shop's code. Left out, it is for every shop that the key
+            covers.
+          maxLength: 200
+        base_version:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+          nullable: true
+          description: If given, a newer version is a 409.
+      required:
+      - name
+      - value
     Feed:
       type: object
       properties:
@@ -1603,7 +2370,7 @@ components:
           type: integer
         state:
           type: string
-          description: waiting, running, done or failed
+          description: waiting, running, done, failed or cancelled
         percent:
           type: integer
         report:
@@ -1841,6 +2608,70 @@ components:
           default: false
       required:
       - drafts
+    NewNoticeRequest:
+      type: object
+      properties:
+        text:
+          type: string
+          minLength: 1
+          maxLength: 200
+        ends_at:
+          type: string
+          description: By default, the end of the business day.
+          nullable: true
+        articles:
+          type: array
+          items:
+            type: integer
+            maximum: 9007199254740992
+            minimum: 1
+            format: int64
+          description: Ids of the articles that it is added to; empty means all ordinary
+            ones. By default they are found from the text.
+          maxItems: 500
+        shop:
+          type: string
+          nullable: true
+          default: ''
+          description: A shop's code. Left out, it is for every shop that the key
+            covers.
+          maxLength: 200
+      required:
+      - text
+    NewShopRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 100
+        region:
+          type: string
+          maxLength: 50
+        time_zone:
+          type: string
+          description: Empty means head office's.
+          maxLength: 64
+        cutoff:
+          type: string
+          format: time
+          nullable: true
+          description: When its business day starts.
+        facts:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 200
+          description: Up to 50 of its own facts, by name. Those left out stay as
+            they are.
+        code:
+          type: string
+          minLength: 1
+          description: It cannot change later.
+          maxLength: 50
+      required:
+      - code
+      - name
     NullEnum:
       enum:
       - null
@@ -1956,6 +2787,59 @@ components:
           minimum: 1
           format: int64
           description: The version that this edit was made on.
+    PatchedNoticePatchRequest:
+      type: object
+      properties:
+        text:
+          type: string
+          minLength: 1
+          maxLength: 200
+        ends_at:
+          type: string
+          description: By default, the end of the business day.
+          nullable: true
+        articles:
+          type: array
+          items:
+            type: integer
+            maximum: 9007199254740992
+            minimum: 1
+            format: int64
+          description: Ids of the articles that it is added to; empty means all ordinary
+            ones. By default they are found from the text.
+          maxItems: 500
+        base_version:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+          description: The version that this edit was made on.
+    PatchedShopPatchRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 100
+        region:
+          type: string
+          maxLength: 50
+        time_zone:
+          type: string
+          description: Empty means head office's.
+          maxLength: 64
+        cutoff:
+          type: string
+          format: time
+          nullable: true
+          description: When its business day starts.
+        facts:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 200
+          description: Up to 50 of its own facts, by name. Those left out stay as
+            they are.
     Planned:
       type: object
       properties:
@@ -2452,6 +3336,131 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/StoredDraft'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    StoredFact:
+      type: object
+      properties:
+        id:
+          type: integer
+        name:
+          type: string
+        value:
+          type: string
+        shop:
+          type: string
+          nullable: true
+        version:
+          type: integer
+        updated_at:
+          type: string
+          format: date-time
+      required:
+      - id
+      - name
+      - shop
+      - updated_at
+      - value
+      - version
+    StoredFactPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/StoredFact'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    StoredNotice:
+      type: object
+      properties:
+        id:
+          type: integer
+        text:
+          type: string
+        ends_at:
+          type: string
+          format: date-time
+        articles:
+          type: array
+          items:
+            type: integer
+        shop:
+          type: string
+          nullable: true
+        version:
+          type: integer
+      required:
+      - articles
+      - ends_at
+      - id
+      - shop
+      - text
+      - version
+    StoredNoticePage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/StoredNotice'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    StoredShop:
+      type: object
+      properties:
+        code:
+          type: string
+        name:
+          type: string
+        region:
+          type: string
+        time_zone:
+          type: string
+        cutoff:
+          type: string
+          format: time
+          nullable: true
+        closed_at:
+          type: string
+          format: date-time
+          nullable: true
+        facts:
+          type: object
+          additionalProperties:
+            type: string
+          readOnly: true
+          description: Its own facts, without head office's.
+      required:
+      - closed_at
+      - code
+      - cutoff
+      - facts
+      - name
+      - region
+      - time_zone
+    StoredShopPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/StoredShop'
         next:
           type: string
           format: uri

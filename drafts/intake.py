@@ -21,7 +21,7 @@ from knowledge.article_format import MAX_PHRASING, distinct
 from knowledge.models import Article, Job
 from knowledge.search import Knowledge, Questions, knowledge_of
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.background import take_turns
+from knowledge.tenants.locks import take_turns
 from knowledge.tenants.models import digest
 from knowledge.tenants.refusals import Conflict, Refusal
 from knowledge.tenants.scope import all_shops, inside
@@ -72,6 +72,7 @@ def create_many(materials: Sequence[Material], *, by: Actor, force: bool = False
 
 
 def refine_later(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
+    by.require(Right.SERVE if by.can(Right.SERVE) else Right.EDIT)  # An agent's chats become drafts too.
     with inside(by.merchant):
         drafts = list(Draft.objects.filter(pk__in=job.arguments["drafts"], fate=Fate.PENDING))
     for done, draft in enumerate(drafts, 1):

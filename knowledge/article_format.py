@@ -48,7 +48,9 @@ class Moment(serializers.Field):
             self.fail("invalid", value=str(data)[:40])
         if isinstance(moment, datetime):
             return (moment if moment.tzinfo else moment.replace(tzinfo=clock.zone)).astimezone(UTC)
-        return clock.end_of(moment) if self.field_name == "valid_until" else clock.start_of(moment)
+        return (
+            clock.end_of(moment) if self.field_name in ("valid_until", "ends_at") else clock.start_of(moment)
+        )
 
     def to_representation(self, value: datetime) -> str:
         return timezone.localtime(value).isoformat()

@@ -1,92 +1,61 @@
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import timedelta
-from functools import wraps
-from threading import BoundedSemaphore
 
 from celery import shared_task
 from django.conf import settings
-from django.db import connection
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from knowledge.actions import jobs
 from knowledge.exchange import uploads
-from knowledge.models import Import, Job, Stage
-from knowledge.tenants.actors import Actor
-from knowledge.tenants.background import claim
+from knowledge.models import Import, Stage
+from knowledge.tenants.background import one_at_a_time
 from knowledge.tenants.models import Merchant
+from knowledge.tenants.refusals import Busy
 from knowledge.tenants.scope import inside
+from knowledge.tenants.shares import ShareTaken, ThreadShare
 
-BUSY = (Stage.CHECKING, Stage.SAVING)
+UNCONFIRMED_KEPT_FOR = timedelta(days=7)
 
-
-_bulk_slots = BoundedSemaphore(settings.BULK_TASKS)
-
-
-def bulk(task: Callable[[int, int], None]) -> Callable[[int, int], None]:
-    """Slow work takes only some of a worker's threads, so alerts always find one. The sweep brings back the rest."""
-
-    @wraps(task)
-    def limited(merchant_id: int, row_id: int) -> None:
-        if _bulk_slots.acquire(timeout=0.2):
-            try:
-                task(merchant_id, row_id)
-            finally:
-                _bulk_slots.release()
-
-    return limited
+# One merchant never has all of them. A job that finds none free stays due, and the sweep brings it back.
+job_threads = ThreadShare(total=settings.BULK_TASKS, each=settings.BULK_TASKS - 1)
 
 
 @shared_task
-@bulk
 def run_job(merchant_id: int, job_id: int) -> None:
+    """Run a job, and then the merchant's other jobs that are due."""
     merchant = Merchant.objects.get(pk=merchant_id)
     next_id: int | None = job_id
-    while next_id:
-        jobs.run(merchant, next_id)
-        with inside(merchant):
-            next_id = _due_jobs().first()
-
-
-def _due_jobs() -> QuerySet[Job, int]:
-    return Job.objects.filter(due_at__lte=timezone.now()).order_by("pk").values_list("pk", flat=True)
+    with suppress(ShareTaken), job_threads.slot(merchant_id, patience=0.2):
+        while next_id:
+            jobs.run(merchant, next_id)
+            with inside(merchant):
+                next_id = jobs.due_jobs().order_by("attempts", "pk").values_list("pk", flat=True).first()
 
 
 @shared_task
-@bulk
 def run_import(merchant_id: int, import_id: int) -> None:
-    merchant = Merchant.objects.get(pk=merchant_id)
-
-    def show_progress(percent: int) -> None:
-        with inside(merchant):
-            Import.objects.filter(pk=import_id).update(percent=percent)
-        connection.close()
-
-    # The import is one transaction, so its progress is written on another connection.
-    with ThreadPoolExecutor(1) as aside, inside(merchant):
-        if claim("import", import_id) and (
-            job := Import.objects.filter(pk=import_id, stage__in=BUSY).first()
-        ):
-            author = Actor.of(merchant, job.author)
-            author = author.limited_to([job.shop_id] if job.shop_id and author.may_write(job.shop_id) else [])
-            with inside(author.merchant):
-                uploads.work(
-                    job, author, lambda done, total: aside.submit(show_progress, 100 * done // total).result()
-                )
+    """Carry out an import that the first release queued, when imports were not yet jobs."""
+    with inside(Merchant.objects.get(pk=merchant_id)):
+        job = uploads.ensure_job(import_id)
+    if job:
+        run_job(merchant_id, job.pk)
 
 
 @shared_task
+@one_at_a_time
 def sweep() -> None:
-    """Picks up what a crash or a busy worker dropped, and forgets files that nobody imported."""
+    """Pick up what a crash or a busy worker dropped, and forget files that nobody imported."""
     for merchant in Merchant.objects.all():
-        with inside(merchant):
-            Import.objects.filter(
-                stage=Stage.CHECKED, created_at__lt=timezone.now() - timedelta(days=7)
-            ).delete()
-            waiting = list(Import.objects.filter(stage__in=BUSY).values_list("pk", flat=True))
-            job_id = _due_jobs().first()
-        if job_id:
-            run_job.delay(merchant.pk, job_id)
-        for import_id in waiting:
-            run_import.delay(merchant.pk, import_id)
+        with suppress(Busy):
+            _sweep(merchant)
+
+
+def _sweep(merchant: Merchant) -> None:
+    with inside(merchant):
+        forgotten = Import.objects.filter(created_at__lt=timezone.now() - UNCONFIRMED_KEPT_FOR)
+        forgotten.filter(stage=Stage.CHECKED).delete()
+        for import_id in Import.objects.filter(stage__in=uploads.BUSY).values_list("pk", flat=True):
+            uploads.ensure_job(import_id)
+        job_id = jobs.due_jobs().order_by("attempts", "pk").values_list("pk", flat=True).first()
+    if job_id:
+        run_job.delay(merchant.pk, job_id)

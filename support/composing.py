@@ -160,7 +160,7 @@ class Composer:
         cited = [
             r.article
             for r in found.results[:1]
-            if r.confidence >= SAFETY_ADVICE_FROM and self.knowledge.is_high_risk(r.article)
+            if r.confidence >= SAFETY_ADVICE_FROM and self.knowledge.is_safety_advice(r.article)
         ]
         advice = self.knowledge.text_of(cited[0], self.shop) if cited else ""
         said = phrases.handoff(risk.reason, self.facts, advice)
@@ -246,7 +246,7 @@ class Composer:
             if article.on_match == OnMatch.HANDOFF:
                 reply.action = Action.HANDOFF
                 reply.reason = (
-                    Reason.FOOD_SAFETY if self.knowledge.is_high_risk(article) else Reason.REQUESTED
+                    Reason.FOOD_SAFETY if self.knowledge.is_safety_advice(article) else Reason.REQUESTED
                 )
             elif article.on_match == OnMatch.TICKET:
                 reply.reason = reply.reason or Reason.ORDER

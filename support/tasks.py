@@ -1,10 +1,13 @@
+from contextlib import suppress
 from datetime import timedelta
 
 from celery import shared_task
 from django.db.models import Q
 from django.utils import timezone
 
+from knowledge.tenants.background import one_at_a_time
 from knowledge.tenants.models import Merchant
+from knowledge.tenants.refusals import Busy
 from knowledge.tenants.scope import inside
 from support.actions import erasing, tickets
 from support.alerts.delivering import deliver_due
@@ -19,6 +22,7 @@ def deliver(merchant_id: int, channel_id: int) -> None:
 
 
 @shared_task
+@one_at_a_time
 def sweep_desk() -> None:
     """Escalates, closes idle tickets, and retries alerts, including those that the broker never got."""
     for merchant in Merchant.objects.all():
@@ -32,13 +36,14 @@ def sweep_desk() -> None:
             )
             channels = set(Delivery.objects.filter(due_at__lte=now).values_list("channel", flat=True))
         for ticket in due:
-            with inside(merchant):
+            with suppress(Busy), inside(merchant):
                 tickets.tend(ticket)
         for channel_id in channels:
             deliver.delay(merchant.pk, channel_id)
 
 
 @shared_task
+@one_at_a_time
 def apply_retention() -> None:
     for merchant in Merchant.objects.all():
         old = Conversation.objects.filter(
@@ -46,5 +51,6 @@ def apply_retention() -> None:
         )
         erased = ERASED_AT_ONCE
         while erased == ERASED_AT_ONCE:
-            with inside(merchant):
+            erased = 0
+            with suppress(Busy), inside(merchant):
                 erased = erasing.erase(old[:ERASED_AT_ONCE])

@@ -8,7 +8,6 @@ from django.conf import settings
 
 from knowledge.ai import chat, validator
 from knowledge.ai.endpoint import Unavailable
-from knowledge.approval_rules import Rules
 from knowledge.models import Article, OnMatch
 from knowledge.tenants.fields import printable
 from knowledge.tenants.models import Merchant
@@ -49,12 +48,16 @@ def brief_for(text: str, draft: Reply, composer: Composer) -> Brief | None:
     """None where a model has no say. In particular it never sees a risk that triage found, so cannot lower one."""
     if not draft.outcome or draft.action == Action.HANDOFF or draft.settles_clarification or not text:
         return None
-    rules, knowledge = Rules(composer.shop.merchant), composer.knowledge
+    knowledge = composer.knowledge
 
     def may_reword(article: Article) -> bool:
         category = knowledge.categories.get(article.category_id or 0)
         is_after_sales = category is not None and AFTER_SALES in f"{category.parent} {category}"
-        return not (is_after_sales or article.on_match != OnMatch.ANSWER or rules.of_article(article))
+        return not (
+            is_after_sales
+            or article.on_match != OnMatch.ANSWER
+            or knowledge.is_high_risk(article, composer.shop)
+        )
 
     candidates = [
         Candidate(

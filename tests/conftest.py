@@ -80,7 +80,8 @@ def rival(db):
 def language_model(shop, outside, settings):
     """Switches the language model on. Call it with what the model will say next."""
     settings.LLM_URL, shop.merchant.ai_consent = outside.url, True
-    shop.merchant.save(update_fields=["ai_consent"])
+    with shop.inside():
+        shop.merchant.save(update_fields=["ai_consent"])
 
     def will_say(*replies):
         texts = [reply if isinstance(reply, str) else json.dumps(reply) for reply in replies]

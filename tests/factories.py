@@ -2,6 +2,7 @@ import factory
 from factory.django import DjangoModelFactory, Password
 
 from knowledge.tenants.models import Membership, Shop, User
+from knowledge.tenants.scope import inside
 
 PASSWORD = "a long test password"
 
@@ -19,6 +20,11 @@ class MembershipFactory(DjangoModelFactory):
         model = Membership
 
     user = factory.SubFactory(UserFactory)
+
+    @classmethod
+    def _create(cls, model_class, *args, **kwargs):
+        with inside(kwargs["merchant"]):
+            return super()._create(model_class, *args, **kwargs)
 
 
 class ShopFactory(DjangoModelFactory):

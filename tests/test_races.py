@@ -79,7 +79,7 @@ def test_of_two_edits_one_is_refused(shop, monkeypatch, locked):
     article = shop.article()
     meet_before(monkeypatch, Article, "save")
     if not locked:
-        monkeypatch.setattr(proposals, "lock_knowledge", lambda merchant: None)
+        monkeypatch.setattr(proposals, "lock_knowledge", lambda merchant, urgent: None)
 
     def edit(content):
         return lambda: shop.call("PATCH", f"articles/{article.pk}", {"base_version": 1, "content": content})

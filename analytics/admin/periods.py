@@ -4,17 +4,15 @@ from django import forms
 from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
-from analytics.metrics import Period
+from analytics.metrics import MAX_DAYS, Period
 from knowledge.tenants.admin.forms import DateInput
 from knowledge.tenants.admin.site import PageRequest
 from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.shops import find_shop
 
-LONGEST = timedelta(days=366)
-
 
 class PeriodForm(forms.Form):
-    days = forms.IntegerField(min_value=1, max_value=LONGEST.days, required=False)
+    days = forms.IntegerField(min_value=1, max_value=MAX_DAYS, required=False)
     first = forms.DateField(required=False, widget=DateInput)
     last = forms.DateField(required=False, widget=DateInput)
     shop = forms.CharField(required=False)
@@ -28,9 +26,8 @@ def period_asked(request: PageRequest) -> Period:
         last = asked["last"] or (shop or merchant).clock.today()
         if date(2000, 1, 1) < last < date(3000, 1, 1):
             first = asked["first"] or last - timedelta(days=(asked["days"] or 7) - 1)
-            if last - first < LONGEST:
-                return Period.of(merchant, first, last, shop)
-    raise Refusal(_("Choose a period of up to one year."))
+            return Period.of(merchant, first, last, shop)
+    raise Refusal(_("Choose a period of at most 366 days."))
 
 
 def as_query(period: Period) -> str:

@@ -25,8 +25,9 @@ from config.environment import SetupError
 from config.runtime import database, home
 from knowledge.exchange.rows import DAMAGED_ARCHIVE
 from knowledge.tenants.encryption import EncryptedText, cipher
-from knowledge.tenants.policies import secure_tables
+from knowledge.tenants.policies import DIRECTORY
 from knowledge.tenants.privileges import BYPASSES_ROW_SECURITY
+from knowledge.tenants.row_security import secure_tables
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -44,12 +45,17 @@ Say = Callable[[str], object]
 
 
 def _own_tables(cursor: Cursor[Any]) -> dict[str, bool]:
-    """Each with whether it has row security. An outside database may hold other programs' tables too."""
+    """Each with whether it shows one merchant at a time. An outside database may hold other programs' tables."""
     prefixes = ("django_", "vectors_", *(f"{app.label}_" for app in apps.get_app_configs()))
+    directory = {apps.get_model(label)._meta.db_table for label in DIRECTORY}
     cursor.execute(
         "SELECT relname, relrowsecurity FROM pg_class WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace"
     )
-    return {name: is_secured for name, is_secured in sorted(cursor.fetchall()) if name.startswith(prefixes)}
+    return {
+        name: is_secured and name not in directory
+        for name, is_secured in sorted(cursor.fetchall())
+        if name.startswith(prefixes)
+    }
 
 
 def back_up(path: Path, say: Say) -> None:

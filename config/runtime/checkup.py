@@ -10,11 +10,12 @@ from django.db.migrations.executor import MigrationExecutor
 
 from config.environment import SetupError
 from config.runtime import database, home
+from config.runtime.storage import storage_fault
 from knowledge.ai import embeddings
 from knowledge.ai.endpoint import Unavailable, endpoint
 from knowledge.tenants import telemetry
-from knowledge.tenants.policies import DIRECTORY, merchant_models
 from knowledge.tenants.privileges import BYPASSES_ROW_SECURITY
+from knowledge.tenants.row_security import outdated_models
 
 WORKER_SECONDS = 3 * telemetry.FLUSH_SECONDS
 
@@ -33,6 +34,11 @@ def _column(query: str) -> list[object]:
 def _tables() -> None:
     if _is_behind():
         raise SetupError("its tables are missing or old; run: shopkb migrate")
+
+
+def _storage() -> None:
+    if fault := storage_fault():
+        raise SetupError(f"{fault}, so nothing can be saved; free some space on it, or enlarge it.")
 
 
 def _extensions() -> None:
@@ -55,13 +61,8 @@ def _row_security() -> None:
         raise SetupError("it is set up with the tables; run: shopkb migrate")
     if _column(BYPASSES_ROW_SECURITY)[0]:
         raise SetupError("the login bypasses it; put a plain role in DATABASE_URL.")
-    secured = _column(
-        "SELECT relname FROM pg_class JOIN pg_policy ON polrelid = pg_class.oid "
-        "WHERE relrowsecurity AND relforcerowsecurity AND polname = relname || '_own_rows'"
-    )
-    tables = {model._meta.db_table for model in merchant_models() if model._meta.label not in DIRECTORY}
-    if exposed := tables.difference(secured):
-        raise SetupError(f"it is off on {', '.join(sorted(exposed))}; run: shopkb migrate")
+    if outdated := sorted(model._meta.db_table for model in outdated_models(connections["admin"])):
+        raise SetupError(f"it is off or has other policies on {', '.join(outdated)}; run: shopkb migrate")
 
 
 def _worker() -> str | None:
@@ -69,17 +70,23 @@ def _worker() -> str | None:
         return "ShopKB is not running; start it with: shopkb up"
     if _is_behind():
         raise SetupError("it needs the tables; run: shopkb migrate")
+    if storage_fault():
+        return "it cannot be tried until the database can save"
     sent = time.time()
+    queues = (settings.WORK_QUEUE, settings.ALERT_QUEUE)
     try:
-        current_app.send_task("knowledge.tenants.tasks.ping", retry=False)
+        for queue in queues:
+            current_app.send_task("knowledge.tenants.tasks.ping", queue=queue, retry=False)
     except Exception as error:  # Each broker's client has exceptions of its own.
         raise SetupError("the broker does not answer; start it, or correct CELERY_BROKER_URL.") from error
-    while telemetry.last_task_queued_at() < sent:
-        if time.time() > sent + WORKER_SECONDS:
-            raise SetupError(
-                "no worker took a test task; read its log, or start one with: shopkb serve worker"
-            )
-        time.sleep(0.3)
+    for queue in queues:
+        while telemetry.last_task_queued_at(queue) < sent:
+            if time.time() > sent + WORKER_SECONDS:
+                raise SetupError(
+                    f"no worker took a test task from the queue {queue}; "
+                    "read its log, or start one with: shopkb serve worker"
+                )
+            time.sleep(0.3)
     return None
 
 
@@ -115,6 +122,7 @@ def _language_model() -> str | None:
 
 CHECKS = {
     "database": _tables,
+    "disk": _storage,
     "extensions": _extensions,
     "Chinese trigrams": _trigrams,
     "row security": _row_security,

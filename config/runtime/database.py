@@ -14,7 +14,7 @@ from config.environment import SetupError
 from config.runtime import home
 from config.runtime.binaries import OLDEST_MAJOR
 from config.runtime.postgres import Cluster
-from knowledge.tenants.privileges import BYPASSES_ROW_SECURITY, PLAIN_ROLE
+from knowledge.tenants.privileges import LOGIN_IS_PRIVILEGED, PLAIN_ROLE
 
 APP, ADMIN = "DATABASE_URL", "SHOPKB_ADMIN_DATABASE_URL"
 MIGRATION_LOCK = 0x5B0B4B
@@ -41,15 +41,17 @@ def available() -> Iterator[None]:
 @contextmanager
 def migrating() -> Iterator[None]:
     """Prepare the server for the migrations in the block, then hand their tables to the application."""
-    with _connect(ADMIN if environment.text(ADMIN) else APP) as admin:
-        admin.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+    variable = ADMIN if environment.text(ADMIN) else APP
+    # A session's lock would stay behind on a pooler's connection, so a transaction of its own holds it.
+    with _connect(variable) as admin, _connect(variable) as lock_holder, lock_holder.transaction():
+        lock_holder.execute("SELECT pg_advisory_xact_lock(%s)", [MIGRATION_LOCK])
         try:
             _check_server(admin)
             role = _application_role(admin)
             with admin.transaction():
                 if not _value(admin, "SELECT to_regnamespace('pgmq')"):
                     admin.execute(get_embedded_install_sql().encode())
-                    _hand_over_queue(admin, role)
+                _hand_over_queue(admin, role)
             yield
             for what in ("SELECT, INSERT, UPDATE, DELETE ON ALL TABLES", "USAGE ON ALL SEQUENCES"):
                 admin.execute(sql.SQL(f"GRANT {what} IN SCHEMA public TO {{}}").format(role))
@@ -63,7 +65,9 @@ def _needs_privileges(cause: str) -> SetupError:
 
 def _connect(variable: str) -> psycopg.Connection:
     try:
-        return psycopg.connect(autocommit=True, **environment.database_parameters(variable))
+        return psycopg.connect(
+            autocommit=True, prepare_threshold=None, **environment.database_parameters(variable)
+        )
     except psycopg.Error as error:
         cause = str(error).splitlines()[0].rpartition("failed: ")[2]
         raise SetupError(
@@ -95,7 +99,7 @@ def _check_server(admin: psycopg.Connection) -> None:
 def _application_role(admin: psycopg.Connection) -> sql.Identifier:
     with _connect(APP) as app:
         login = app.info.user
-        if not _value(app, BYPASSES_ROW_SECURITY):
+        if not _value(app, LOGIN_IS_PRIVILEGED):
             return sql.Identifier(login)
     role = sql.Identifier(PLAIN_ROLE)
     if not _value(admin, f"SELECT to_regrole('{PLAIN_ROLE}')"):

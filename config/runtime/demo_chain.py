@@ -28,7 +28,7 @@ def create(owner: User) -> Merchant:
     opened = open_merchant(SLUG, "一盏茶连锁（演示）", template="milk-tea")
     operator = Actor.operator(opened.merchant)
     with inside(opened.merchant):
-        User.objects.filter(username=opened.username).delete()
+        Membership.objects.filter(merchant=opened.merchant).delete()
         Membership.objects.create(user=owner, role=Role.OWNER)
         edits = [Edit(Fact, {"name": name, "value": value}) for name, value in FACTS.items()]
         edits += [Edit.of(article, status=Status.PUBLISHED) for article in Article.objects.all()]
@@ -46,4 +46,5 @@ def create(owner: User) -> Merchant:
         propose(
             [Edit.of(hours, content=f"{hours.content}法定节假日照常营业。")], by=operator, door=Door.ADMIN
         )
+    User.objects.filter(username=opened.username).delete()
     return opened.merchant

@@ -1,5 +1,6 @@
 """The data folder, and the private files kept in it."""
 
+import errno
 import fcntl
 import os
 import secrets
@@ -22,11 +23,17 @@ def is_root() -> bool:
     return os.geteuid() == 0
 
 
+def disk_full(folder: Path) -> SetupError:
+    return SetupError(f"the disk that holds {folder} is full; free some space on it, or enlarge it.")
+
+
 def writable(folder: Path, variable: str, mode: int) -> Path:
     try:
         folder.mkdir(mode=mode, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise disk_full(folder) from error
         raise SetupError(
             f"cannot write to {folder} ({error.strerror}); set {variable} to a folder you may write to."
         ) from error

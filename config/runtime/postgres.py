@@ -23,6 +23,7 @@ from config.runtime import binaries, home
 # Under the plain C locale, pg_trgm finds no trigrams in Chinese.
 CTYPE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 START_SECONDS = 15
+WAL_FILE_BYTES = 16 * 1024 * 1024  # With less room than this, the server may be unable to start.
 
 
 def free_port(preferred: int = 0) -> int:
@@ -89,6 +90,8 @@ class Cluster:
         deadline = time.monotonic() + START_SECONDS
         while not self._answers():
             if time.monotonic() > deadline:
+                if shutil.disk_usage(self.data).free < WAL_FILE_BYTES:
+                    raise home.disk_full(self.data)
                 raise SetupError(f"PostgreSQL does not start; the cause is at the end of {self.log}.")
             port = self.state["port"] if keep_port else free_port(self.state["port"])
             options = f"-p {port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"

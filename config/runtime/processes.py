@@ -1,4 +1,4 @@
-"""Runs the web server, the worker and the scheduler as children that stop together."""
+"""Runs the web server, the workers and the scheduler as children that stop together."""
 
 import ctypes
 import os
@@ -10,15 +10,19 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 
 import httpx
+from django.conf import settings
 
 from config import environment
 from config.environment import SetupError
+from config.runtime.storage import DISK_FULL
 
-WEB_THREADS = 8
+WORKERS = ("worker", "alerts")
+WORKER_NICENESS = 15  # Imports and embeddings get the processor only when answers and alerts do not need it.
 STOP_SECONDS = 8
 LOG_BYTES = 50_000_000
 CHILD_VARIABLES = {"CELERY_SKIP_CHECKS": "1"}
@@ -36,14 +40,23 @@ def check_port(host: str, port: int) -> None:
         ) from error
 
 
-def _die_with_parent() -> None:
-    # Otherwise `kill -9` leaves children that hold the port.
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+def _prepare_child(name: str) -> None:
+    if name == "worker":
+        os.nice(WORKER_NICENESS)
+    if sys.platform == "linux":
+        # Otherwise `kill -9` leaves children behind. The web server must get to stop its own.
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL if name in WORKERS else signal.SIGTERM)
+
+
+def python_command(module_and_arguments: list[str]) -> list[str]:
+    # Without -P, a config.py in the current folder would shadow our package.
+    return [sys.executable, "-P", "-m", *module_and_arguments]
 
 
 def service_commands(host: str, port: int) -> dict[str, list[str]]:
     """Each follows `python -m`."""
     celery = ["celery", "--app=config.celery"]
+    worker = [*celery, "worker", "--loglevel=info", "--without-mingle", "--without-gossip"]
     return {
         "web": [
             "granian",
@@ -51,30 +64,34 @@ def service_commands(host: str, port: int) -> dict[str, list[str]]:
             f"--host={host}",
             f"--port={port}",
             f"--workers={environment.number('SHOPKB_WEB_PROCESSES', 1)}",
-            f"--blocking-threads={WEB_THREADS}",
+            f"--blocking-threads={settings.WEB_THREADS}",
             "--workers-kill-timeout=3",
             "config.wsgi:application",
         ],
-        "worker": [*celery, "worker", "--loglevel=info", "--without-mingle", "--without-gossip"],
+        "worker": [*worker, f"--queues={settings.WORK_QUEUE}"],
+        "alerts": [*worker, f"--queues={settings.ALERT_QUEUE}", f"--concurrency={settings.ALERT_THREADS}"],
         "scheduler": [*celery, "beat", "--loglevel=info", "--scheduler=celery.beat:Scheduler"],
     }
 
 
 class Services:
-    def __init__(self, folder: Path, host: str, port: int) -> None:
-        self.folder = folder
-        self.logs = folder / "logs"
+    """Child processes that are restarted when they die. With no `logs` folder, they write to our output."""
+
+    def __init__(self, commands: dict[str, list[str]], logs: Path | None) -> None:
+        self.commands = commands
+        self.logs = logs
         self.stopping = threading.Event()
         self.children: dict[str, subprocess.Popen[bytes]] = {}
-        self.commands = service_commands(host, port)
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        self.logs.mkdir(mode=0o700, exist_ok=True)
+        """Start the first command, and stop every child when the block ends."""
+        if self.logs:
+            self.logs.mkdir(mode=0o700, exist_ok=True)
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda *_: self.stopping.set())
         try:
-            self._start("web")
+            self._start(next(iter(self.commands)))
             yield
         finally:
             self._stop()
@@ -85,11 +102,14 @@ class Services:
                 for name, child in self.children.items():
                     if child.poll() is not None:
                         raise SetupError(
-                            f"the {name} process stopped; the cause is in {self.logs / name}.log."
+                            f"the {name} process stopped; the cause is in {self._log_name(name)}."
                         )
                 with suppress(httpx.TransportError):
-                    if client.get(f"{address}/healthz").is_success:
+                    response = client.get(f"{address}/healthz")
+                    if response.is_success:
                         return
+                    if DISK_FULL in response.text:
+                        raise SetupError(f"{DISK_FULL}; free some space on it, or enlarge it.")
 
     def start_background(self) -> None:
         """After the web server, which on a small machine would otherwise start much later."""
@@ -102,27 +122,31 @@ class Services:
             self._rotate_logs()
             for name, child in self.children.items():
                 if child.poll() is not None:
-                    print(f"Restarting the {name} process; see {self.logs / name}.log.", file=sys.stderr)
+                    print(f"Restarting the {name} process; see {self._log_name(name)}.", file=sys.stderr)
                     self._kill_group(child)
                     self._start(name)
 
+    def _log_name(self, name: str) -> str:
+        return f"{self.logs / name}.log" if self.logs else "the output above"
+
     def _rotate_logs(self) -> None:
-        for log in self.logs.glob("*.log"):
+        for log in self.logs.glob("*.log") if self.logs else ():
             if log.stat().st_size > LOG_BYTES:
-                shutil.copy(log, log.with_suffix(".old"))
+                with suppress(OSError):  # With the disk full, the old lines are lost instead.
+                    shutil.copy(log, log.with_suffix(".old"))
                 os.truncate(log, 0)
 
     def _start(self, name: str) -> None:
-        with (self.logs / f"{name}.log").open("ab") as log:
+        with (self.logs / f"{name}.log").open("ab") if self.logs else nullcontext() as log:
             self.children[name] = subprocess.Popen(
-                [sys.executable, "-m", *self.commands[name]],
+                python_command(self.commands[name]),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                cwd=self.folder,  # A config.py in the caller's folder would shadow our package.
-                env=os.environ | CHILD_VARIABLES | {"SHOPKB_HOME": str(self.folder)},
+                cwd=self.logs.parent if self.logs else None,
+                env=os.environ | CHILD_VARIABLES,
                 start_new_session=True,
-                preexec_fn=_die_with_parent if sys.platform == "linux" else None,
+                preexec_fn=partial(_prepare_child, name),
             )
 
     def _stop(self) -> None:

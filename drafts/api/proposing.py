@@ -10,8 +10,8 @@ from rest_framework.response import Response
 from drafts import assistant
 from drafts.assistant.workbench import FIELDS, MAX_EDITS, Workbench
 from knowledge.actions.proposals import hold
-from knowledge.approval_rules import describe
 from knowledge.models import Change, ChangeSet, Door
+from knowledge.risk.rules import describe
 from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.api import ERRORS, MerchantView
 from knowledge.tenants.fields import Text, WholeNumber

@@ -12,6 +12,7 @@ from knowledge.models import Article, Change, ChangeSet, Override, State, Status
 from knowledge.models.overrides import IN_FORCE
 from knowledge.search.rows import write_rows
 from knowledge.tenants.background import queue_after_commit
+from knowledge.tenants.locks import KNOWLEDGE, giving_way, take_knowledge_lock_urgently, take_turns
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.refusals import Conflict
 from knowledge.tenants.scope import all_shops
@@ -28,11 +29,19 @@ class StaleEdit(Conflict):
         super().__init__(message % {"name": current, "version": current.version})
 
 
-def lock_knowledge(merchant: Merchant) -> None:
-    """Writes to one merchant's knowledge take turns, and each sees the rules that the last one left."""
-    merchant.refresh_from_db(from_queryset=Merchant.objects.select_for_update(no_key=True))
+def lock_knowledge(merchant: Merchant, *, urgent: bool = False) -> None:
+    """Writes to one merchant's knowledge take turns, and each sees the rules that the last one left.
+
+    Bulk work gives way to an `urgent` write, and starts again after it.
+    """
+    if urgent:
+        take_knowledge_lock_urgently(merchant.pk)
+    else:
+        take_turns(KNOWLEDGE, merchant.pk)
+    merchant.refresh_from_db()
 
 
+@all_shops()
 def mark_changed(merchant: Merchant) -> None:
     merchant.stamp = uuid.uuid4()
     merchant.save(update_fields=["stamp"])
@@ -59,10 +68,12 @@ def apply(
 ) -> None:
     """The caller holds `lock_knowledge`."""
     changes = changes + _withdrawals(changes, change_set)
-    for start in range(0, len(changes), STEP):
+    for start in giving_way(range(0, len(changes), STEP)):
         step = changes[start : start + STEP]
         refuse_twins(step)
-        rows = [_write(change, change_set, approved_by if change.risks else "") for change in step]
+        rows = [
+            _write(change, change_set, approved_by if change.risks else "") for change in giving_way(step)
+        ]
         Change.objects.bulk_create(
             step, update_conflicts=True, unique_fields=["id"], update_fields=["target_id", "state"]
         )

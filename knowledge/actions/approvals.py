@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from knowledge.actions.applying import apply, lock_knowledge
 from knowledge.actions.proposals import Edit, plan
-from knowledge.approval_rules import LOCKED
 from knowledge.models import Change, ChangeSet, Door, State
+from knowledge.risk.rules import LOCKED
 from knowledge.tenants.actors import ROLE_RIGHTS, Actor, Right
 from knowledge.tenants.models import Deed, Membership
 from knowledge.tenants.refusals import Conflict, Refusal

@@ -16,6 +16,12 @@ MAX_RISK_WORDS = 200
 
 @transaction.atomic
 def save_category(category: Category, *, by: Actor) -> Category:
+    _store(category, by)
+    mark_changed(by.merchant)
+    return category
+
+
+def _store(category: Category, by: Actor) -> None:
     by.require(Right.EDIT | Right.HEAD_OFFICE)
     lock_knowledge(by.merchant)
     if Category.objects.filter(name=category.name).exclude(pk=category.pk).exists():
@@ -30,8 +36,6 @@ def save_category(category: Category, *, by: Actor) -> Category:
     else:
         by.log(Deed.CATEGORY_SAVED, category)
     category.save()
-    mark_changed(by.merchant)
-    return category
 
 
 @transaction.atomic(savepoint=False)
@@ -48,7 +52,10 @@ def category_named(name: str, parent_name: str | None = None, *, by: Actor) -> C
     if parent_name and parent_name != name:
         category.parent = parent = category_named(parent_name, by=by)
         category.review_days, category.review_dated = parent.review_days, parent.review_dated
-    return save_category(category, by=by)
+    # The article that goes into it marks the change. Doing so here would lock the merchant's row
+    # for the rest of an import.
+    _store(category, by)
+    return category
 
 
 @transaction.atomic

@@ -4,8 +4,8 @@ import numpy as np
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
-from knowledge.approval_rules import LOCKED, Risk, Rules
 from knowledge.models import Article, Override, Status, Use, Versioned
+from knowledge.risk.rules import LOCKED, Risk, Rules
 from knowledge.search import Question, knowledge_of, rank
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.refusals import Refusal
@@ -37,4 +37,4 @@ def resemblances(proposed: Versioned, rules: Rules, by: Actor) -> list[Risk]:
         for result in rank(index, Question(phrasing), shared, 1)
         if result.confidence >= RESEMBLES_FROM
     ]
-    return [(LOCKED, article.title) for article in dict.fromkeys(nearest) if rules.is_locked(article)]
+    return [Risk(LOCKED, article.title) for article in dict.fromkeys(nearest) if rules.is_locked(article)]

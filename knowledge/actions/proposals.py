@@ -9,12 +9,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge.actions import chain_rules
-from knowledge.actions.applying import Progress, StaleEdit, apply, lock_knowledge, outdate, refuse_twins
-from knowledge.approval_rules import Rules
-from knowledge.models import Article, Change, ChangeSet, Door, Notice, State, Values, Versioned
+from knowledge.actions.applying import STEP, Progress, StaleEdit, apply, lock_knowledge, outdate, refuse_twins
+from knowledge.models import Article, Change, ChangeSet, Door, Notice, State, Status, Values, Versioned
+from knowledge.risk.rules import Rules
 from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.locks import giving_way
 from knowledge.tenants.models import Deed
 from knowledge.tenants.refusals import Refusal
+
+MAX_URGENT = 30  # A page of the article list. More than that is bulk work itself.
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,8 @@ def propose(
     `approved` records the actor's own approval: it is for the operator's commands.
     """
     by.require(Right.EDIT | Right.OWN if approved else Right.EDIT)
-    lock_knowledge(by.merchant)
+    edits = list(edits)
+    lock_knowledge(by.merchant, urgent=_are_take_downs(edits))
     outcome = Outcome()
     for change in plan(edits, by=by):
         if change:
@@ -81,33 +85,51 @@ def hold(edits: Iterable[Edit], *, by: Actor, door: Door, reason: str) -> Change
 
 def plan(edits: Iterable[Edit], *, by: Actor) -> list[Change | None]:
     """Each edit as an unsaved change with its risks, or None where it would change nothing."""
-    rules = Rules(by.merchant)
-    changes = [_as_change(edit, rules, by) for edit in edits]
+    rows = [_current_and_proposed(edit) for edit in giving_way(edits)]
+    rules = Rules(by.merchant, batch=[proposed for _current, proposed in rows])
+    changes = [_as_change(current, proposed, rules, by) for current, proposed in giving_way(rows)]
     refuse_twins([change for change in changes if change])
     return changes
 
 
-def _as_change(edit: Edit, rules: Rules, by: Actor) -> Change | None:
+def _current_and_proposed(edit: Edit) -> tuple[Versioned | None, Versioned]:
     current = edit.model.objects.get(pk=edit.target_id) if edit.target_id else None
     if current and current.version != edit.base_version:
         raise StaleEdit(current)
+    return current, edit.model.unsaved(edit.target_id, (current.values() if current else {}) | edit.values)
+
+
+def _as_change(current: Versioned | None, proposed: Versioned, rules: Rules, by: Actor) -> Change | None:
     before = current.values() if current else None
-    proposed = edit.model.unsaved(edit.target_id, (before or {}) | edit.values)
     if proposed.values() == before:
         return None
     chain_rules.check(current, proposed, rules, by)
     urgent = by.can(Right.APPROVE) and _only_takes_down(current, proposed)
     return Change(
-        kind=edit.model._meta.model_name or "",
-        target_id=edit.target_id,
+        kind=proposed._meta.model_name or "",
+        target_id=proposed.pk,
         identity=proposed.identity,
-        base_version=edit.base_version,
+        base_version=current.version if current else 0,
         before=before,
         after=proposed.values(),
         risks=[]
         if urgent
         else rules.risks(current, proposed) + chain_rules.resemblances(proposed, rules, by),
     )
+
+
+def _are_take_downs(edits: list[Edit]) -> bool:
+    """Say whether these edits only stop a few articles or notices from reaching customers."""
+
+    def takes_down(edit: Edit) -> bool:
+        if edit.model is Notice:
+            return (
+                edit.values.keys() == {"ends_at"}
+                and Notice.unsaved(None, edit.values).ends_at <= timezone.now()
+            )
+        return edit.values in ({"status": Status.ARCHIVED}, {"status": Status.DRAFT})
+
+    return 0 < len(edits) <= MAX_URGENT and all(map(takes_down, edits))
 
 
 def _only_takes_down(current: Versioned | None, proposed: Versioned) -> bool:
@@ -142,7 +164,9 @@ def _queue(changes: list[Change], by: Actor, door: Door, reason: str) -> list[Ch
 def _wait(changes: list[Change], by: Actor, door: Door, reason: str) -> list[Change]:
     change_set = _open_set(changes, by, door, reason)
     by.log(Deed.PROPOSED, change_set)
-    return Change.objects.bulk_create(changes, batch_size=500)
+    for start in giving_way(range(0, len(changes), STEP)):
+        Change.objects.bulk_create(changes[start : start + STEP])
+    return changes
 
 
 def _open_set(changes: list[Change], by: Actor, door: Door, reason: str) -> ChangeSet:

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -23,6 +24,7 @@ from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.forms import posted
 from knowledge.tenants.admin.site import PageRequest, show, site
 from knowledge.tenants.models import digest
+from knowledge.tenants.refusals import Busy
 from knowledge.tenants.shops import first_shop
 
 
@@ -78,6 +80,9 @@ def editor(
                 return report(request, outcome, onward or context["back"])
             except StaleEdit:
                 context |= _conflict(request, form)
+            except Busy as busy:
+                messages.error(request, str(busy))
+                context["status"] = busy.status
     if shown := form.proposed() if form.is_valid() else article:
         context |= {
             "on_count": advice.on_count(shown),

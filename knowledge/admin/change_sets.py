@@ -18,9 +18,9 @@ from knowledge.actions.undoing import undo
 from knowledge.admin import panels
 from knowledge.admin.article_list import show_facts
 from knowledge.admin.outcomes import ONWARD, report_undo
-from knowledge.approval_rules import describe
 from knowledge.diffs import of_change
 from knowledge.models import Article, Change, ChangeSet, Door, State
+from knowledge.risk.rules import TERM, describe, sentences_of
 from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.forms import Paragraph, posted, refusals_shown_on
 from knowledge.tenants.admin.lists import CardList, Chips, card_list
@@ -107,7 +107,8 @@ def _item(change: Change) -> dict[str, Any]:
         "change": change,
         "row": row,
         "diffs": of_change(change),
-        "reasons": list(map(describe, change.risks)),
+        "reasons": list(dict.fromkeys(map(describe, change.risks))),
+        "sentences": sentences_of(risk for risk in change.risks if risk[0] == TERM),
     }
     if isinstance(row, Article) and row.is_published and change.state == State.PENDING:
         show_facts([row])

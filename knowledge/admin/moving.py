@@ -59,6 +59,8 @@ def one_import(request: PageRequest, import_id: int) -> HttpResponse:
         return report_undo(request, *uploads.undo_import(job, by=request.actor), request.path)
     if step == "confirm":
         uploads.confirm(job, by=request.actor)
+    elif step == "check":
+        uploads.map_columns(job, job.mapping, job.has_header, by=request.actor)
     elif step == "map":
         mapping = [
             name if name in columns.CHOICES else columns.IGNORED for name in request.POST.getlist("column")
@@ -75,6 +77,7 @@ def one_import(request: PageRequest, import_id: int) -> HttpResponse:
         "knowledge/import.html",
         job,
         job=job,
+        work=uploads.running_job(job.pk),
         page=page,
         rows=[row | {"label": FATES[row["fate"]]} for row in page],
         counts=[

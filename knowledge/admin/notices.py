@@ -8,8 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.actions.notices import end_notice, post_notice
-from knowledge.actions.proposals import Edit, propose
+from knowledge.actions.notices import LONGEST, edit_notice, end_notice, post_notice
 from knowledge.admin.history import history
 from knowledge.admin.outcomes import report
 from knowledge.models import Article, Door, Notice, Status
@@ -37,7 +36,7 @@ class NoticeForm(NewNotice):
 
     def clean_last_day(self) -> Any:
         day = self.cleaned_data["last_day"]
-        if abs(day - timezone.localdate()) > timedelta(days=90):
+        if abs(day - timezone.localdate()) > LONGEST:
             raise forms.ValidationError(_("A notice lasts 90 days at most. For longer, write an answer."))
         return day
 
@@ -48,9 +47,9 @@ def overview(request: PageRequest) -> HttpResponse:
         return redirect("admin:choose_shop")
     form = NewNotice(posted(request))
     if form.is_valid():
-        return report(
-            request, post_notice(form.cleaned_data["text"], by=request.actor), reverse("admin:notices")
-        )
+        with refusals_shown_on(form):
+            outcome = post_notice(form.cleaned_data["text"], by=request.actor)
+            return report(request, outcome, reverse("admin:notices"))
     now = timezone.now()
     current: list[Any] = list(Notice.objects.filter(ends_at__gt=now).order_by("-pk"))
     for notice in current:
@@ -84,8 +83,8 @@ def edit(request: PageRequest, notice_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             values = form.cleaned_data | {"ends_at": clock.end_of(form.cleaned_data["last_day"])}
-            change = Edit(Notice, values, notice.pk, form.cleaned_data["base_version"])
-            return report(request, propose([change], by=request.actor, door=Door.ADMIN), back)
+            outcome = edit_notice(notice, values, form.cleaned_data["base_version"], by=request.actor, door=Door.ADMIN)
+            return report(request, outcome, back)
     return show(request, "knowledge/notice.html", notice, form=form, notice=notice, back=back)
 
 

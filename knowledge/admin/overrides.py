@@ -14,12 +14,12 @@ from knowledge.actions.overrides import override
 from knowledge.admin import panels
 from knowledge.admin.history import history
 from knowledge.admin.outcomes import report
-from knowledge.approval_rules import Rules
 from knowledge.article_format import MAX_CONTENT
 from knowledge.chains.impact import impact_of, preview
 from knowledge.diffs import FieldDiff, runs
 from knowledge.models import Article, Override, Use, Versioned
 from knowledge.models.overrides import DRIFTED, IN_FORCE
+from knowledge.risk.rules import Rules
 from knowledge.search import knowledge_of
 from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.admin.forms import Paragraph, posted, refusals_shown_on

@@ -13,10 +13,10 @@ from knowledge.actions.proposals import Edit, propose
 from knowledge.admin.article_list import show_facts
 from knowledge.admin.facts import facts_page
 from knowledge.admin.outcomes import report
-from knowledge.approval_rules import Rules
 from knowledge.article_format import MAX_CONTENT
 from knowledge.models import Article, Door, Fact, Status
 from knowledge.presets.starters import templates
+from knowledge.risk.rules import Rules
 from knowledge.tenants.actors import Right
 from knowledge.tenants.admin.forms import Paragraph, posted, refusals_shown_on
 from knowledge.tenants.admin.site import PageRequest, show, site

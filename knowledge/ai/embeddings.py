@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -11,8 +12,9 @@ import numpy as np
 from django.conf import settings
 
 from knowledge.ai.budget import metered, tokens_reported
-from knowledge.ai.endpoint import Unavailable, endpoint
+from knowledge.ai.endpoint import Unavailable, endpoint, waiting_in
 from knowledge.tenants.models import Merchant
+from knowledge.tenants.shares import ThreadShare
 from knowledge.text.masking import mask
 
 logger = logging.getLogger(__name__)
@@ -20,6 +22,7 @@ logger = logging.getLogger(__name__)
 CHARACTERS = 500
 BACKGROUND_SECONDS, BACKGROUND_RETRIES = 60, 4
 _local_lock = threading.Lock()
+question_threads = ThreadShare(total=settings.WEB_THREADS // 6, each=settings.WEB_THREADS // 8)
 
 
 def is_on(merchant: Merchant) -> bool:
@@ -40,14 +43,11 @@ def embed(
     prefix = settings.EMBEDDING_QUERY_PREFIX if questions else settings.EMBEDDING_DOCUMENT_PREFIX
     inputs = [prefix + mask(text)[:CHARACTERS] for text in texts]
     timeout = settings.EMBEDDING_TIMEOUT if urgent else BACKGROUND_SECONDS
-    if not settings.EMBEDDING_URL:
-        found = _in_process(inputs, timeout if urgent else -1)
-    else:
-        size, retries = settings.EMBEDDING_BATCH, 0 if urgent else BACKGROUND_RETRIES
-        batches = (inputs[start : start + size] for start in range(0, len(inputs), size))
-        found = [
-            vector for batch in batches for vector in _through_endpoint(batch, merchant, timeout, retries)
-        ]
+    with waiting_in(question_threads, merchant.pk if merchant else None) if urgent else nullcontext():
+        if settings.EMBEDDING_URL:
+            found = _in_batches(inputs, merchant, timeout, 0 if urgent else BACKGROUND_RETRIES)
+        else:
+            found = _in_process(inputs, timeout if urgent else -1)
     try:
         vectors = np.array(found, np.float32).reshape(len(texts), -1)
     except (TypeError, ValueError) as error:
@@ -56,6 +56,15 @@ def embed(
     if not (np.isfinite(lengths).all() and lengths.all()):
         raise Unavailable("the vectors are malformed")
     return vectors / lengths
+
+
+def _in_batches(inputs: list[str], merchant: Merchant | None, timeout: float, retries: int) -> list[Any]:
+    found = []
+    for start in range(0, len(inputs), settings.EMBEDDING_BATCH):
+        found += _through_endpoint(
+            inputs[start : start + settings.EMBEDDING_BATCH], merchant, timeout, retries
+        )
+    return found
 
 
 def _through_endpoint(

@@ -1,14 +1,17 @@
 """An OpenAI-compatible endpoint, with retries for background work and a breaker for waiting customers."""
 
-import json
+import asyncio
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 import httpx
 
-from knowledge.tenants import telemetry
+from knowledge.tenants import deadlines, telemetry
+from knowledge.tenants.shares import ShareTaken, ThreadShare
 
 logger = logging.getLogger(__name__)
 
@@ -20,21 +23,35 @@ class Unavailable(Exception):
     """The caller goes on without the model, and says so."""
 
 
+@contextmanager
+def waiting_in(share: ThreadShare, merchant_id: int | None) -> Iterator[None]:
+    """Hold one of the threads that may wait for a model. When none is free, the model is unavailable."""
+    try:
+        with share.slot(merchant_id):
+            yield
+    except ShareTaken:
+        raise Unavailable("too many are waiting for the model") from None
+
+
 class Endpoint:
     def __init__(self, url: str, key: str) -> None:
         self.url = url.rstrip("/")
-        self.client = httpx.Client(headers={"Authorization": f"Bearer {key}"} if key else {})
+        self.client = httpx.AsyncClient(
+            headers={"Authorization": f"Bearer {key}"} if key else {}, timeout=None
+        )
         self.resting_until = 0.0
 
     def post(self, route: str, body: dict[str, Any], *, timeout: float, retries: int = 0) -> dict[str, Any]:
+        """Return the endpoint's JSON answer. The timeout covers the whole call, with its retries."""
         now = time.monotonic()
         if now < self.resting_until:
             raise Unavailable("the endpoint failed a moment ago")
         if self.resting_until:
             self.resting_until = now + timeout  # One caller tries again while the others go on.
         try:
-            answer = self._retrying(self.url.removesuffix(route) + route, body, timeout, retries)
-        except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+            url = self.url.removesuffix(route) + route
+            answer = deadlines.wait_for(self._retrying(url, body, retries), timeout)
+        except (httpx.HTTPError, httpx.InvalidURL, ValueError, TimeoutError) as error:
             status = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else None
             # One merchant's unacceptable text must not switch the model off for all.
             self.resting_until = 0 if status in (400, 413, 422) else time.monotonic() + REST_SECONDS
@@ -46,27 +63,20 @@ class Endpoint:
         telemetry.count("shopkb_model_calls_total", route=route, outcome="ok")
         return answer
 
-    def _retrying(self, url: str, body: dict[str, Any], timeout: float, retries: int) -> dict[str, Any]:
+    async def _retrying(self, url: str, body: dict[str, Any], retries: int) -> dict[str, Any]:
         for attempt in range(retries):
             try:
-                return self._once(url, body, timeout)
+                return await self._once(url, body)
             except httpx.HTTPStatusError as error:
                 if error.response.status_code != 429 and error.response.status_code < 500:
                     raise
                 asked = error.response.headers.get("Retry-After", "")
-                time.sleep(min(int(asked) if asked.isdecimal() else 2**attempt / 2, LONGEST_BACKOFF, timeout))
-        return self._once(url, body, timeout)
+                await asyncio.sleep(min(int(asked) if asked.isdecimal() else 2**attempt / 2, LONGEST_BACKOFF))
+        return await self._once(url, body)
 
-    def _once(self, url: str, body: dict[str, Any], timeout: float) -> dict[str, Any]:
-        deadline, received = time.monotonic() + timeout, bytearray()
-        with self.client.stream("POST", url, json=body, timeout=timeout) as response:
-            response.raise_for_status()
-            for chunk in response.iter_bytes():
-                # httpx times each read, so a server that trickles would never time out.
-                if time.monotonic() > deadline:
-                    raise httpx.ReadTimeout("too slow")
-                received += chunk
-        answer = json.loads(received)
+    async def _once(self, url: str, body: dict[str, Any]) -> dict[str, Any]:
+        response = await self.client.post(url, json=body)
+        answer = response.raise_for_status().json()
         if not isinstance(answer, dict):
             raise ValueError("not a JSON object")
         return answer

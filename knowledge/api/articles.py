@@ -108,4 +108,4 @@ class ChangeDetail(ArticleView):
     def get(self, request: Request, change_id: int) -> Response:
         """See what became of a write that had to wait."""
         with inside(self.actor.merchant):
-            return Response(shapes.ChangeStatus(get_object_or_404(Change, pk=change_id, kind="article")).data)
+            return Response(shapes.ChangeStatus(get_object_or_404(Change, pk=change_id)).data)

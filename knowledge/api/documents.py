@@ -7,6 +7,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from knowledge.actions import jobs
 from knowledge.api.shapes import Paging, page_of
 from knowledge.documents import actions
 from knowledge.exchange.rows import MAX_BYTES, check_size
@@ -25,7 +26,7 @@ class Upload(serializers.Serializer):
 
 class JobStatus(serializers.Serializer):
     job_id = serializers.IntegerField(source="pk")
-    state = serializers.CharField(help_text="waiting, running, done or failed")
+    state = serializers.CharField(help_text="waiting, running, done, failed or cancelled")
     percent = serializers.IntegerField()
     report = serializers.DictField()
     error = serializers.CharField()
@@ -99,3 +100,15 @@ class JobDetail(MerchantView):
         """See how background work is going."""
         with inside(self.actor.merchant):
             return Response(JobStatus(get_object_or_404(Job.objects.defer("data"), pk=job_id)).data)
+
+
+class JobCancel(MerchantView):
+    right = Right.EDIT
+
+    @extend_schema(request=None, responses={200: JobStatus, **ERRORS})
+    def post(self, request: Request, job_id: int) -> Response:
+        """Stop background work at its next step. It is 409 once the work has ended."""
+        with inside(self.actor.merchant):
+            job = get_object_or_404(Job, pk=job_id)
+            jobs.cancel(job, by=self.actor)
+            return Response(JobStatus(job).data)

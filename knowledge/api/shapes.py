@@ -1,13 +1,11 @@
 """The JSON of the articles routes."""
 
-from typing import Any
-
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
 
-from knowledge.approval_rules import describe
 from knowledge.article_format import ArticleFields
 from knowledge.models import Article, Change, State, Status, Values
+from knowledge.risk.rules import describe, sentences_of
 from knowledge.tenants.fields import Text, WholeNumber
 from knowledge.tenants.scope import current_shop_id
 
@@ -67,10 +65,18 @@ class RestoreRequest(serializers.Serializer):
 class ChangeStatus(serializers.Serializer):
     change_id = serializers.IntegerField(source="pk")
     state = serializers.ChoiceField(State.choices)
-    article_id = serializers.IntegerField(source="target_id", allow_null=True)
+    kind = serializers.CharField(help_text="article, fact, notice or override")
+    target_id = serializers.IntegerField(allow_null=True, help_text="Null until a new row has been approved.")
+    article_id = serializers.SerializerMethodField()
     reasons = serializers.SerializerMethodField(help_text="Why it needs approval.")
+    sentences = serializers.SerializerMethodField(help_text="The sentences that made it wait.")
     note = serializers.CharField(source="change_set.note")
 
+    def get_article_id(self, change: Change) -> int | None:
+        return change.target_id if change.kind == "article" else None
+
     def get_reasons(self, change: Change) -> list[str]:
-        risks: list[Any] = change.risks
-        return [describe(risk) for risk in risks]
+        return list(dict.fromkeys(map(describe, change.risks)))
+
+    def get_sentences(self, change: Change) -> list[str]:
+        return sentences_of(change.risks)

@@ -17,12 +17,12 @@ from knowledge.documents import links
 from knowledge.models import Article, Layout, Link, Passage
 from knowledge.search import DOUBTFUL_CONFIDENCE, Questions, knowledge_of, search
 from knowledge.search.confidence import ANSWER_FROM
-from knowledge.search.matrix import nearest
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import shop_or_head_office
 from knowledge.text import markup
+from knowledge.text.matrix import nearest
 from knowledge.text.normalise import normalise
 
 CANDIDATES = 12

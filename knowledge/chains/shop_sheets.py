@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from knowledge.actions.applying import lock_knowledge
+from knowledge.actions.facts import check_fact_count, check_facts
 from knowledge.actions.proposals import Edit, Outcome, propose
 from knowledge.exchange import grids
 from knowledge.exchange.importing import refuse_errors
@@ -20,10 +21,9 @@ from knowledge.tenants.actors import Actor, Right
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.shops import check_shop, save_shops
-from knowledge.text import placeholders
 from knowledge.text.normalise import bare, normalise
 
-MAX_SHOPS, MAX_FACTS = 2000, 50
+MAX_SHOPS = 2000
 NAMES = {
     "code": "门店编号 门店编码 门店代码 店铺编号 店号 编号 编码 code shopcode",
     "name": "门店名称 店铺名称 店名 门店 名称 name shopname",
@@ -63,8 +63,9 @@ def _column(header: str) -> str:
 def _rows(grid: grids.Grid) -> Iterator[Row]:
     header: list[str] = []
     for number, cells in grid.rows:
-        columns = [_column(cell) for cell in cells[: MAX_FACTS + len(NAMES)]]
+        columns = [_column(cell) for cell in cells]
         if "code" in columns:
+            check_fact_count(sum(column.startswith("fact ") for column in columns))
             if len(set(named := list(filter(None, columns)))) < len(named):
                 raise Refusal(f"{row_name(number)}: {_('Two columns mean the same thing.')}")
             header = columns
@@ -128,11 +129,7 @@ def _fill(shop: Shop, fields: dict[str, str], facts: dict[str, str]) -> None:
             raise Refusal(_("“%s” is not a time. Write it like 05:00.") % cutoff[:20])
         shop.cutoff = time(int(found[1]), int(found[2] or 0)) if cutoff and found else None
     check_shop(shop)
-    for name, value in facts.items():
-        if len(name) > 30 or len(value) > 200 or placeholders.names_in(value):
-            raise Refusal(
-                f"{name[:30]}: {_('A shop detail is at most 200 characters, without double braces.')}"
-            )
+    check_facts(facts)
 
 
 @transaction.atomic

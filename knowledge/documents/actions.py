@@ -16,11 +16,11 @@ from knowledge.documents.parsing import parse
 from knowledge.exchange.rows import check_size
 from knowledge.models import Collection, Document, Job
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.background import take_turns
 from knowledge.tenants.fields import printable
+from knowledge.tenants.locks import take_turns
 from knowledge.tenants.models import Deed, Shop, digest
 from knowledge.tenants.refusals import Refusal
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import all_shops, inside
 
 UPLOADS, INSIGHTS = "上传的文件", "经验记录"
 MAX_NAME = 100
@@ -87,13 +87,16 @@ def upload(name: str, data: bytes, collection: str = "", *, by: Actor) -> Job:
 
 
 def read_upload(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
+    by.require(Right.EDIT | Right.HEAD_OFFICE)
     return asdict(_add(job.subject, bytes(job.data), job.arguments["collection"], by, progress))
 
 
 @transaction.atomic
 def file_insight(path: str, text: str, shop: Shop | None, *, by: Actor) -> Document:
     by.require(Right.EDIT)
-    collection = Collection.objects.get_or_create(name=INSIGHTS, defaults={"is_builtin": True})[0]
+    readers.check_length(text)
+    with all_shops():
+        collection = Collection.objects.get_or_create(name=INSIGHTS, defaults={"is_builtin": True})[0]
     parsed = parse(Document(collection=collection, path=path, text=text, digest=digest(text), shop=shop))
     syncing.save(collection, [parsed])
     syncing.settle(collection)

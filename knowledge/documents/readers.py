@@ -79,7 +79,7 @@ def _html(data: bytes) -> str:
 def _pdf(data: bytes) -> str:
     with _pdfium, closing(pypdfium2.PdfDocument(data)) as pdf:
         if len(pdf) > MAX_PAGES:
-            raise Refusal(_("This file is too long. Split it."))
+            raise Refusal(_("This PDF has more than 2,000 pages. Split it."))
         pages = [_page_text(pdf, number) for number in range(len(pdf))]
     if not any(map(str.strip, pages)):
         raise Refusal(_("This PDF is a scan, with no text in it. Run text recognition on it first."))
@@ -184,6 +184,10 @@ def read(path: str, data: bytes) -> tuple[str, Layout]:
         raise
     except Exception as error:  # Each library fails in ways of its own, and one file must not stop the rest.
         raise Refusal(_("This file is damaged or has a password. Save it again without one.")) from error
-    if len(text) > MAX_CHARACTERS:
-        raise Refusal(_("This file is too long. Split it."))
+    check_length(text)
     return text, layout
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise Refusal(_("This document has more than 2,000,000 characters. Split it."))

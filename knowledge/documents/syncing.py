@@ -16,7 +16,8 @@ from knowledge.documents.parsing import Parsed, parse
 from knowledge.documents.sources import SourceFile
 from knowledge.models import Collection, Document, Link, Passage
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.background import queue_after_commit, take_turns
+from knowledge.tenants.background import queue_after_commit
+from knowledge.tenants.locks import take_turns
 from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.scope import all_shops, inside
 
@@ -67,7 +68,9 @@ def sync(
     step: list[Parsed] = []
     moves: dict[int, str] = {}
 
-    def flush() -> None:
+    def flush(done: int) -> None:
+        if progress:
+            progress(done, len(wanted))  # Before the write, since this is where a cancelled job stops.
         with inside(by.merchant):
             for pk, path in moves.items():
                 Document.objects.filter(pk=pk).update(path=path)
@@ -100,11 +103,9 @@ def sync(
         if error:
             report.failed[path] = error
         if len(step) >= STEP_FILES or sum(len(parsed.document.text) for parsed in step) > STEP_CHARACTERS:
-            flush()
-            if progress:
-                progress(done, len(wanted))
+            flush(done)
     if step:
-        flush()
+        flush(len(wanted))
     with inside(by.merchant):
         removed = [pk for pks in gone.values() for pk in pks]
         report.removed = len(removed)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -14,6 +15,7 @@ from knowledge.exchange.rows import Row
 from knowledge.models import Article, Door, Status, Values
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.fields import one_line, printable
+from knowledge.tenants.locks import giving_way
 from knowledge.tenants.models import Shop
 from knowledge.tenants.refusals import Refusal
 
@@ -47,7 +49,7 @@ def check(rows: list[Row], *, by: Actor) -> list[Checked]:
     shop_ids = dict(Shop.objects.values_list("code", "pk"))
     places: dict[str, str] = {}
     checked = []
-    for row in rows:
+    for row in giving_way(rows):
         key, title = (str(row.fields.get(name) or "").strip() for name in ("key", "title"))
         owner = shop_ids.get(str(row.fields.get("shop"))) or by.own_shop_id()
         article = by_key.get(key) if key else by_title.get((owner, title))
@@ -81,7 +83,10 @@ def refuse_errors(rows: list[Row]) -> None:
 
 
 def _edits(checked: list[Checked], by: Actor) -> list[Edit]:
-    return [edit_from(c.fields, c.article, c.article.version if c.article else 0, by=by) for c in checked]
+    return [
+        edit_from(c.fields, c.article, c.article.version if c.article else 0, by=by)
+        for c in giving_way(checked)
+    ]
 
 
 @transaction.atomic
@@ -111,12 +116,21 @@ def _excerpt(value: object) -> str:
 
 @transaction.atomic
 def import_rows(
-    rows: list[Row], *, by: Actor, source: str, approved: bool = False, progress: Progress | None = None
+    rows: list[Row],
+    *,
+    by: Actor,
+    source: str,
+    approved: bool = False,
+    progress: Progress | None = None,
+    asked_at: datetime | None = None,
 ) -> Outcome:
-    """A file with errors changes nothing."""
+    """A file with errors changes nothing. An article taken down after `asked_at` stays down."""
     lock_knowledge(by.merchant)
     checked = check(rows, by=by)
     refuse_errors(rows)
+    for item in checked:
+        if asked_at and item.article and not item.article.is_published and item.article.updated_at > asked_at:
+            item.fields["status"] = item.article.status
     return propose(
         _edits(checked, by), by=by, door=Door.IMPORT, reason=source, approved=approved, progress=progress
     )

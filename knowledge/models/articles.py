@@ -170,6 +170,8 @@ class Article(Versioned):
 class Usage(Owned):
     """Counters live beside the article: in its history, a rollback would rewind them."""
 
+    SHOPS_MAY = ("UPDATE",)  # A shop's customers add to the counters of head office's articles.
+
     article = models.OneToOneField(Article, models.CASCADE, primary_key=True)
     hits = models.PositiveIntegerField(default=0)
     useful = models.PositiveIntegerField(default=0)

@@ -17,6 +17,8 @@ PURPOSES = {
 class ModelUsage(Owned):
     """What a merchant's calls to outside models cost in one month."""
 
+    SHOPS_MAY = ("INSERT", "UPDATE")  # Every shop spends from the one budget.
+
     month = models.DateField()
     purpose = models.CharField(max_length=20, choices=PURPOSES)
     calls = models.PositiveIntegerField(default=0)

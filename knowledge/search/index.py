@@ -9,9 +9,9 @@ from statistics import median
 import numpy as np
 from scipy import sparse
 
-from knowledge.search.matrix import GramMatrix
 from knowledge.search.rows import Entry
 from knowledge.search.topics import TAKEAWAY_FIT, bank
+from knowledge.text.matrix import GramMatrix
 
 
 class Index:

@@ -6,8 +6,8 @@ from zlib import crc32
 
 import numpy as np
 
-from knowledge.search.matrix import BM25_B
 from knowledge.text.grams import terms
+from knowledge.text.matrix import BM25_B
 from knowledge.text.normalise import normalise
 
 TERM = np.dtype([("id", "<u4"), ("count", "u1")])

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from knowledge.search.index import Index
-from knowledge.search.matrix import Match, bm25, nearest, shares
 from knowledge.search.question import Question
+from knowledge.text.matrix import Match, bm25, nearest, shares
 
 # A merchant's own phrasing counts as this many borrowed from a topic.
 OWN_PHRASING = 2.0

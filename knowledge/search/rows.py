@@ -13,6 +13,7 @@ from knowledge.models import Article, SearchRow
 from knowledge.presets import topic_bank
 from knowledge.search.topics import bank
 from knowledge.search.wording import VOCABULARY, essence
+from knowledge.tenants.locks import giving_way
 from knowledge.text import placeholders
 from knowledge.text.grams import GRAM, grams
 from knowledge.text.normalise import bare, normalise, words
@@ -85,7 +86,7 @@ def analyse(article: Article, revision: uuid.UUID | None = None) -> Entry:
 def write_rows(articles: Iterable[Article]) -> None:
     articles = list(articles)
     SearchRow.objects.filter(article__in=[article.pk for article in articles]).delete()
-    entries = (analyse(article) for article in articles if article.is_published)
+    entries = (analyse(article) for article in giving_way(articles) if article.is_published)
     rows = (
         SearchRow(
             article=entry.article,

@@ -13,9 +13,9 @@ from cachetools import LRUCache
 from django.conf import settings
 from django.utils import timezone
 
-from knowledge.approval_rules import Rules
 from knowledge.models import Article, Category, Fact, Notice, OnMatch, Override, SearchRow, Use, Versioned
 from knowledge.models.overrides import IN_FORCE
+from knowledge.risk.rules import Rules
 from knowledge.search.index import Index
 from knowledge.search.notices import is_about
 from knowledge.search.question import Question
@@ -44,7 +44,7 @@ class Knowledge:
     facts: dict[int | None, dict[str, str]]  # By shop; None is head office.
     fact_versions: dict[tuple[int | None, str], int]
     overrides: dict[int, dict[int, Own]]  # By shop and article.
-    rules: Rules | None  # Only where there are overrides for locks to suspend.
+    rules: Rules
     notices: list[Notice]
 
     def facts_of(self, shop: Shop) -> dict[str, str]:
@@ -65,7 +65,7 @@ class Knowledge:
     def _locked(self) -> set[int]:
         overridden = {pk for of_shop in self.overrides.values() for pk in of_shop}
         articles = (entry.article for entry in self.index.entries if entry.article.pk in overridden)
-        return {article.pk for article in articles if self.rules and self.rules.is_locked(article)}
+        return {article.pk for article in articles if self.rules.is_locked(article)}
 
     def override_of(self, article: Article, shop: Shop) -> Own | None:
         own = self.overrides.get(shop.pk, {}).get(article.pk)
@@ -78,24 +78,31 @@ class Knowledge:
     def text_of(self, article: Article, shop: Shop) -> str:
         return placeholders.fill(self.content_of(article, shop), self.facts_of(shop))
 
-    def is_high_risk(self, article: Article) -> bool:
-        category = self.categories.get(article.category_id or 0)
-        return category is not None and category.is_high_risk
+    def is_high_risk(self, article: Article, shop: Shop | None = None) -> bool:
+        """Apply the approval rules to an article: as one shop serves it, or as any does."""
+        if shop is None:
+            return bool(self.rules.of_article(article))
+        served = copy(article)
+        served.content = self.content_of(article, shop)
+        return bool(self.rules.of_article(served, [self.facts_of(shop)]))
+
+    def is_safety_advice(self, article: Article) -> bool:
+        """Say whether the merchant has filed the article under safety, as opposed to money."""
+        return article.category_id in self.rules.risky_categories
 
     def notices_for(
         self, shop: Shop, articles: Sequence[Article], question: Question | None = None
     ) -> list[Notice]:
         """Those on these articles, and those about what the question asks."""
-        now, ordinary = (
-            timezone.now(),
-            not any(self.is_high_risk(a) or a.on_match != OnMatch.ANSWER for a in articles),
-        )
+        now = timezone.now()
+        live = [n for n in self.notices if n.ends_at > now and n.shop_id in (None, shop.pk)]
+        if not live:
+            return []
+        ordinary = not any(self.is_high_risk(a, shop) or a.on_match != OnMatch.ANSWER for a in articles)
         return [
             notice
-            for notice in self.notices
-            if notice.ends_at > now
-            and notice.shop_id in (None, shop.pk)
-            and (
+            for notice in live
+            if (
                 any(article.pk in notice.articles for article in articles)
                 or (ordinary and articles and not notice.articles)
                 or (ordinary and question and is_about(notice.text, question))
@@ -196,7 +203,7 @@ def _read(merchant: Merchant, cached: Knowledge | None) -> Knowledge:
         facts=facts,
         fact_versions=versions,
         overrides=overrides,
-        rules=Rules(merchant, facts.get(None, {})) if overrides else None,
+        rules=Rules(merchant),
         notices=list(Notice.objects.filter(ends_at__gt=timezone.now()).order_by("pk")),
     )
 

@@ -7,9 +7,9 @@ import numpy as np
 from cachetools import cached
 
 from knowledge.presets.topic_bank import Topic, topics
-from knowledge.search.matrix import GramMatrix, bm25, nearest, shares
 from knowledge.search.wording import essence
 from knowledge.text.grams import grams
+from knowledge.text.matrix import GramMatrix, bm25, nearest, shares
 
 MAX_LINKS = 4
 LINKING_PHRASINGS = 10

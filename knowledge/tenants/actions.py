@@ -10,6 +10,7 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
 from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.locks import take_knowledge_lock_urgently
 from knowledge.tenants.models import ApiKey, Deed, KeyKind, Membership, Merchant, Role, Shop, User, digest
 from knowledge.tenants.refusals import Conflict, Refusal
 from knowledge.tenants.scope import inside
@@ -75,6 +76,8 @@ def revoke_key(key: ApiKey, *, by: Actor) -> None:
 def change_settings(values: dict[str, object], *, by: Actor) -> None:
     # A manager must be able to stop the bot when the owner is away.
     by.require(Right.APPROVE | Right.HEAD_OFFICE if values.keys() == {"paused"} else Right.OWN)
+    if values.keys() == {"paused"} and not _merchant_row_is_free(by.merchant):
+        take_knowledge_lock_urgently(by.merchant.pk)
     changed = {name: value for name, value in values.items() if getattr(by.merchant, name) != value}
     for name, value in changed.items():
         setattr(by.merchant, name, value)
@@ -84,6 +87,11 @@ def change_settings(values: dict[str, object], *, by: Actor) -> None:
     if changed:
         labels = {field.name: field.verbose_name for field in Merchant._meta.fields}
         by.log(Deed.SETTINGS, "、".join(f"{labels[name]} {_shown(value)}" for name, value in changed.items()))
+
+
+def _merchant_row_is_free(merchant: Merchant) -> bool:
+    """Lock the merchant's row if nobody else has. Bulk work may have written to it early on."""
+    return Merchant.objects.select_for_update(no_key=True, skip_locked=True).filter(pk=merchant.pk).exists()
 
 
 def _shown(value: object) -> object:

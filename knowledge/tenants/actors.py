@@ -23,12 +23,13 @@ class Right(Flag):
     ERASE = auto()
     HEAD_OFFICE = auto()  # What concerns every shop. It is lost by being limited to some.
     OWN = auto()  # Loosen rules; manage people and keys.
+    SHOPS = auto()  # Add shops, and change their names, regions and clocks.
 
 
 READER = Right.ASK | Right.VIEW | Right.HEAD_OFFICE
 ROLE_RIGHTS: dict[str, Right] = {
     Role.OWNER: ~Right(0),
-    Role.MANAGER: ~Right.OWN,
+    Role.MANAGER: ~(Right.OWN | Right.SHOPS),
     Role.EDITOR: READER | Right.EDIT,
     Role.AGENT: READER | Right.SERVE,
     Role.VIEWER: READER,
@@ -36,7 +37,7 @@ ROLE_RIGHTS: dict[str, Right] = {
 KEY_RIGHTS: dict[str, Right] = {
     KeyKind.BOT: Right.ASK,
     KeyKind.TEST: Right.ASK,
-    KeyKind.MANAGE: READER | Right.EDIT | Right.ERASE,
+    KeyKind.MANAGE: READER | Right.EDIT | Right.ERASE | Right.SHOPS,
 }
 
 
@@ -73,11 +74,20 @@ class Actor:
         return cls(merchant, "", Right.ASK)
 
     @classmethod
-    def of(cls, merchant: Merchant, user: User | None) -> Self:
-        """A user's standing now, for work that they started earlier. One who has left has no rights."""
-        if membership := Membership.objects.filter(merchant=merchant, user=user).first():
+    def of(cls, merchant: Merchant, user: User | None, name: str = "") -> Self:
+        """Return the present standing of whoever started some work: a user, or else whatever had this name.
+
+        A member who has left, a closed account and a revoked key have no rights.
+        """
+        if user is None:
+            keys = map(cls.key, ApiKey.objects.filter(merchant=merchant, revoked_at=None))
+            candidates = [cls.operator(merchant), *keys]
+            return next((actor for actor in candidates if actor.name == name), cls(merchant, name, Right(0)))
+        if user.is_active and (membership := Membership.objects.filter(merchant=merchant, user=user).first()):
             return cls.member(membership)
-        return cls.operator(merchant, user) if user and user.is_operator else cls(merchant, "", Right(0))
+        if user.is_active and user.is_operator:
+            return cls.operator(merchant, user)
+        return cls(merchant, name, Right(0))
 
     def limited_to(self, shop_ids: Sequence[int]) -> Self:
         """`inside(actor.merchant)` then shows these shops' rows alone."""
@@ -85,7 +95,9 @@ class Actor:
             return self
         merchant = copy(self.merchant)
         merchant.limited_to = tuple(shop_ids)
-        return replace(self, merchant=merchant, rights=self.rights & ~(Right.HEAD_OFFICE | Right.OWN))
+        return replace(
+            self, merchant=merchant, rights=self.rights & ~(Right.HEAD_OFFICE | Right.OWN | Right.SHOPS)
+        )
 
     def own_shop_id(self) -> int | None:
         """The shop that what it writes is for. None means head office."""

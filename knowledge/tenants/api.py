@@ -20,9 +20,12 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.errors import explain_failure
 from knowledge.tenants.fields import one_line, printable
 from knowledge.tenants.models import ApiKey
-from knowledge.tenants.refusals import Refusal
+from knowledge.tenants.refusals import Busy, Refusal
+from knowledge.tenants.scope import inside
+from knowledge.tenants.shops import find_shop
 from knowledge.tenants.throttling import seconds_to_wait
 
 logger = logging.getLogger(__name__)
@@ -37,7 +40,7 @@ class Error(serializers.Serializer):
     error = ErrorDetail()
 
 
-ERRORS: dict[Any, Any] = {"4XX": Error}
+ERRORS: dict[Any, Any] = {"4XX": Error, 503: Error}
 
 
 class KeyAuthentication(BaseAuthentication):
@@ -82,6 +85,13 @@ class MerchantView(APIView):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)
 
+    def actor_for(self, shop_code: str) -> Actor:
+        """Return the key's actor, limited to the named shop if there is one."""
+        if not shop_code:
+            return self.actor
+        with inside(self.actor.merchant):
+            return self.actor.limited_to([find_shop(self.actor.merchant, shop_code).pk])
+
     def body(self) -> dict[str, Any]:
         """The JSON object sent, whatever the Content-Type says: `curl -d` sends a wrong one."""
         try:
@@ -113,6 +123,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     headers = {}
     if isinstance(error, Refusal):
         status, code, message = error.status, error.code, str(error)
+        if isinstance(error, Busy):
+            headers["Retry-After"] = str(error.retry_after)
     elif isinstance(error, Http404):
         status, code, message = 404, "not_found", _("There is nothing at this address.")
     elif isinstance(error, PermissionDenied):
@@ -125,7 +137,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
             headers["WWW-Authenticate"] = challenge
     elif isinstance(error, OperationalError):
         logger.error("The database failed: %s", error)
-        status, code, message = 503, "unavailable", _("Something went wrong on our side. Please try again.")
+        status, code, message = 503, "unavailable", explain_failure(error)
     else:
         return None
     return Response({"error": {"code": code, "message": printable(message)}}, status, headers=headers)

@@ -1,8 +1,13 @@
 import logging
 import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
 
 from celery import current_app
-from django.db import connection, transaction
+from django.db import transaction
+
+from knowledge.tenants.shares import ShareTaken, ThreadShare
 
 logger = logging.getLogger(__name__)
 
@@ -36,14 +41,13 @@ def queue_after_commit(task: str, *ids: int) -> None:
     transaction.on_commit(send)
 
 
-def claim(kind: str, row_id: int) -> bool:
-    """Whether this transaction alone is doing the work: a task may be delivered twice. Locks no row."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_xact_lock(hashtextextended(%s, %s))", [kind, row_id])
-        return cursor.fetchone()[0]
+def one_at_a_time(sweep: Callable[[], None]) -> Callable[[], None]:
+    """Skip a periodic task while its last run is still going in this process, so that runs cannot pile up."""
+    share = ThreadShare(total=1, each=1)
 
+    @wraps(sweep)
+    def guarded() -> None:
+        with suppress(ShareTaken), share.slot(None):
+            sweep()
 
-def take_turns(kind: str, row_id: int) -> None:
-    """Wait until no other transaction is doing this, and keep the others waiting until the commit."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, %s))", [kind, row_id])
+    return guarded

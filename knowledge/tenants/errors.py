@@ -1,11 +1,13 @@
 """Error responses: JSON for the API, a page that says what to do next for people."""
 
+import sys
 from typing import Any
 
 from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
+from psycopg.errors import DiskFull
 
 
 def is_api(request: HttpRequest) -> bool:
@@ -39,16 +41,26 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return respond(request, 500, "server_error", _("Something went wrong on our side. Please try again."))
+    return respond(request, 500, "server_error", explain_failure(sys.exception()))
+
+
+def explain_failure(error: BaseException | None) -> str:
+    """Say what a user can know of an unexpected error."""
+    if error and isinstance(error.__cause__, DiskFull):
+        return _("The server's disk is full, so nothing was saved. Tell whoever runs ShopKB for you.")
+    return _("Something went wrong on our side. Please try again.")
 
 
 def outdated_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Switching merchant renews the CSRF token, so a form left open in another tab ends up here."""
-    hidden = ("csrf", "password")
-    typed = [
-        value for name, value in request.POST.items() if value and not any(word in name for word in hidden)
-    ]
     message = _("This page was opened before you switched shops or logged in again, so nothing was saved.")
-    return respond(
-        request, 403, "outdated_form", message, typed=typed if request.user.is_authenticated else []
-    )
+    return respond(request, 403, "outdated_form", message, typed=typed_values(request))
+
+
+def typed_values(request: HttpRequest) -> list[str]:
+    """Return what a member typed into a refused form, so that the error page can give it back."""
+    if not request.user.is_authenticated:
+        return []
+    hidden = ("csrf", "password")
+    shown = [name for name in request.POST if not any(word in name for word in hidden)]
+    return [value for name in shown for value in request.POST.getlist(name) if value]

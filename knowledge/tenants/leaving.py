@@ -53,9 +53,9 @@ def export(merchant: Merchant, file: IO[bytes]) -> None:
 @transaction.atomic
 def delete(merchant: Merchant) -> None:
     """With the accounts that belong nowhere else. Foreign keys are checked at the end, so any order will do."""
-    Merchant.objects.select_for_update().get(pk=merchant.pk)
-    members = list(Membership.objects.filter(merchant=merchant).values_list("user", flat=True))
     with inside(merchant), connection.cursor() as cursor:
+        Merchant.objects.select_for_update().get(pk=merchant.pk)
+        members = list(Membership.objects.filter(merchant=merchant).values_list("user", flat=True))
         for model in merchant_models():
             cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE merchant_id = %s", [merchant.pk])
         cursor.execute("DELETE FROM tenants_merchant WHERE id = %s", [merchant.pk])

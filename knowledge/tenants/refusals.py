@@ -1,5 +1,7 @@
 """Refusals that every door reports in its own way: a message, a 4xx or an exit code."""
 
+from django.utils.translation import gettext as _
+
 
 class Refusal(Exception):
     status = 400
@@ -9,3 +11,16 @@ class Refusal(Exception):
 class Conflict(Refusal):
     status = 409
     code = "conflict"
+
+
+class Busy(Refusal):
+    """Other work holds a lock that this needs. The same request will do later."""
+
+    status = 503
+    code = "busy"
+    retry_after = 5  # Seconds.
+
+    def __init__(self) -> None:
+        super().__init__(
+            _("A large import or another big change is being saved, so this was not. Try again shortly.")
+        )

@@ -5,8 +5,19 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple, Protocol
 
-from django.db import connection, transaction
+from django.conf import settings
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
+from psycopg.errors import LockNotAvailable
+
+from knowledge.tenants.refusals import Busy
+
+# Every setting ends with the transaction, so none depends on which connection a pooler hands out.
+# JIT is off because the shop policies inflate the planner's estimates, and it would spend seconds compiling.
+APPLY_SCOPE = """
+    SELECT set_config('app.merchant', %s, true), set_config('app.shops', %s, true),
+        set_config('lock_timeout', %s, true), set_config('jit', 'off', true)
+"""
 
 
 class Tenant(Protocol):
@@ -50,11 +61,22 @@ def all_shops() -> Iterator[None]:
 
 
 @contextmanager
+def lock_timeouts_as_busy() -> Iterator[None]:
+    """Turn PostgreSQL's lock timeout into a refusal that every door can report."""
+    try:
+        yield
+    except OperationalError as error:
+        if isinstance(error.__cause__, LockNotAvailable):
+            raise Busy from error
+        raise
+
+
+@contextmanager
 def _applied(scope: Scope) -> Iterator[None]:
     outer, nested = _current.get(), connection.in_atomic_block
     token = _current.set(scope)
     try:
-        with transaction.atomic():
+        with lock_timeouts_as_busy(), transaction.atomic():
             _apply(scope)
             yield
             # A rollback restores the setting by itself; a released savepoint does not.
@@ -65,9 +87,7 @@ def _applied(scope: Scope) -> Iterator[None]:
 
 
 def _apply(scope: Scope) -> None:
-    # The shop policies inflate the planner's estimates, and it would then spend seconds compiling.
+    merchant = str(scope.merchant_id or "")
+    shops = ",".join(map(str, scope.shop_ids))
     with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT set_config('app.merchant', %s, true), set_config('app.shops', %s, true), set_config('jit', 'off', true)",
-            [str(scope.merchant_id or ""), ",".join(map(str, scope.shop_ids))],
-        )
+        cursor.execute(APPLY_SCOPE, [merchant, shops, f"{settings.LOCK_SECONDS}s"])

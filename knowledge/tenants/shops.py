@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.background import take_turns
+from knowledge.tenants.locks import giving_way, take_turns
 from knowledge.tenants.models import ApiKey, Deed, Merchant, Shop
 from knowledge.tenants.refusals import Refusal
 
@@ -57,9 +57,9 @@ def check_shop(shop: Shop) -> None:
 
 @transaction.atomic
 def save_shops(shops: list[Shop], *, by: Actor) -> None:
-    by.require(Right.OWN)
+    by.require(Right.SHOPS)
     take_turns("shops", by.merchant.pk)
-    for shop in shops:
+    for shop in giving_way(shops):
         check_shop(shop)
         if Shop.objects.filter(code=shop.code).exclude(pk=shop.pk).exists():
             raise Refusal(_("“%s” already exists.") % shop.code)

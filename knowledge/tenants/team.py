@@ -9,7 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.models import Deed, Invitation, Membership, Merchant, Role, Shop, User, digest
+from knowledge.tenants.locks import take_turns
+from knowledge.tenants.models import Deed, Invitation, Membership, Role, Shop, User, digest
 from knowledge.tenants.refusals import Conflict, Refusal
 from knowledge.tenants.scope import inside
 
@@ -74,7 +75,7 @@ def _require_only_ours(member: Membership) -> None:
 def set_role(member: Membership, role: Role | None, shops: Sequence[Shop] = (), *, by: Actor) -> None:
     """None removes the member."""
     by.require(Right.OWN)
-    Merchant.objects.select_for_update(no_key=True).get(pk=by.merchant.pk)
+    take_turns("team", by.merchant.pk)
     owners = Membership.objects.filter(merchant=by.merchant, role=Role.OWNER).exclude(pk=member.pk)
     if role != Role.OWNER:
         if not owners.exists():
@@ -95,20 +96,19 @@ def accept(
     invitation: Invitation, *, user: User | None = None, username: str = "", password: str = ""
 ) -> User:
     """Use a link, once: to set a member's password, to join as `user`, or to join with a new account."""
-    if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
-        raise Conflict(_("This link has been used or has expired. Ask for a new one."))
+    if user:
+        # This takes turns with a password reset, which needs the account to belong nowhere else.
+        user = User.objects.select_for_update().get(pk=user.pk)
     with inside(invitation.merchant):
+        if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+            raise Conflict(_("This link has been used or has expired. Ask for a new one."))
         if member := invitation.member:
             _require_only_ours(member)  # Again: they may have joined another merchant since.
             member.user.set_password(password)
             member.user.save(update_fields=["password"])
             Actor.member(member).log(Deed.PASSWORD_SET)
             return member.user
-        user = (
-            User.objects.select_for_update().get(pk=user.pk)
-            if user
-            else User.objects.create_user(username, password)
-        )
+        user = user or User.objects.create_user(username, password)
         member, joined = Membership.objects.get_or_create(
             merchant=invitation.merchant,
             user=user,

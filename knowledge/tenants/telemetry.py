@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 FLUSH_SECONDS = 5
 BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, "+Inf")
-LAST_TASK = "shopkb_last_task_queued_seconds"
+LAST_TASK = "shopkb_last_task_queued_on:"  # Followed by a queue's name.
 FAMILIES = {
     "shopkb_request_seconds": ("histogram", "Time to answer a request, by route."),
     "shopkb_responses_total": ("counter", "Responses, by class of status."),
@@ -23,13 +23,13 @@ FAMILIES = {
     "shopkb_task_wait_seconds": ("histogram", "Time from queueing a task to its start."),
     "shopkb_queue_age_seconds": (
         "gauge",
-        "Age of the newest task that a worker has started. Above 60, the queue is stuck.",
+        "Age of the newest task that a worker has started, on the slower queue. Above 60, the queue is stuck.",
     ),
 }
 ADD = f"""
     INSERT INTO tenants_tally AS t (series, value) SELECT * FROM unnest(%s::text[], %s::float8[])
     ON CONFLICT (series) DO UPDATE
-    SET value = CASE WHEN t.series = '{LAST_TASK}' THEN greatest(t.value, excluded.value) ELSE t.value + excluded.value END
+    SET value = CASE WHEN starts_with(t.series, '{LAST_TASK}') THEN greatest(t.value, excluded.value) ELSE t.value + excluded.value END
 """
 
 _unsaved: dict[str, float] = defaultdict(float)
@@ -52,10 +52,10 @@ def observe(name: str, seconds: float, **labels: object) -> None:
     count(f"{name}_count", 1, **labels)
 
 
-def task_started(queued_at: float) -> None:
+def task_started(queued_at: float, queue: str) -> None:
     observe("shopkb_task_wait_seconds", max(time.time() - queued_at, 0))
     with _lock:
-        _unsaved[LAST_TASK] = max(_unsaved[LAST_TASK], queued_at)
+        _unsaved[LAST_TASK + queue] = max(_unsaved[LAST_TASK + queue], queued_at)
 
 
 def flush() -> None:
@@ -82,16 +82,16 @@ def keep_flushing() -> None:
     threading.Thread(target=loop, daemon=True).start()
 
 
-def last_task_queued_at() -> float:
-    return Tally.objects.filter(series=LAST_TASK).values_list("value", flat=True).first() or 0
+def last_task_queued_at(queue: str) -> float:
+    return Tally.objects.filter(series=LAST_TASK + queue).values_list("value", flat=True).first() or 0
 
 
 def exposition() -> Iterator[str]:
     """The lines of Prometheus's text format."""
     flush()
     values = dict(Tally.objects.values_list("series", "value"))
-    if queued_at := values.pop(LAST_TASK, 0):
-        values["shopkb_queue_age_seconds"] = round(time.time() - queued_at, 1)
+    if latest := [value for series, value in values.items() if series.startswith(LAST_TASK)]:
+        values["shopkb_queue_age_seconds"] = round(time.time() - min(latest), 1)
 
     def order(series: str) -> tuple[str, float]:
         stem, _le, bound = series.partition('le="')

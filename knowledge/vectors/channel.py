@@ -12,6 +12,7 @@ from knowledge.search import Questions
 from knowledge.search.index import Index
 from knowledge.search.question import Neighbourhood
 from knowledge.tenants.models import Merchant
+from knowledge.tenants.scope import all_shops
 from knowledge.vectors.models import Space
 
 NAME = "vectors"
@@ -92,4 +93,5 @@ class Meaning:
         if NAME not in self.degraded:
             self.degraded.append(NAME)
         # If the endpoint's vectors have changed size, this makes the next sweep embed everything again.
-        Space.objects.exclude(dimensions=len(self.vector)).update(dimensions=len(self.vector), stamp=None)
+        with all_shops():
+            Space.objects.exclude(dimensions=len(self.vector)).update(dimensions=len(self.vector), stamp=None)

@@ -53,7 +53,7 @@ def catch_up(merchant: Merchant, embed: Callable[[Sequence[str]], np.ndarray]) -
             Space.objects.update(model=model, dimensions=dimensions)
     with inside(merchant):
         # If the knowledge has moved on meanwhile, the run for that edit finishes the job.
-        if Merchant.objects.select_for_update(no_key=True).filter(pk=merchant.pk, stamp=merchant.stamp):
+        if Merchant.objects.filter(pk=merchant.pk, stamp=merchant.stamp).exists():
             used = of_size(dimensions).filter(digest__in=texts)
             Embedding.objects.exclude(pk__in=used.values("pk")).delete()
             centre = used.aggregate(centre=Avg("vector", output_field=VectorField()))["centre"]

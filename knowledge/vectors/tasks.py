@@ -5,14 +5,19 @@ from celery import shared_task
 
 from knowledge.ai import embeddings
 from knowledge.ai.endpoint import Unavailable
+from knowledge.tenants.background import one_at_a_time
 from knowledge.tenants.models import Merchant
+from knowledge.tenants.refusals import Busy
 from knowledge.tenants.scope import inside
+from knowledge.tenants.shares import ShareTaken, ThreadShare
 from knowledge.vectors import passages, store
 from knowledge.vectors.models import Embedding, Space
 
 logger = logging.getLogger(__name__)
 
 STEPS_A_RUN = 4  # A big library is embedded over many sweeps, so that no other merchant waits for it.
+
+embedding_threads = ThreadShare(total=2, each=1)
 
 
 @shared_task
@@ -21,14 +26,18 @@ def embed_knowledge(merchant_id: int) -> None:
     if merchant and embeddings.is_on(merchant):
         embed = partial(embeddings.embed, merchant=merchant, questions=False)
         try:
-            if not store.is_current(merchant):
-                store.catch_up(merchant, embed)
-            passages.catch_up(merchant, embed, STEPS_A_RUN)
+            with embedding_threads.slot(merchant_id):
+                if not store.is_current(merchant):
+                    store.catch_up(merchant, embed)
+                passages.catch_up(merchant, embed, STEPS_A_RUN)
+        except (ShareTaken, Busy):
+            pass  # The next sweep does it.
         except Unavailable as cause:
             logger.warning("Embedding for %s is put off: %s", merchant.slug, cause)
 
 
 @shared_task
+@one_at_a_time
 def sweep() -> None:
     """Catches a change of model, a lost task, and an endpoint that has come back."""
     for merchant_id in Merchant.objects.filter(uses_vectors=True).values_list("pk", flat=True):

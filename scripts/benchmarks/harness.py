@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+from django.conf import settings
 from django.core.management import call_command
 
 from config.cli import started
@@ -82,7 +83,7 @@ def web_server(application: str = "config.wsgi:application") -> Iterator[tuple[h
     command = [
         "granian",
         "--interface=wsgi",
-        "--blocking-threads=8",
+        f"--blocking-threads={settings.WEB_THREADS}",
         "--no-log",
         f"--port={port}",
         application,

@@ -59,10 +59,14 @@ def _lines(conversation: Conversation) -> list[chats.Line]:
 
 
 def work(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
+    by.require(Right.SERVE if by.can(Right.SERVE) else Right.EDIT)
+    # An agent may not write drafts by hand, but the chats that an agent closes become drafts.
+    drafter = replace(by, rights=by.rights | Right.EDIT)
     with inside(by.merchant):
         conversation = Conversation.objects.get(pk=int(job.subject))
         lines = _lines(conversation)
     found = chats.harvest(lines, by.merchant)
+    progress(1, 2)
     with inside(by.merchant):
         # The lock orders this with another run, and with an erasure.
         if Conversation.objects.select_for_update(no_key=True).get(pk=conversation.pk).erased:
@@ -76,5 +80,5 @@ def work(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
             for material in found.materials
             if (material.title, material.content) not in reviewed
         ]
-        drafts, _duplicates = intake.create_many(materials, by=by)
+        drafts, _duplicates = intake.create_many(materials, by=drafter)
     return {"drafts": [draft.pk for draft in drafts], "one_offs": found.one_offs}

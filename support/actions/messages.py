@@ -12,7 +12,7 @@ from knowledge.models import Article, Usage
 from knowledge.search import Question, Questions
 from knowledge.tenants import telemetry
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.background import take_turns
+from knowledge.tenants.locks import take_turns
 from knowledge.tenants.models import Shop, digest
 from knowledge.tenants.refusals import Conflict
 from knowledge.tenants.scope import inside

@@ -29,11 +29,11 @@ class ChannelForm(forms.Form):
 
     fault = ""
 
-    def look_up_address(self) -> None:
+    def look_up_address(self, merchant_id: int) -> None:
         """Call it outside any transaction: it waits for DNS."""
         try:
             if url := self.data.get("url", "").strip()[:1000]:
-                outbound.checked(url)
+                outbound.checked(url, merchant_id)
         except Refusal as refusal:
             self.fault = str(refusal)
 
@@ -46,7 +46,7 @@ class ChannelForm(forms.Form):
 @site.page("alerts/", "alerts", Right.OWN, in_transaction=False)
 def overview(request: PageRequest) -> HttpResponse:
     form = with_shop_choice(ChannelForm(posted(request)), request.actor.merchant)
-    form.look_up_address()
+    form.look_up_address(request.actor.merchant.pk)
     with inside(request.actor.merchant):
         if form.is_valid():
             with refusals_shown_on(form):

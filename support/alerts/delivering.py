@@ -1,13 +1,16 @@
 """Sends what is due on one channel. At least once: a crash just after sending sends it again."""
 
+from contextlib import suppress
 from datetime import timedelta
 
+from django.conf import settings
 from django.utils import timezone
 
 from knowledge.tenants.fields import printable
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.scope import inside
+from knowledge.tenants.shares import ShareTaken, ThreadShare
 from knowledge.tenants.throttling import seconds_to_wait
 from support.alerts import outbound, wire
 from support.models import AlertChannel, Delivery, Service
@@ -16,9 +19,25 @@ RETRY_SECONDS = (15, 60, 300, 900, 3600, 10_800)
 LEASE = timedelta(minutes=1)
 # Half of a robot's twenty a minute, since two of our minutes can meet within one of its.
 ROBOT_MESSAGES = 10
+PATIENCE_SECONDS = 0.2  # Long enough for the last sender on a channel to finish, if it has nothing left.
+
+channel_threads = ThreadShare(total=settings.ALERT_THREADS, each=1)
+merchant_threads = ThreadShare(total=settings.ALERT_THREADS, each=settings.ALERT_THREADS // 4)
+# However many addresses are down, the ones that work keep half of the threads.
+failing_threads = ThreadShare(total=settings.ALERT_THREADS // 2, each=2)
 
 
 def deliver_due(merchant: Merchant, channel_id: int) -> None:
+    """Send what is due on a channel, within its shares of the threads. The sweep comes back for the rest."""
+    with suppress(ShareTaken), channel_threads.slot(channel_id, PATIENCE_SECONDS):
+        with inside(merchant):
+            tried = Delivery.objects.filter(channel=channel_id, attempts__gt=0).order_by("-pk")
+            is_failing = bool(tried.values_list("error", flat=True).first())
+        with (failing_threads if is_failing else merchant_threads).slot(merchant.pk):
+            _send_all_due(merchant, channel_id)
+
+
+def _send_all_due(merchant: Merchant, channel_id: int) -> None:
     while True:
         with inside(merchant):
             due = Delivery.objects.filter(channel=channel_id, due_at__lte=timezone.now()).order_by("pk")

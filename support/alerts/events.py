@@ -8,7 +8,8 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from knowledge.tenants.background import queue_after_commit, take_turns
+from knowledge.tenants.background import queue_after_commit
+from knowledge.tenants.locks import take_turns
 from knowledge.text.masking import mask
 from support.models import AlertChannel, Delivery, Event, Happening, Service, Ticket
 

@@ -1,7 +1,9 @@
 """Requests to an address that a merchant typed, which must not reach into the operator's network."""
 
+import asyncio
 import socket
-import time
+import ssl
+from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 
@@ -9,21 +11,25 @@ import httpx
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from knowledge.tenants import deadlines
 from knowledge.tenants.refusals import Refusal
+from knowledge.tenants.shares import ShareTaken, ThreadShare
 from support.alerts.wire import Request
 
-TIMEOUT = 5
+DEADLINE_SECONDS = 6  # For the name, the connection and the whole answer together.
 LONGEST_ANSWER = 10_000
 NAT64 = ip_network("64:ff9b::/96")
+
+name_lookups = ThreadShare(total=settings.WEB_THREADS // 16, each=1)
 
 
 def resolve(host: str) -> list[str]:
     return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
 
 
-def new_client() -> httpx.Client:
-    # A proxy from the environment would resolve the name again by itself.
-    return httpx.Client(timeout=TIMEOUT, trust_env=False, follow_redirects=False)
+@cache
+def _trusted_certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context(trust_env=False)
 
 
 def _is_allowed(address: IPv4Address | IPv6Address) -> bool:
@@ -34,13 +40,21 @@ def _is_allowed(address: IPv4Address | IPv6Address) -> bool:
     return is_public or any(address in network for network in settings.ALERT_ALLOWED_NETWORKS)
 
 
-def checked(url: str) -> tuple[httpx.URL, str]:
+def checked(url: str, merchant_id: int) -> tuple[httpx.URL, str]:
     """The URL, and an address that it may be sent to. Every address of its host must be allowed."""
+    try:
+        with name_lookups.slot(merchant_id):
+            return deadlines.wait_for(_checked(url), DEADLINE_SECONDS)
+    except (TimeoutError, ShareTaken) as error:
+        raise Refusal(_("This address cannot be found. Check that it was copied whole.")) from error
+
+
+async def _checked(url: str) -> tuple[httpx.URL, str]:
     try:
         parsed = httpx.URL(url)
         if parsed.scheme not in ("http", "https") or not parsed.host or (parsed.port or 0) > 65535:
             raise httpx.InvalidURL(url)
-        addresses = resolve(parsed.raw_host.decode())
+        addresses = await asyncio.to_thread(resolve, parsed.raw_host.decode())
     except (httpx.InvalidURL, UnicodeError) as error:
         raise Refusal(_("Paste the whole address, starting with https://")) from error
     except OSError as error:
@@ -52,7 +66,14 @@ def checked(url: str) -> tuple[httpx.URL, str]:
 
 def post(url: str, request: Request) -> bytes:
     """Connects to the very address that was checked, so DNS cannot change its mind, and follows no redirect."""
-    parsed, address = checked(url)
+    try:
+        return deadlines.wait_for(_post(url, request), DEADLINE_SECONDS)
+    except (httpx.HTTPError, TimeoutError) as error:
+        raise Refusal(_("The other side did not answer.")) from error
+
+
+async def _post(url: str, request: Request) -> bytes:
+    parsed, address = await _checked(url)
     target = parsed.copy_with(host=address)
     target = target.copy_merge_params(request.query) if request.query else target
     headers = {
@@ -64,18 +85,16 @@ def post(url: str, request: Request) -> bytes:
         "headers": headers | request.headers,
         "extensions": {"sni_hostname": parsed.raw_host.decode()},
     }
-    deadline, body = time.monotonic() + 2 * TIMEOUT, b""
-    try:
-        with (
-            new_client() as client,
-            client.stream("POST", target, content=request.body, **options) as response,
-        ):
-            if not response.is_success:
-                raise Refusal(f"HTTP {response.status_code}")
-            for chunk in response.iter_bytes():
-                body += chunk
-                if len(body) > LONGEST_ANSWER or time.monotonic() > deadline:
-                    break
-    except httpx.HTTPError as error:
-        raise Refusal(_("The other side did not answer.")) from error
+    body = b""
+    async with (
+        # A proxy from the environment would resolve the name again by itself.
+        httpx.AsyncClient(timeout=None, trust_env=False, verify=_trusted_certificates()) as client,
+        client.stream("POST", target, content=request.body, **options) as response,
+    ):
+        if not response.is_success:
+            raise Refusal(f"HTTP {response.status_code}")
+        async for chunk in response.aiter_bytes():
+            body += chunk
+            if len(body) > LONGEST_ANSWER:
+                break
     return body

@@ -9,8 +9,8 @@ import numpy as np
 from knowledge.search import Question, fusion
 from knowledge.search.channels import trigram_and_ilike
 from knowledge.search.index import Index
-from knowledge.search.matrix import GramMatrix, bm25
 from knowledge.text.grams import GRAM
+from knowledge.text.matrix import GramMatrix, bm25
 from knowledge.text.normalise import normalise, words
 
 TEXTBOOK_K1, TEXTBOOK_K = 1.2, 60

@@ -4,15 +4,13 @@ from pathlib import Path
 from threading import Condition
 from typing import NamedTuple
 
-import numpy as np
 from cachetools import cached
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from knowledge.presets.topic_bank import topics
-from knowledge.search.matrix import GramMatrix, nearest, shares
 from knowledge.search.wording import essence
 from knowledge.text.grams import grams
+from knowledge.text.matrix import GramMatrix, nearest, shares
+from knowledge.text.regression import Regression
 from support.models import RISK_REASONS, Reason
 
 EXAMPLES = Path(__file__).with_name("examples")
@@ -48,21 +46,10 @@ class Classifier:
         labels = [*REASONS, HARMLESS]
         self.matrix = GramMatrix([[grams(essence(text)) for text in _examples(label)] for label in labels])
         self.risky = self.matrix.group_of < len(REASONS)
-        fitted = minimize(
-            self._loss, np.zeros(len(self.matrix.ids) + 1), jac=True, method="L-BFGS-B", tol=1e-5
-        ).x
-        self.bias, self.weights = fitted[0], fitted[1:]
-
-    def _loss(self, constants: np.ndarray) -> tuple[float, np.ndarray]:
-        rows, weights = self.matrix.rows, constants[1:]
-        logits = rows @ weights + constants[0]
-        errors = expit(logits) - self.risky
-        loss = (np.logaddexp(0, logits) - self.risky * logits).sum() + REGULARISATION / 2 * weights @ weights
-        return loss, np.concatenate([[errors.sum()], rows.T @ errors + REGULARISATION * weights])
+        self.regression = Regression(self.matrix, self.risky, REGULARISATION)
 
     def probability(self, text: str) -> float:
-        known, columns, values = self.matrix.vector(grams(essence(text)))
-        return float(expit(self.bias + self.weights[columns] @ values[known]))
+        return self.regression.probability(grams(essence(text)))
 
     def neighbours(self, text: str) -> Neighbours:
         similarities = self.matrix.match(grams(essence(text))).similarities

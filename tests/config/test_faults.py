@@ -4,8 +4,10 @@ import itertools
 import json
 import os
 import signal
+import subprocess
 import threading
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -176,3 +178,38 @@ def test_two_web_processes_and_two_workers_share_only_the_database_and_the_broke
 def test_the_deployment_check_is_clean_behind_a_proxy(tmp_path):
     checked = Server(tmp_path, SHOPKB_HTTPS_PROXY="1").run("check", "--deploy", "--fail-level=WARNING")
     assert checked.returncode == 0, checked.stderr
+
+
+def test_a_chunked_body_is_read_like_any_other_and_held_to_the_limit(tmp_path):
+    with Server(tmp_path) as server, server.client() as api:
+
+        def post(*chunks):
+            return api.post("answer", content=iter(chunks), headers={"Content-Type": "application/json"})
+
+        assert post(b'{"text": ', '"几点关门"}'.encode()).json()["action"] == "answer"
+        assert post(b'{"text": "', b"a" * 2_000_000, b'"}').status_code == 413
+
+
+def test_a_full_disk_is_named_by_every_door(tmp_path):
+    server = Server(tmp_path).without_demo()
+    server.home.mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", server.home]).returncode:
+        pytest.skip("mounting a small disk needs root")
+    try:
+        key = server.json("merchant", "create", "shop")["keys"]["manage"]
+        with server, server.client(key) as api:
+            health = f"{server.address}/healthz"
+            assert api.get(health).status_code == 200
+            with suppress(OSError), (server.home / "filler").open("wb", buffering=0) as filler:
+                while filler.write(bytes(65536)):
+                    pass
+            assert (api.get(health).status_code, "disk is full" in api.get(health).text) == (503, True)
+            findings = {f["check"]: f for f in json.loads(server.run("doctor", "--json").stdout)}
+            assert [check for check, finding in findings.items() if finding["state"] == "FAIL"] == ["disk"]
+            refused = api.post("articles", json={"title": "几点关门", "content": "十点"})
+            assert refused.status_code >= 500 and "磁盘满了" in refused.text
+            (server.home / "filler").unlink()
+            assert api.get(health).status_code == 200
+            assert api.post("articles", json={"title": "几点关门", "content": "十点"}).status_code == 201
+    finally:
+        subprocess.run(["umount", "--lazy", server.home], check=True)

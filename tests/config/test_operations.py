@@ -13,6 +13,7 @@ from config import logs
 from knowledge.models import Link, Passage, SearchRow, Usage
 from knowledge.tenants.models import User
 from knowledge.tenants.policies import merchant_models
+from tests.factories import MembershipFactory
 from tests.server import ROOT
 
 
@@ -47,7 +48,7 @@ def test_reindex_rebuilds_everything_derived_and_gives_the_same_answers(shop):
 def test_a_merchant_is_exported_whole_and_deleted_whole(shop, rival, tmp_path):
     busy(shop), busy(rival)
     shared = shop.member("agent").user
-    shared.memberships.create(merchant=rival.merchant, role="viewer")
+    MembershipFactory(user=shared, merchant=rival.merchant, role="viewer")
     call_command("merchant", "export", "harbour", "-o", tmp_path / "a.zip", stdout=StringIO())
     archive = zipfile.ZipFile(tmp_path / "a.zip")
     rows = {name: list(map(json.loads, archive.open(name))) for name in archive.namelist()}

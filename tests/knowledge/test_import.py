@@ -10,9 +10,10 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.styles import PatternFill
 
 from knowledge.exchange import reading, uploads
-from knowledge.models import Article, Category, Import
-from knowledge.tasks import run_import, sweep
+from knowledge.models import Article, Category, Import, Job
+from knowledge.tasks import run_job, sweep
 from knowledge.tenants.refusals import Refusal
+from tests.server import eventually
 
 HOURS = {"key": "hours", "title": "营业时间", "content": "十点关门"}
 REFUND = {"key": "refund", "title": "退款", "content": "请在订单页申请"}
@@ -280,15 +281,18 @@ def test_the_admin_previews_maps_imports_and_undoes(shop):
 @pytest.mark.django_db(transaction=True)
 def test_a_large_import_runs_in_the_worker_with_progress_and_survives_a_lost_task(shop, monkeypatch):
     monkeypatch.setattr(uploads, "AT_ONCE_BYTES", 0)
-    monkeypatch.setattr(run_import, "delay", run_import)
+    monkeypatch.setattr(run_job, "delay", run_job)
     browser = shop.browser("editor")
     url = upload(browser, "问题,答案\n" + "".join(f"q{n},a{n}\n" for n in range(250)))
     assert "正在检查" in browser.get(url).text
     sweep()
     browser.post(url, {"step": "confirm"})
-    seen, finish = [], uploads.finish
-    monkeypatch.setattr(
-        uploads, "finish", lambda *job: (seen.append(Import.objects.get().percent), finish(*job))
-    )
-    sweep(), run_import(shop.merchant.pk, shop.rows(Import)[0].pk)
-    assert (seen, len(shop.rows(Article)), shop.rows(Import)[0].stage) == ([100], 250, "done")
+    finish = uploads.finish
+
+    def finish_once_the_page_shows_the_progress(*arguments):
+        eventually(lambda: Job.objects.filter(percent=100, state="running").exists())
+        finish(*arguments)
+
+    monkeypatch.setattr(uploads, "finish", finish_once_the_page_shows_the_progress)
+    sweep(), sweep()
+    assert (len(shop.rows(Article)), shop.rows(Import)[0].stage) == (250, "done")

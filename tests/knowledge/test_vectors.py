@@ -158,7 +158,7 @@ def test_personal_details_are_masked_before_they_leave(shop, model):
 
 def test_the_database_deletes_embeddings_with_their_merchant(shop, model):
     sweep()
-    with connection.cursor() as cursor:
+    with shop.inside(), connection.cursor() as cursor:
         cursor.execute("DELETE FROM tenants_merchant WHERE id = %s", [shop.merchant.pk])
     assert shop.rows(Embedding) == []
     connection.needs_rollback = True  # Its other rows are still there.

@@ -122,9 +122,9 @@ def network(monkeypatch):
         return Network.reply
 
     monkeypatch.setattr(outbound, "resolve", lambda host: Network.addresses)
-    real_client = httpx.Client
+    real_client = httpx.AsyncClient
     monkeypatch.setattr(
-        httpx, "Client", lambda **options: real_client(transport=httpx.MockTransport(handle), **options)
+        httpx, "AsyncClient", lambda **options: real_client(transport=httpx.MockTransport(handle), **options)
     )
     return Network
 

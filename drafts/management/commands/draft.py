@@ -19,6 +19,7 @@ from knowledge.text.decoding import decode
 
 
 class Command(MerchantCommand):
+    may_start_again = False  # Standard input can be read only once.
     help = "Hand in drafts for review, or export them."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -41,7 +41,12 @@ class Command(MerchantCommand):
                 fates = Counter(row.fate for row in rows)
             else:
                 outcome = importing.import_rows(
-                    contents.rows, by=operator, source=file.name, approved=approve, progress=self.progress
+                    contents.rows,
+                    by=operator,
+                    source=file.name,
+                    approved=approve,
+                    progress=self.progress,
+                    asked_at=self.started_at,
                 )
                 fates = Counter("updated" if change.before else "created" for change in outcome.applied)
                 fates["waiting"] = len(outcome.waiting)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.refusals import Refusal
+from knowledge.tenants.scope import lock_timeouts_as_busy
 from knowledge.tenants.shops import open_shops
 
 F = TypeVar("F", bound=forms.BaseForm)
@@ -29,7 +30,7 @@ def whole_number(data: QueryDict, name: str) -> int | None:
 def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
     """A refused action leaves nothing behind, and the form comes back as it was typed."""
     try:
-        with transaction.atomic():
+        with lock_timeouts_as_busy(), transaction.atomic():
             yield
     except Refusal as refusal:
         form.add_error(None, str(refusal))

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache, wraps
 from typing import Any
 
+from csp.constants import UNSAFE_EVAL, UNSAFE_INLINE
+from csp.decorators import csp_update
 from django import forms
 from django.contrib import messages
 from django.contrib.admin import AdminSite
@@ -28,6 +30,8 @@ from knowledge.tenants.scope import inside
 
 View = Callable[..., HttpResponse]
 ACCOUNT_ROUTES = {"login", "logout", "password_change", "password_change_done"}
+# Alpine evaluates its expressions, and Unfold writes its colours into each page. No script is inline.
+UNFOLD_NEEDS = {"script-src": [UNSAFE_EVAL], "style-src": [UNSAFE_INLINE], "img-src": ["data:"]}
 
 # The menu's headings, by the order at which each starts.
 SECTIONS = {
@@ -104,6 +108,9 @@ class ShopSite(UnfoldAdminSite):
         self.routes: list[URLPattern] = []
         self.menu: list[MenuItem] = []
         self.disable_action("delete_selected")
+
+    def admin_view(self, view: View, cacheable: bool = False) -> View:
+        return csp_update(UNFOLD_NEEDS)(super().admin_view(view, cacheable))
 
     def has_permission(self, request: HttpRequest) -> bool:
         return request.user.is_active

@@ -8,7 +8,9 @@ from knowledge.tenants import commands
 
 
 class Command(commands.Command):
-    help = "Check the database, extensions, Chinese trigrams, row security, the worker and the models."
+    help = (
+        "Check the database, its disk, extensions, Chinese trigrams, row security, the worker and the models."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true")

@@ -4,7 +4,7 @@ from django.core.management.commands import migrate
 from django.db import connections
 
 from config.runtime import database
-from knowledge.tenants.policies import secure_tables
+from knowledge.tenants.row_security import secure_tables
 
 
 class Command(migrate.Command):

@@ -4,8 +4,16 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import BaseCommand
+from django.db import connections
 
-from config.runtime.processes import CHILD_VARIABLES, check_port, service_commands
+from config.runtime.processes import (
+    CHILD_VARIABLES,
+    WORKERS,
+    Services,
+    check_port,
+    python_command,
+    service_commands,
+)
 
 
 class Command(BaseCommand):
@@ -18,7 +26,14 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000)
 
     def handle(self, *, service: str, host: str, port: int, **options: Any) -> None:
+        commands = service_commands(host, port)
+        if service == "worker":
+            connections.close_all()
+            workers = Services({name: commands[name] for name in WORKERS}, logs=None)
+            with workers.running():
+                workers.start_background()
+                workers.supervise(lambda: None)
+            return
         if service == "web":
             check_port(host, port)
-        command = [sys.executable, "-P", "-m", *service_commands(host, port)[service]]
-        os.execve(sys.executable, command, os.environ | CHILD_VARIABLES)
+        os.execve(sys.executable, python_command(commands[service]), os.environ | CHILD_VARIABLES)

@@ -9,7 +9,7 @@ from django.db import connections
 
 from config.runtime import database, demo, home
 from config.runtime.postgres import Cluster
-from config.runtime.processes import Services, check_port
+from config.runtime.processes import Services, check_port, service_commands
 
 
 class Command(BaseCommand):
@@ -35,7 +35,8 @@ class Command(BaseCommand):
         address = f"http://{name}:{port}"
         home.write_private(folder / home.ADDRESS_FILE, address)
 
-        services = Services(folder, host, port)
+        os.environ["SHOPKB_HOME"] = str(folder)
+        services = Services(service_commands(host, port), folder / "logs")
         with home.locked(folder / home.UP_LOCK, fcntl.LOCK_SH), services.running():
             services.wait_until_healthy(address)
             if not services.stopping.is_set():

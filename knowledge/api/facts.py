@@ -1,0 +1,84 @@
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from knowledge.actions.facts import MAX_NAME, MAX_VALUE, set_facts
+from knowledge.api import shapes
+from knowledge.models import Door, Fact
+from knowledge.tenants.actors import Right
+from knowledge.tenants.api import ERRORS, MerchantView
+from knowledge.tenants.fields import Identifier, Text, WholeNumber
+from knowledge.tenants.scope import inside
+
+
+class FactValue(serializers.Serializer):
+    name = Text(max_length=MAX_NAME, help_text="Answers quote it as {{name}}.")
+    value = Text(max_length=MAX_VALUE, allow_blank=True, help_text="Empty makes a shop use head office's.")
+    shop = Identifier(help_text="A shop's code. Left out, it is for every shop that the key covers.")
+    base_version = WholeNumber(default=None, allow_null=True, help_text="If given, a newer version is a 409.")
+
+
+class StoredFact(serializers.Serializer):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    value = serializers.CharField(allow_blank=True)
+    shop = serializers.CharField(source="shop.code", allow_null=True)
+    version = serializers.IntegerField()
+    updated_at = serializers.DateTimeField()
+
+
+class FactFilter(shapes.Paging):
+    name = Text(required=False)
+    shop = Identifier(help_text="Only this shop's facts and head office's.")
+
+
+class FactList(MerchantView):
+    right = Right.VIEW
+
+    @extend_schema(
+        operation_id="list_facts",
+        parameters=[FactFilter],
+        responses={200: shapes.page_of(StoredFact), **ERRORS},
+    )
+    def get(self, request: Request) -> Response:
+        """List facts, oldest first."""
+        query = self.read(FactFilter, request.query_params)
+        rows = Fact.objects.select_related("shop").filter(pk__gt=query.get("after", 0)).order_by("pk")
+        if "name" in query:
+            rows = rows.filter(name=query["name"])
+        with inside(self.actor_for(query["shop"]).merchant):
+            return self.page(rows, StoredFact, "pk", query["limit"])
+
+    @extend_schema(
+        request=FactValue, responses={200: StoredFact, 201: StoredFact, 202: shapes.ChangeStatus, **ERRORS}
+    )
+    def post(self, request: Request) -> Response:
+        """Add a fact (201) or change its value (200). One that makes an answer high-risk waits (202)."""
+        sent = self.read(FactValue)
+        actor = self.actor_for(sent["shop"])
+        with inside(actor.merchant):
+            shop_id = actor.own_shop_id()
+            outcome = set_facts(
+                {sent["name"]: sent["value"]},
+                shop_id,
+                by=actor,
+                door=Door.API,
+                base_version=sent["base_version"],
+            )
+            if outcome.waiting:
+                return Response(shapes.ChangeStatus(outcome.waiting[0]).data, 202)
+            is_new = any(change.before is None for change in outcome.applied)
+            fact = Fact.objects.get(name=sent["name"], shop=shop_id)
+            return Response(StoredFact(fact).data, 201 if is_new else 200)
+
+
+class FactDetail(MerchantView):
+    right = Right.VIEW
+
+    @extend_schema(responses={200: StoredFact, **ERRORS})
+    def get(self, request: Request, fact_id: int) -> Response:
+        """Read a fact."""
+        with inside(self.actor.merchant):
+            return Response(StoredFact(get_object_or_404(Fact, pk=fact_id)).data)

@@ -1,0 +1,125 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from knowledge.actions.notices import edit_notice, end_notice, post_notice
+from knowledge.actions.proposals import Outcome
+from knowledge.api import shapes
+from knowledge.article_format import Moment
+from knowledge.models import Article, Door, Notice
+from knowledge.tenants.actors import Right
+from knowledge.tenants.api import ERRORS, MerchantView
+from knowledge.tenants.fields import Identifier, Text, WholeNumber
+from knowledge.tenants.scope import inside
+
+
+class NoticeFields(serializers.Serializer):
+    text = Text(max_length=200)
+    ends_at = Moment(required=False, allow_null=True, help_text="By default, the end of the business day.")
+    articles = serializers.ListField(
+        child=WholeNumber(),
+        max_length=500,
+        required=False,
+        help_text="Ids of the articles that it is added to; empty means all ordinary ones. By default they are found from the text.",
+    )
+
+    def validate_articles(self, ids: list[int]) -> list[int]:
+        known = set(Article.objects.filter(pk__in=ids).values_list("pk", flat=True))
+        if unknown := [pk for pk in ids if pk not in known]:
+            raise serializers.ValidationError(_("No answer has the id %d.") % unknown[0])
+        return sorted(known)
+
+
+class NewNotice(NoticeFields):
+    shop = Identifier(help_text="A shop's code. Left out, it is for every shop that the key covers.")
+
+
+class NoticePatch(NoticeFields):
+    text = Text(max_length=200, required=False)
+    base_version = WholeNumber(help_text="The version that this edit was made on.")
+
+
+class StoredNotice(serializers.Serializer):
+    id = serializers.IntegerField()
+    text = serializers.CharField()
+    ends_at = serializers.DateTimeField()
+    articles = serializers.ListField(child=serializers.IntegerField())
+    shop = serializers.CharField(source="shop.code", allow_null=True)
+    version = serializers.IntegerField()
+
+
+WRITTEN: dict[Any, Any] = {200: StoredNotice, 202: shapes.ChangeStatus, **ERRORS}
+
+
+class NoticeView(MerchantView):
+    right = Right.VIEW
+
+    def fields(self, shape: type[serializers.Serializer]) -> dict[str, Any]:
+        serializer = shape(data=self.body(), context={"merchant": self.actor.merchant})
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    @staticmethod
+    def written(outcome: Outcome, notice: Notice) -> Response:
+        if outcome.waiting:
+            return Response(shapes.ChangeStatus(outcome.waiting[0]).data, 202)
+        return Response(StoredNotice(Notice.objects.get(pk=notice.pk)).data)
+
+
+class NoticeList(NoticeView):
+    @extend_schema(
+        operation_id="list_notices",
+        parameters=[shapes.Paging],
+        responses={200: shapes.page_of(StoredNotice), **ERRORS},
+    )
+    def get(self, request: Request) -> Response:
+        """List the notices that have not ended, oldest first."""
+        query = self.read(shapes.Paging, request.query_params)
+        rows = Notice.objects.filter(ends_at__gt=timezone.now(), pk__gt=query.get("after", 0))
+        with inside(self.actor.merchant):
+            return self.page(rows.select_related("shop").order_by("pk"), StoredNotice, "pk", query["limit"])
+
+    @extend_schema(request=NewNotice, responses={201: StoredNotice, **WRITTEN})
+    def post(self, request: Request) -> Response:
+        """Post a notice. A high-risk one waits for a person's approval (202), and the same one again is 200."""
+        with inside(self.actor.merchant):
+            fields = self.fields(NewNotice)
+            actor = self.actor_for(fields.pop("shop"))
+        with inside(actor.merchant):
+            outcome = post_notice(**fields, by=actor, door=Door.API)
+            if outcome.applied:
+                return Response(
+                    StoredNotice(Notice.objects.get(pk=outcome.applied[0].target_id or 0)).data, 201
+                )
+            twins = Notice.objects.filter(text=fields["text"], shop=actor.own_shop_id()).order_by("pk")
+            return self.written(outcome, twins.last() or Notice())
+
+
+class NoticeDetail(NoticeView):
+    @extend_schema(responses={200: StoredNotice, **ERRORS})
+    def get(self, request: Request, notice_id: int) -> Response:
+        """Read a notice."""
+        with inside(self.actor.merchant):
+            return Response(StoredNotice(get_object_or_404(Notice, pk=notice_id)).data)
+
+    @extend_schema(request=NoticePatch, responses=WRITTEN)
+    def patch(self, request: Request, notice_id: int) -> Response:
+        """Change some fields; `base_version` is required."""
+        with inside(self.actor.merchant):
+            notice = get_object_or_404(Notice, pk=notice_id)
+            values = {name: value for name, value in self.fields(NoticePatch).items() if value is not None}
+            outcome = edit_notice(notice, values, values.pop("base_version"), by=self.actor, door=Door.API)
+            return self.written(outcome, notice)
+
+    @extend_schema(responses=WRITTEN)
+    def delete(self, request: Request, notice_id: int) -> Response:
+        """End a notice now. Ending a high-risk one waits for approval (202)."""
+        with inside(self.actor.merchant):
+            notice = get_object_or_404(Notice, pk=notice_id)
+            return self.written(end_notice(notice, by=self.actor, door=Door.API), notice)

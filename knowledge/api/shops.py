@@ -1,0 +1,109 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from knowledge.actions.applying import lock_knowledge
+from knowledge.actions.facts import MAX_VALUE, set_facts
+from knowledge.api import shapes
+from knowledge.models import Door, Fact
+from knowledge.tenants.actors import Right
+from knowledge.tenants.api import ERRORS, MerchantView
+from knowledge.tenants.fields import Text, printable
+from knowledge.tenants.models import Shop
+from knowledge.tenants.refusals import Conflict
+from knowledge.tenants.scope import inside
+from knowledge.tenants.shops import save_shops
+
+
+class ShopPatch(serializers.Serializer):
+    name = Text(max_length=100, required=False)
+    region = Text(max_length=50, required=False, allow_blank=True)
+    time_zone = Text(max_length=64, required=False, allow_blank=True, help_text="Empty means head office's.")
+    cutoff = serializers.TimeField(required=False, allow_null=True, help_text="When its business day starts.")
+    facts = serializers.DictField(
+        child=Text(max_length=MAX_VALUE, allow_blank=True),
+        required=False,
+        help_text="Up to 50 of its own facts, by name. Those left out stay as they are.",
+    )
+
+    def validate_facts(self, facts: dict[str, str]) -> dict[str, str]:
+        return {printable(name).strip(): value for name, value in facts.items()}
+
+
+class NewShop(ShopPatch):
+    code = Text(max_length=50, help_text="It cannot change later.")
+    name = Text(max_length=100)
+
+
+class StoredShop(serializers.Serializer):
+    code = serializers.CharField()
+    name = serializers.CharField()
+    region = serializers.CharField(allow_blank=True)
+    time_zone = serializers.CharField(allow_blank=True)
+    cutoff = serializers.TimeField(allow_null=True)
+    closed_at = serializers.DateTimeField(allow_null=True)
+    facts = serializers.SerializerMethodField(help_text="Its own facts, without head office's.")
+
+    def get_facts(self, shop: Shop) -> dict[str, str]:
+        return dict(Fact.objects.filter(shop=shop).exclude(value="").values_list("name", "value"))
+
+
+class ShopView(MerchantView):
+    right = Right.VIEW
+
+    def save(self, shop: Shop, fields: dict[str, Any], status: int) -> Response:
+        """Save the shop's own fields at once, and propose its facts."""
+        facts = fields.pop("facts", {})
+        self.actor.require(Right.SHOPS if fields else Right.EDIT)
+        lock_knowledge(self.actor.merchant)
+        for name, value in fields.items():
+            setattr(shop, name, value)
+        if fields:
+            save_shops([shop], by=self.actor)
+        outcome = set_facts(facts, shop.pk, by=self.actor, door=Door.API)
+        if outcome.waiting:
+            return Response(shapes.ChangeStatus(outcome.waiting[0]).data, 202)
+        return Response(StoredShop(shop).data, status)
+
+
+class ShopList(ShopView):
+    @extend_schema(
+        operation_id="list_shops",
+        parameters=[shapes.Paging],
+        responses={200: shapes.page_of(StoredShop), **ERRORS},
+    )
+    def get(self, request: Request) -> Response:
+        """List the shops that the key covers, oldest first."""
+        query = self.read(shapes.Paging, request.query_params)
+        rows = Shop.objects.filter(pk__gt=query.get("after", 0)).order_by("pk")
+        with inside(self.actor.merchant):
+            return self.page(rows, StoredShop, "pk", query["limit"])
+
+    @extend_schema(request=NewShop, responses={201: StoredShop, 202: shapes.ChangeStatus, **ERRORS})
+    def post(self, request: Request) -> Response:
+        """Add a shop. With 202 the shop exists, and its high-risk facts wait for approval."""
+        self.actor.require(Right.SHOPS)
+        fields = self.read(NewShop)
+        with inside(self.actor.merchant):
+            if Shop.objects.filter(code=fields["code"]).exists():
+                raise Conflict(_("“%s” already exists.") % fields["code"])
+            return self.save(Shop(), fields, 201)
+
+
+class ShopDetail(ShopView):
+    @extend_schema(responses={200: StoredShop, **ERRORS})
+    def get(self, request: Request, code: str) -> Response:
+        """Read a shop."""
+        with inside(self.actor.merchant):
+            return Response(StoredShop(get_object_or_404(Shop, code=code)).data)
+
+    @extend_schema(request=ShopPatch, responses={200: StoredShop, 202: shapes.ChangeStatus, **ERRORS})
+    def patch(self, request: Request, code: str) -> Response:
+        """Change some fields. A key that is bound to the shop may change only its facts."""
+        with inside(self.actor.merchant):
+            return self.save(get_object_or_404(Shop, code=code), self.read(ShopPatch), 200)

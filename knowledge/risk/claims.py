@@ -1,0 +1,61 @@
+"""Finds the sentences of a text that make a risky claim."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from knowledge.risk.classifier import classifier
+from knowledge.risk.patterns import Claim, matching_claim
+from knowledge.text import markup
+from knowledge.text.normalise import bare, normalise
+
+RISKY_FROM = 0.22  # Low, because a missed claim costs more than a needless approval.
+RISKY_CLAUSE_FROM = 0.9  # One clause of many has more chances to look risky by accident.
+SHORTEST = 4  # Characters. The classifier cannot judge less.
+FRAGMENT = 6  # A sentence this short may be the end of the one before it.
+SENTENCE_ENDS = tuple("。！？!?；;.～~")
+# Spaces and symbols between Chinese characters hide nothing from a reader.
+_DECORATION = re.compile(r"(?<![a-z\d])[^\w,;。!?.]+|[^\w,;。!?.]+(?![a-z\d])")
+
+
+def claims_in(text: str) -> list[tuple[Claim, str]]:
+    """Return each risky sentence with its kind, also where a claim runs on from one line into the next."""
+    sentences = markup.sentences(text)
+    found = [(claim, sentence) for sentence in sentences if (claim := claim_of(sentence))]
+    for first, second in pairwise(sentences):
+        if claim := claim_across(first, second):
+            found.append((claim, f"{first} {second}"))
+    return found
+
+
+def claim_across(first: str, second: str) -> Claim | None:
+    """Return the claim that two harmless sentences make when they are read as one."""
+    runs_on = not first.endswith(SENTENCE_ENDS) or len(bare(second)) <= FRAGMENT
+    if not runs_on or claim_of(first) or claim_of(second):
+        return None
+    return certain_claim(first.rstrip("".join(SENTENCE_ENDS)) + second)
+
+
+def certain_claim(sentence: str) -> Claim | None:
+    """Judge by the patterns alone."""
+    return matching_claim(_plain(sentence))
+
+
+@lru_cache(maxsize=8192)
+def claim_of(sentence: str) -> Claim | None:
+    """Judge by the patterns, and then by the classifier."""
+    plain = _plain(sentence)
+    if claim := matching_claim(plain):
+        return claim
+    model = classifier()
+    clauses = plain.split(",")
+    suspects = dict.fromkeys(clauses, RISKY_CLAUSE_FROM) | {plain: RISKY_FROM}
+    for suspect, threshold in suspects.items():
+        likeliest, probability = model.judge(suspect)
+        if len(bare(suspect)) >= SHORTEST and probability >= threshold:
+            return likeliest
+    return None
+
+
+def _plain(sentence: str) -> str:
+    return _DECORATION.sub("", normalise(sentence))
