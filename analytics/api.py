@@ -6,12 +6,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from analytics.metrics import Period, figures
+from analytics.metrics.rates import Period, figures
 from knowledge.tenants.actors import Right
-from knowledge.tenants.api import ERRORS, MerchantView
-from knowledge.tenants.fields import Identifier
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import find_shop
+from knowledge.web.api import ERRORS, MerchantView
+from knowledge.web.fields import Identifier
 
 
 class Dates(serializers.Serializer):

@@ -8,14 +8,14 @@ from django.conf import settings
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from analytics import review
-from analytics.metrics import Period, Rate, figures, stale
+from analytics.metrics.rates import Period, Rate, figures, stale
 from analytics.models import Sent, ShopDay, StaleDay, Week
+from analytics.review import agenda
+from knowledge.jobs.queue import one_at_a_time
 from knowledge.models import Article
-from knowledge.tenants.background import one_at_a_time
+from knowledge.tenants.exceptions import Busy
 from knowledge.tenants.locks import claim
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.refusals import Busy
 from knowledge.tenants.scope import inside
 from support.alerts.events import defuse, desk_address, queue
 from support.models import AlertChannel
@@ -55,9 +55,9 @@ def _snapshot(merchant: Merchant, today: date) -> None:
 
 def _close_weeks(merchant: Merchant, today: date) -> None:
     # Two hours' grace lets Sunday night's last conversations end.
-    this_monday = review.monday_of(merchant.clock.date_of(timezone.now() - timedelta(hours=2)))
+    this_monday = agenda.monday_of(merchant.clock.date_of(timezone.now() - timedelta(hours=2)))
     latest, first_day = Week.objects.order_by("monday").last(), ShopDay.objects.order_by("date").first()
-    monday = latest.monday + WEEK if latest else review.monday_of(first_day.date if first_day else today)
+    monday = latest.monday + WEEK if latest else agenda.monday_of(first_day.date if first_day else today)
     while monday < this_monday:
         found = figures(Period(merchant, monday, monday + timedelta(days=6)))
         rates = {
@@ -76,14 +76,14 @@ def _remind(merchant: Merchant, today: date) -> None:
         return defuse("、".join(article.title[:20] for article in articles[:8])) + "…" * (len(articles) > 8)
 
     lines = []
-    week = Week.objects.filter(monday=review.monday_of(today) - WEEK).first()
+    week = Week.objects.filter(monday=agenda.monday_of(today) - WEEK).first()
     if week and _is_new(f"digest {week.monday}"):
         lines.append(
-            _("Last week: %s") % review.sentence({name: Rate(*pair) for name, pair in week.rates.items()})
+            _("Last week: %s") % agenda.sentence({name: Rate(*pair) for name, pair in week.rates.items()})
         )
-    if ending := [a for a in review.ending_soon() if _is_new(f"ends {a.pk} {a.valid_until}")]:
+    if ending := [a for a in agenda.ending_soon() if _is_new(f"ends {a.pk} {a.valid_until}")]:
         lines.append(_("Ending soon or ended; extend or take down: %s") % titles(ending))
-    if due := [a for a in review.due_for_a_check() if _is_new(f"check {a.pk} {a.checked_at}")]:
+    if due := [a for a in agenda.due_for_a_check() if _is_new(f"check {a.pk} {a.checked_at}")]:
         lines.append(_("Due for a check: %s") % titles(due))
     if lines:
         link = desk_address("admin:review")

@@ -6,7 +6,7 @@ import traceback
 from contextvars import ContextVar
 from typing import Any
 
-from knowledge.text.masking import mask
+from knowledge.text.privacy import mask
 
 request_id = ContextVar("request_id", default="-")
 _KEY = re.compile(r"skb_[a-z]+_[0-9a-f]{7,}|(?<=://)[^/@\s]+(?=@)")

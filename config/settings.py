@@ -64,15 +64,15 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "config.watching.watch",
+    "config.monitoring.watch",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "knowledge.tenants.middleware.choose_language",
+    "knowledge.web.middleware.choose_language",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "knowledge.tenants.middleware.refuse_unusable",
+    "knowledge.web.middleware.refuse_unusable",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -123,12 +123,12 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 LOGOUT_REDIRECT_URL = "admin:login"
-CSRF_FAILURE_VIEW = "knowledge.tenants.errors.outdated_form"
+CSRF_FAILURE_VIEW = "knowledge.web.errors.outdated_form"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_CLIENT_IP_CALLABLE = "knowledge.tenants.throttling.client_address"
-AXES_LOCKOUT_TEMPLATE = "tenants/locked_out.html"
+AXES_CLIENT_IP_CALLABLE = "knowledge.web.throttling.client_address"
+AXES_LOCKOUT_TEMPLATE = "web/locked_out.html"
 AXES_RESET_ON_SUCCESS = True
 AXES_ENABLE_ADMIN = False
 AXES_VERBOSE = False
@@ -193,7 +193,7 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "EXCEPTION_HANDLER": "knowledge.tenants.api.handle_exception",
+    "EXCEPTION_HANDLER": "knowledge.web.api.handle_exception",
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {
@@ -201,7 +201,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": _("Answers for a shop's customers, and the articles behind them."),
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
-    "ENUM_NAME_OVERRIDES": {"Reason": "support.api.shapes.REASONS"},
+    "ENUM_NAME_OVERRIDES": {"Reason": "support.api.serializers.REASONS"},
     "COMPONENT_SPLIT_REQUEST": True,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
@@ -248,12 +248,14 @@ CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in 
 CELERY_TASK_ROUTES = {f"support.tasks.{name}": {"queue": ALERT_QUEUE} for name in ("deliver", "sweep_desk")}
 JOBS = {
     "upload": "knowledge.documents.actions.read_upload",
-    "tags": "drafts.retagging.work",
-    "refine": "drafts.intake.refine_later",
-    "harvest": "support.actions.harvests.work",
-    "import": "knowledge.exchange.uploads.work",
+    "tags": "drafts.tags.rebuilds.work",
+    "refine": "drafts.intake.actions.refine_later",
+    "harvest": "support.desk.harvests.work",
+    "import": "knowledge.import_export.uploads.work",
 }
-JOB_CLEAN_UPS = {"import": "knowledge.exchange.uploads.abandon"}  # Called when a job fails or is cancelled.
+JOB_CLEAN_UPS = {
+    "import": "knowledge.import_export.uploads.abandon"
+}  # Called when a job fails or is cancelled.
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "forget-expired-state": {"task": "knowledge.tenants.tasks.forget_expired_state", "schedule": 3600},
     "desk": {"task": "support.tasks.sweep_desk", "schedule": 20, "options": {"expires": 20}},

@@ -5,10 +5,10 @@ from django.views.generic import RedirectView
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from config import watching
-from knowledge.tenants import errors
-from knowledge.tenants.admin.people import join
-from knowledge.tenants.admin.site import site
+from config import monitoring
+from knowledge.views.team import join
+from knowledge.web import errors
+from knowledge.web.site import site
 
 SWAGGER_NEEDS = {"style-src": [UNSAFE_INLINE], "img-src": ["data:"]}
 api_page = csp_update(SWAGGER_NEEDS)(SpectacularSwaggerSplitView.as_view(url_name="schema"))
@@ -18,8 +18,8 @@ urlpatterns = [
     path("admin/", site.urls),
     path("join/<str:token>/", join, name="join"),
     path("language/", set_language, name="set_language"),
-    path("healthz", watching.health, name="health"),
-    path("metrics", watching.metrics, name="prometheus"),
+    path("healthz", monitoring.health, name="health"),
+    path("metrics", monitoring.metrics, name="prometheus"),
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs", api_page, name="docs"),
     path("api/v1/", include("knowledge.api.urls")),

@@ -22,4 +22,4 @@ def warm_up() -> None:
 import_module(settings.ROOT_URLCONF)
 for work in (warm_up, import_module("knowledge.ai.embeddings").load_early):
     Thread(target=work, daemon=True).start()
-import_module("knowledge.tenants.telemetry").keep_flushing()
+import_module("knowledge.telemetry").keep_flushing()

@@ -8,17 +8,18 @@ import yaml
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from drafts import intake, parts
-from drafts.comparing import Part
-from drafts.material import Material
+from drafts.advice import parts
+from drafts.advice.comparison import Part
+from drafts.intake import actions
+from drafts.intake.material import Material
 from drafts.models import Draft, Fate
-from knowledge.actions.articles import save_article
-from knowledge.actions.proposals import Outcome
-from knowledge.article_format import distinct
+from knowledge.articles.actions import save_article
+from knowledge.articles.serializers import distinct
+from knowledge.changes.proposals import Outcome
 from knowledge.documents.actions import file_insight
 from knowledge.models import Article, Document, Door, State, Values
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.refusals import Conflict, Refusal
+from knowledge.tenants.exceptions import Conflict, Refusal
 from knowledge.text import placeholders
 from knowledge.text.normalise import bare, normalise
 
@@ -105,7 +106,7 @@ def split(draft: Draft, pieces: Sequence[Part], *, by: Actor) -> list[Draft]:
         name: getattr(draft, name) for name in ("shop_id", "document_id", "passage_number", "conversation_id")
     }
     whole = Material("", "", source=draft.source, kind=draft.kind, **origin)
-    return intake.create_many([replace(whole, title=p.title, content=p.content) for p in pieces], by=by)[0]
+    return actions.create_many([replace(whole, title=p.title, content=p.content) for p in pieces], by=by)[0]
 
 
 @transaction.atomic

@@ -5,14 +5,14 @@ from celery import shared_task
 from django.conf import settings
 from django.utils import timezone
 
-from knowledge.actions import jobs
-from knowledge.exchange import uploads
+from knowledge.concurrency.shares import ShareTaken, ThreadShare
+from knowledge.import_export import uploads
+from knowledge.jobs import runner
+from knowledge.jobs.queue import one_at_a_time
 from knowledge.models import Import, Stage
-from knowledge.tenants.background import one_at_a_time
+from knowledge.tenants.exceptions import Busy
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.refusals import Busy
 from knowledge.tenants.scope import inside
-from knowledge.tenants.shares import ShareTaken, ThreadShare
 
 UNCONFIRMED_KEPT_FOR = timedelta(days=7)
 
@@ -27,9 +27,9 @@ def run_job(merchant_id: int, job_id: int) -> None:
     next_id: int | None = job_id
     with suppress(ShareTaken), job_threads.slot(merchant_id, patience=0.2):
         while next_id:
-            jobs.run(merchant, next_id)
+            runner.run(merchant, next_id)
             with inside(merchant):
-                next_id = jobs.due_jobs().order_by("attempts", "pk").values_list("pk", flat=True).first()
+                next_id = runner.due_jobs().order_by("attempts", "pk").values_list("pk", flat=True).first()
 
 
 @shared_task
@@ -56,6 +56,6 @@ def _sweep(merchant: Merchant) -> None:
         forgotten.filter(stage=Stage.CHECKED).delete()
         for import_id in Import.objects.filter(stage__in=uploads.BUSY).values_list("pk", flat=True):
             uploads.ensure_job(import_id)
-        job_id = jobs.due_jobs().order_by("attempts", "pk").values_list("pk", flat=True).first()
+        job_id = runner.due_jobs().order_by("attempts", "pk").values_list("pk", flat=True).first()
     if job_id:
         run_job.delay(merchant.pk, job_id)

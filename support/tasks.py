@@ -5,12 +5,12 @@ from celery import shared_task
 from django.db.models import Q
 from django.utils import timezone
 
-from knowledge.tenants.background import one_at_a_time
+from knowledge.jobs.queue import one_at_a_time
+from knowledge.tenants.exceptions import Busy
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.refusals import Busy
 from knowledge.tenants.scope import inside
-from support.actions import erasing, tickets
-from support.alerts.delivering import deliver_due
+from support.alerts.delivery import deliver_due
+from support.desk import erasure, tickets
 from support.models import RISK_REASONS, Conversation, Delivery, Ticket
 
 ERASED_AT_ONCE = 1000
@@ -53,4 +53,4 @@ def apply_retention() -> None:
         while erased == ERASED_AT_ONCE:
             erased = 0
             with suppress(Busy), inside(merchant):
-                erased = erasing.erase(old[:ERASED_AT_ONCE])
+                erased = erasure.erase(old[:ERASED_AT_ONCE])

@@ -4,12 +4,12 @@ import json
 
 from django.test import Client
 
-from knowledge.actions.articles import edit_from
-from knowledge.actions.merchants import open_merchant
-from knowledge.actions.proposals import Edit, propose
-from knowledge.documents import sources
-from knowledge.documents.syncing import sync
+from knowledge.articles.actions import edit_from
+from knowledge.changes.proposals import Edit, propose
+from knowledge.documents.collection_sync import sync
+from knowledge.files import sources
 from knowledge.models import Article, ChangeSet, Collection, Door, Fact, Job
+from knowledge.onboarding.merchants import open_merchant
 from knowledge.tasks import run_job
 from knowledge.tenants.actions import issue_key
 from knowledge.tenants.actors import Actor

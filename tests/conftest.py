@@ -13,7 +13,7 @@ from django.db import connections
 from config import environment
 from config.runtime.database import ADMIN, APP
 from config.runtime.postgres import Cluster
-from knowledge.tenants import background
+from knowledge.jobs import queue
 from tests.business import Business
 from tests.outside import OutsideService
 
@@ -54,9 +54,7 @@ def django_db_setup(django_db_blocker, tmp_path_factory):
 def queued(monkeypatch):
     """The tasks sent to the broker. The multi-process tests run them through a real worker."""
     sent = []
-    monkeypatch.setattr(
-        background, "current_app", SimpleNamespace(send_task=lambda *task, **_: sent.append(task))
-    )
+    monkeypatch.setattr(queue, "current_app", SimpleNamespace(send_task=lambda *task, **_: sent.append(task)))
     return sent
 
 

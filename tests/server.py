@@ -59,7 +59,7 @@ class Server:
         """Run a line inside a merchant, for what has no command."""
         lines = [
             "from knowledge.tenants.actions import Actor, inside, issue_key",
-            "from support.actions.alert_channels import AlertChannel, Service, add_channel",
+            "from support.alerts.channels import AlertChannel, Service, add_channel",
             f"operator = Actor.operator(Merchant.objects.get(slug={slug!r}))",
             f"with inside(operator.merchant): {code}",
         ]

@@ -1,6 +1,6 @@
 from django import template
 
-from knowledge.text.masking import mask
+from knowledge.text.privacy import mask
 
 register = template.Library()
 register.filter("masked", lambda text: mask(text or ""))

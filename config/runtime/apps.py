@@ -7,4 +7,4 @@ class RuntimeConfig(AppConfig):
     name = "config.runtime"
 
     def ready(self) -> None:
-        import_module("config.watching")  # It listens to Celery's signals.
+        import_module("config.monitoring")  # It listens to Celery's signals.

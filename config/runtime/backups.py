@@ -23,7 +23,7 @@ from psycopg import Cursor, sql
 from config import environment
 from config.environment import SetupError
 from config.runtime import database, home
-from knowledge.exchange.rows import DAMAGED_ARCHIVE
+from knowledge.files.rows import DAMAGED_ARCHIVE
 from knowledge.tenants.encryption import EncryptedText, cipher
 from knowledge.tenants.policies import DIRECTORY
 from knowledge.tenants.privileges import BYPASSES_ROW_SECURITY

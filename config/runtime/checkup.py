@@ -11,9 +11,9 @@ from django.db.migrations.executor import MigrationExecutor
 from config.environment import SetupError
 from config.runtime import database, home
 from config.runtime.storage import storage_fault
+from knowledge import telemetry
 from knowledge.ai import embeddings
 from knowledge.ai.endpoint import Unavailable, endpoint
-from knowledge.tenants import telemetry
 from knowledge.tenants.privileges import BYPASSES_ROW_SECURITY
 from knowledge.tenants.row_security import outdated_models
 

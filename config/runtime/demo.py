@@ -8,9 +8,9 @@ from django.db import transaction
 
 from analytics.tasks import keep_calendar_of
 from config.runtime import demo_chain, home, sample_traffic
-from knowledge.actions.merchants import open_merchant
-from knowledge.actions.proposals import Edit, propose
+from knowledge.changes.proposals import Edit, propose
 from knowledge.models import Article, Door, Fact, Status
+from knowledge.onboarding.merchants import open_merchant
 from knowledge.presets.starters import FACT_EXAMPLES
 from knowledge.tenants.actions import issue_key
 from knowledge.tenants.actors import Actor

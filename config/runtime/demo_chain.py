@@ -1,10 +1,10 @@
 """The demo's second merchant: a small milk-tea chain."""
 
-from knowledge.actions.merchants import open_merchant
-from knowledge.actions.overrides import override
-from knowledge.actions.proposals import Edit, propose
+from knowledge.articles.overrides import override
 from knowledge.chains.shop_sheets import import_shops, read
+from knowledge.changes.proposals import Edit, propose
 from knowledge.models import Article, Door, Fact, Status, Use
+from knowledge.onboarding.merchants import open_merchant
 from knowledge.presets.starters import FACT_EXAMPLES
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.models import Membership, Merchant, Role, Shop, User

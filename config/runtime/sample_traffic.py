@@ -11,9 +11,9 @@ from knowledge.tenants.actors import Actor
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import open_shops
-from support.actions import tickets
-from support.actions.messages import Message, receive
-from support.actions.votes import vote
+from support.bot.messages import Message, receive
+from support.bot.votes import vote
+from support.desk import tickets
 from support.models import Channel, Conversation, Ending, StaffMessage, Ticket
 
 DAYS, CONVERSATIONS_A_DAY = 28, 11

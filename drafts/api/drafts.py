@@ -7,15 +7,15 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from drafts import extraction, intake
-from drafts.material import Material, MaterialFields
+from drafts.intake import actions, extraction
+from drafts.intake.material import Material, MaterialFields
 from drafts.models import Draft, Fate
-from knowledge.api.shapes import Paging, page_of
+from knowledge.api.serializers import Paging, page_of
 from knowledge.models import Document
 from knowledge.tenants.actors import Right
-from knowledge.tenants.api import ERRORS, MerchantView
-from knowledge.tenants.fields import Truth
 from knowledge.tenants.scope import inside
+from knowledge.web.api import ERRORS, MerchantView
+from knowledge.web.fields import Truth
 
 
 class NewDraft(MaterialFields):
@@ -23,7 +23,7 @@ class NewDraft(MaterialFields):
 
 
 class NewDrafts(serializers.Serializer):
-    drafts = serializers.ListField(child=MaterialFields(), max_length=intake.MAX_BATCH)
+    drafts = serializers.ListField(child=MaterialFields(), max_length=actions.MAX_BATCH)
     force = Truth(default=False)
 
 
@@ -82,7 +82,7 @@ class DraftView(MerchantView):
     right = Right.EDIT
 
     def batch(self, materials: list[Material], *, force: bool = False) -> Response:
-        drafts, duplicates = intake.create_many(materials, by=self.actor, force=force)
+        drafts, duplicates = actions.create_many(materials, by=self.actor, force=force)
         return Response(DraftBatch({"drafts": drafts, "duplicates": duplicates}).data, 201)
 
 
@@ -104,7 +104,7 @@ class DraftList(DraftView):
         """Hand in a note for review, and get advice on it. The duplicate of a waiting draft is 409."""
         fields = self.read(NewDraft)
         force = fields.pop("force")
-        draft = intake.create(Material(**fields), by=self.actor, force=force)
+        draft = actions.create(Material(**fields), by=self.actor, force=force)
         with inside(self.actor.merchant):
             return Response(StoredDraft(draft).data, 201)
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from drafts.assistant import planning, rules
+from drafts.assistant import planner, rules
 from drafts.assistant.workbench import Workbench
-from knowledge.actions.proposals import hold
 from knowledge.ai import chat
+from knowledge.changes.proposals import hold
 from knowledge.models import ChangeSet, Door
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.refusals import Refusal
+from knowledge.tenants.exceptions import Refusal
 from knowledge.tenants.scope import inside
 
 MAX_REQUEST = 500
@@ -29,7 +29,7 @@ def plan(request: str, *, by: Actor) -> Plan:
     bench, remarks = Workbench(by), []
     steps: list[dict[str, object]] = []
     if chat.is_available(by.merchant):
-        steps, is_finished = planning.run(request, bench)
+        steps, is_finished = planner.run(request, bench)
         if not (is_finished and bench.edits):
             # Half a plan looks like a whole one.
             bench, remarks = Workbench(by), [_("AI gave nothing usable, so this was worked out without it.")]

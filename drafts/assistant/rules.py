@@ -7,12 +7,12 @@ from datetime import date, timedelta
 
 from django.utils.translation import gettext as _
 
-from drafts.assistant.replacing import replace
-from drafts.assistant.selecting import QUOTES, in_use, left_alone, select
+from drafts.assistant.replacements import replace
+from drafts.assistant.selection import QUOTES, in_use, left_alone, select
 from drafts.assistant.workbench import Workbench
 from knowledge.ai.validator import value_of
 from knowledge.models import Article, Category, Status
-from knowledge.tenants.refusals import Refusal
+from knowledge.tenants.exceptions import Refusal
 from knowledge.text.normalise import normalise
 
 _TO = "(?:修改|更改|替换|调整|改|换|变|涨|降|调|提高|降低)[成为到至]"

@@ -6,13 +6,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from knowledge.actions.proposals import Edit
-from knowledge.article_format import ArticleFields, key_for
+from knowledge.articles.serializers import ArticleFields, key_for
+from knowledge.changes.proposals import Edit
 from knowledge.models import Article, Category, Fact
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.fields import one_line
-from knowledge.tenants.refusals import Refusal
+from knowledge.tenants.exceptions import Refusal
 from knowledge.text import placeholders
+from knowledge.web.fields import one_line
 
 MAX_EDITS = 100
 FIELDS = (

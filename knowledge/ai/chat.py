@@ -9,10 +9,10 @@ from django.conf import settings
 
 from knowledge.ai.budget import metered, tokens_reported
 from knowledge.ai.endpoint import Unavailable, endpoint, waiting_in
-from knowledge.tenants.fields import printable
+from knowledge.concurrency.shares import ThreadShare
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.shares import ThreadShare
-from knowledge.text.masking import mask
+from knowledge.text.privacy import mask
+from knowledge.web.fields import printable
 
 MAX_TOKENS = 400
 RETRIES = 1

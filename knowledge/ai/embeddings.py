@@ -13,9 +13,9 @@ from django.conf import settings
 
 from knowledge.ai.budget import metered, tokens_reported
 from knowledge.ai.endpoint import Unavailable, endpoint, waiting_in
+from knowledge.concurrency.shares import ThreadShare
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.shares import ThreadShare
-from knowledge.text.masking import mask
+from knowledge.text.privacy import mask
 
 logger = logging.getLogger(__name__)
 

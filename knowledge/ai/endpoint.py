@@ -10,8 +10,9 @@ from typing import Any
 
 import httpx
 
-from knowledge.tenants import deadlines, telemetry
-from knowledge.tenants.shares import ShareTaken, ThreadShare
+from knowledge import telemetry
+from knowledge.concurrency import deadlines
+from knowledge.concurrency.shares import ShareTaken, ThreadShare
 
 logger = logging.getLogger(__name__)
 

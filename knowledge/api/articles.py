@@ -7,15 +7,25 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
-from knowledge.actions.articles import restore, save_article
-from knowledge.actions.proposals import Outcome
-from knowledge.api import shapes
+from knowledge.api.serializers import (
+    ArticleFilter,
+    ArticlePatch,
+    ChangeStatus,
+    NewArticle,
+    Paging,
+    RestoreRequest,
+    StoredArticle,
+    Version,
+    page_of,
+)
+from knowledge.articles.actions import restore, save_article
+from knowledge.changes.proposals import Outcome
 from knowledge.models import Article, Change, Door
 from knowledge.tenants.actors import Right
-from knowledge.tenants.api import ERRORS, MerchantView
 from knowledge.tenants.scope import inside
+from knowledge.web.api import ERRORS, MerchantView
 
-WRITTEN: dict[Any, Any] = {200: shapes.StoredArticle, 202: shapes.ChangeStatus, **ERRORS}
+WRITTEN: dict[Any, Any] = {200: StoredArticle, 202: ChangeStatus, **ERRORS}
 
 
 class ArticleView(MerchantView):
@@ -32,49 +42,50 @@ class ArticleView(MerchantView):
 
     def written(self, outcome: Outcome, article: Article | None) -> Response:
         if outcome.waiting:
-            return Response(shapes.ChangeStatus(outcome.waiting[0]).data, 202)
+            return Response(ChangeStatus(outcome.waiting[0]).data, 202)
         stored = self.articles().get(pk=article.pk if article else outcome.applied[0].target_id or 0)
-        return Response(shapes.StoredArticle(stored).data, 200 if article else 201)
+        return Response(StoredArticle(stored).data, 200 if article else 201)
 
 
 class ArticleList(ArticleView):
     @extend_schema(
         operation_id="list_articles",
-        parameters=[shapes.ArticleFilter],
-        responses={200: shapes.page_of(shapes.StoredArticle), **ERRORS},
+        parameters=[ArticleFilter],
+        responses={200: page_of(StoredArticle), **ERRORS},
     )
     def get(self, request: Request) -> Response:
         """List articles, oldest first."""
-        query = self.read(shapes.ArticleFilter, request.query_params)
+        query = self.read(ArticleFilter, request.query_params)
         rows = self.articles().filter(**{name: query[name] for name in ("key", "status") if name in query})
         with inside(self.actor.merchant):
             rows = rows.filter(pk__gt=query.get("after", 0)).order_by("pk")
-            return self.page(rows, shapes.StoredArticle, "pk", query["limit"])
+            return self.page(rows, StoredArticle, "pk", query["limit"])
 
     @extend_schema(
-        request=shapes.NewArticle, responses={201: shapes.StoredArticle, 202: shapes.ChangeStatus, **ERRORS}
+        request=NewArticle,
+        responses={201: StoredArticle, 202: ChangeStatus, **ERRORS},
     )
     def post(self, request: Request) -> Response:
         """Add an article. A high-risk one waits for a person's approval (202)."""
         with inside(self.actor.merchant):
-            fields = self.fields(shapes.NewArticle, None)
+            fields = self.fields(NewArticle, None)
             outcome = save_article(fields, None, by=self.actor, door=Door.API, reason=fields["reason"])
             return self.written(outcome, None)
 
 
 class ArticleDetail(ArticleView):
-    @extend_schema(responses={200: shapes.StoredArticle, **ERRORS})
+    @extend_schema(responses={200: StoredArticle, **ERRORS})
     def get(self, request: Request, article_id: int) -> Response:
         """Read an article."""
         with inside(self.actor.merchant):
-            return Response(shapes.StoredArticle(get_object_or_404(self.articles(), pk=article_id)).data)
+            return Response(StoredArticle(get_object_or_404(self.articles(), pk=article_id)).data)
 
-    @extend_schema(request=shapes.ArticlePatch, responses=WRITTEN)
+    @extend_schema(request=ArticlePatch, responses=WRITTEN)
     def patch(self, request: Request, article_id: int) -> Response:
         """Change some fields; `base_version` is required. To take it down, set `status` to `archived`."""
         with inside(self.actor.merchant):
             article = get_object_or_404(Article, pk=article_id)
-            fields = self.fields(shapes.ArticlePatch, article)
+            fields = self.fields(ArticlePatch, article)
             base, reason = fields["base_version"], fields["reason"]
             outcome = save_article(
                 fields, article, by=self.actor, door=Door.API, base_version=base, reason=reason
@@ -83,29 +94,29 @@ class ArticleDetail(ArticleView):
 
 
 class Versions(ArticleView):
-    @extend_schema(parameters=[shapes.Paging], responses={200: shapes.page_of(shapes.Version), **ERRORS})
+    @extend_schema(parameters=[Paging], responses={200: page_of(Version), **ERRORS})
     def get(self, request: Request, article_id: int) -> Response:
         """List an article's versions, newest first."""
-        query = self.read(shapes.Paging, request.query_params)
+        query = self.read(Paging, request.query_params)
         with inside(self.actor.merchant):
             article = get_object_or_404(Article, pk=article_id)
             rows = article.history.filter(version__lt=query.get("after", article.version + 1))
             rows = rows.select_related("category__parent").order_by("-version")
-            return self.page(rows, shapes.Version, "version", query["limit"])
+            return self.page(rows, Version, "version", query["limit"])
 
 
 class Restore(ArticleView):
-    @extend_schema(request=shapes.RestoreRequest, responses=WRITTEN)
+    @extend_schema(request=RestoreRequest, responses=WRITTEN)
     def post(self, request: Request, article_id: int) -> Response:
         """Make an old version's content the next version."""
         with inside(self.actor.merchant):
             article = get_object_or_404(Article, pk=article_id)
-            return self.written(restore(article, **self.read(shapes.RestoreRequest), by=self.actor), article)
+            return self.written(restore(article, **self.read(RestoreRequest), by=self.actor), article)
 
 
 class ChangeDetail(ArticleView):
-    @extend_schema(responses={200: shapes.ChangeStatus, **ERRORS})
+    @extend_schema(responses={200: ChangeStatus, **ERRORS})
     def get(self, request: Request, change_id: int) -> Response:
         """See what became of a write that had to wait."""
         with inside(self.actor.merchant):
-            return Response(shapes.ChangeStatus(get_object_or_404(Change, pk=change_id)).data)
+            return Response(ChangeStatus(get_object_or_404(Change, pk=change_id)).data)

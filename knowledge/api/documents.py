@@ -7,16 +7,16 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from knowledge.actions import jobs
-from knowledge.api.shapes import Paging, page_of
+from knowledge.api.serializers import Paging, page_of
 from knowledge.documents import actions
-from knowledge.exchange.rows import MAX_BYTES, check_size
+from knowledge.files.rows import MAX_BYTES, check_size
+from knowledge.jobs import runner
 from knowledge.models import Document, Job
 from knowledge.tenants.actors import Right
-from knowledge.tenants.api import ERRORS, MerchantView
-from knowledge.tenants.fields import Text
-from knowledge.tenants.refusals import Refusal
+from knowledge.tenants.exceptions import Refusal
 from knowledge.tenants.scope import inside
+from knowledge.web.api import ERRORS, MerchantView
+from knowledge.web.fields import Text
 
 
 class Upload(serializers.Serializer):
@@ -110,5 +110,5 @@ class JobCancel(MerchantView):
         """Stop background work at its next step. It is 409 once the work has ended."""
         with inside(self.actor.merchant):
             job = get_object_or_404(Job, pk=job_id)
-            jobs.cancel(job, by=self.actor)
+            runner.cancel(job, by=self.actor)
             return Response(JobStatus(job).data)

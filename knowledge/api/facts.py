@@ -4,13 +4,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from knowledge.actions.facts import MAX_NAME, MAX_VALUE, set_facts
-from knowledge.api import shapes
+from knowledge.api.serializers import ChangeStatus, Paging, page_of
+from knowledge.articles.facts import MAX_NAME, MAX_VALUE, set_facts
 from knowledge.models import Door, Fact
 from knowledge.tenants.actors import Right
-from knowledge.tenants.api import ERRORS, MerchantView
-from knowledge.tenants.fields import Identifier, Text, WholeNumber
 from knowledge.tenants.scope import inside
+from knowledge.web.api import ERRORS, MerchantView
+from knowledge.web.fields import Identifier, Text, WholeNumber
 
 
 class FactValue(serializers.Serializer):
@@ -29,7 +29,7 @@ class StoredFact(serializers.Serializer):
     updated_at = serializers.DateTimeField()
 
 
-class FactFilter(shapes.Paging):
+class FactFilter(Paging):
     name = Text(required=False)
     shop = Identifier(help_text="Only this shop's facts and head office's.")
 
@@ -40,7 +40,7 @@ class FactList(MerchantView):
     @extend_schema(
         operation_id="list_facts",
         parameters=[FactFilter],
-        responses={200: shapes.page_of(StoredFact), **ERRORS},
+        responses={200: page_of(StoredFact), **ERRORS},
     )
     def get(self, request: Request) -> Response:
         """List facts, oldest first."""
@@ -52,7 +52,8 @@ class FactList(MerchantView):
             return self.page(rows, StoredFact, "pk", query["limit"])
 
     @extend_schema(
-        request=FactValue, responses={200: StoredFact, 201: StoredFact, 202: shapes.ChangeStatus, **ERRORS}
+        request=FactValue,
+        responses={200: StoredFact, 201: StoredFact, 202: ChangeStatus, **ERRORS},
     )
     def post(self, request: Request) -> Response:
         """Add a fact (201) or change its value (200). One that makes an answer high-risk waits (202)."""
@@ -68,7 +69,7 @@ class FactList(MerchantView):
                 base_version=sent["base_version"],
             )
             if outcome.waiting:
-                return Response(shapes.ChangeStatus(outcome.waiting[0]).data, 202)
+                return Response(ChangeStatus(outcome.waiting[0]).data, 202)
             is_new = any(change.before is None for change in outcome.applied)
             fact = Fact.objects.get(name=sent["name"], shop=shop_id)
             return Response(StoredFact(fact).data, 201 if is_new else 200)

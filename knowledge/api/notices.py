@@ -8,15 +8,15 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from knowledge.actions.notices import edit_notice, end_notice, post_notice
-from knowledge.actions.proposals import Outcome
-from knowledge.api import shapes
-from knowledge.article_format import Moment
+from knowledge.api.serializers import ChangeStatus, Paging, page_of
+from knowledge.articles.notices import edit_notice, end_notice, post_notice
+from knowledge.articles.serializers import Moment
+from knowledge.changes.proposals import Outcome
 from knowledge.models import Article, Door, Notice
 from knowledge.tenants.actors import Right
-from knowledge.tenants.api import ERRORS, MerchantView
-from knowledge.tenants.fields import Identifier, Text, WholeNumber
 from knowledge.tenants.scope import inside
+from knowledge.web.api import ERRORS, MerchantView
+from knowledge.web.fields import Identifier, Text, WholeNumber
 
 
 class NoticeFields(serializers.Serializer):
@@ -54,7 +54,7 @@ class StoredNotice(serializers.Serializer):
     version = serializers.IntegerField()
 
 
-WRITTEN: dict[Any, Any] = {200: StoredNotice, 202: shapes.ChangeStatus, **ERRORS}
+WRITTEN: dict[Any, Any] = {200: StoredNotice, 202: ChangeStatus, **ERRORS}
 
 
 class NoticeView(MerchantView):
@@ -68,19 +68,19 @@ class NoticeView(MerchantView):
     @staticmethod
     def written(outcome: Outcome, notice: Notice) -> Response:
         if outcome.waiting:
-            return Response(shapes.ChangeStatus(outcome.waiting[0]).data, 202)
+            return Response(ChangeStatus(outcome.waiting[0]).data, 202)
         return Response(StoredNotice(Notice.objects.get(pk=notice.pk)).data)
 
 
 class NoticeList(NoticeView):
     @extend_schema(
         operation_id="list_notices",
-        parameters=[shapes.Paging],
-        responses={200: shapes.page_of(StoredNotice), **ERRORS},
+        parameters=[Paging],
+        responses={200: page_of(StoredNotice), **ERRORS},
     )
     def get(self, request: Request) -> Response:
         """List the notices that have not ended, oldest first."""
-        query = self.read(shapes.Paging, request.query_params)
+        query = self.read(Paging, request.query_params)
         rows = Notice.objects.filter(ends_at__gt=timezone.now(), pk__gt=query.get("after", 0))
         with inside(self.actor.merchant):
             return self.page(rows.select_related("shop").order_by("pk"), StoredNotice, "pk", query["limit"])

@@ -7,17 +7,17 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from knowledge.actions.applying import lock_knowledge
-from knowledge.actions.facts import MAX_VALUE, set_facts
-from knowledge.api import shapes
+from knowledge.api.serializers import ChangeStatus, Paging, page_of
+from knowledge.articles.facts import MAX_VALUE, set_facts
+from knowledge.changes.publication import lock_knowledge
 from knowledge.models import Door, Fact
 from knowledge.tenants.actors import Right
-from knowledge.tenants.api import ERRORS, MerchantView
-from knowledge.tenants.fields import Text, printable
+from knowledge.tenants.exceptions import Conflict
 from knowledge.tenants.models import Shop
-from knowledge.tenants.refusals import Conflict
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import save_shops
+from knowledge.web.api import ERRORS, MerchantView
+from knowledge.web.fields import Text, printable
 
 
 class ShopPatch(serializers.Serializer):
@@ -67,24 +67,24 @@ class ShopView(MerchantView):
             save_shops([shop], by=self.actor)
         outcome = set_facts(facts, shop.pk, by=self.actor, door=Door.API)
         if outcome.waiting:
-            return Response(shapes.ChangeStatus(outcome.waiting[0]).data, 202)
+            return Response(ChangeStatus(outcome.waiting[0]).data, 202)
         return Response(StoredShop(shop).data, status)
 
 
 class ShopList(ShopView):
     @extend_schema(
         operation_id="list_shops",
-        parameters=[shapes.Paging],
-        responses={200: shapes.page_of(StoredShop), **ERRORS},
+        parameters=[Paging],
+        responses={200: page_of(StoredShop), **ERRORS},
     )
     def get(self, request: Request) -> Response:
         """List the shops that the key covers, oldest first."""
-        query = self.read(shapes.Paging, request.query_params)
+        query = self.read(Paging, request.query_params)
         rows = Shop.objects.filter(pk__gt=query.get("after", 0)).order_by("pk")
         with inside(self.actor.merchant):
             return self.page(rows, StoredShop, "pk", query["limit"])
 
-    @extend_schema(request=NewShop, responses={201: StoredShop, 202: shapes.ChangeStatus, **ERRORS})
+    @extend_schema(request=NewShop, responses={201: StoredShop, 202: ChangeStatus, **ERRORS})
     def post(self, request: Request) -> Response:
         """Add a shop. With 202 the shop exists, and its high-risk facts wait for approval."""
         self.actor.require(Right.SHOPS)
@@ -102,7 +102,7 @@ class ShopDetail(ShopView):
         with inside(self.actor.merchant):
             return Response(StoredShop(get_object_or_404(Shop, code=code)).data)
 
-    @extend_schema(request=ShopPatch, responses={200: StoredShop, 202: shapes.ChangeStatus, **ERRORS})
+    @extend_schema(request=ShopPatch, responses={200: StoredShop, 202: ChangeStatus, **ERRORS})
     def patch(self, request: Request, code: str) -> Response:
         """Change some fields. A key that is bound to the shop may change only its facts."""
         with inside(self.actor.merchant):

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from knowledge.api import articles, asking, documents, facts, notices, shops
+from knowledge.api import articles, ask, documents, facts, notices, shops
 
 urlpatterns = [
     path("articles", articles.ArticleList.as_view(), name="articles"),
@@ -14,7 +14,7 @@ urlpatterns = [
     path("facts/<int:fact_id>", facts.FactDetail.as_view(), name="fact"),
     path("shops", shops.ShopList.as_view(), name="shops"),
     path("shops/<str:code>", shops.ShopDetail.as_view(), name="shop"),
-    path("ask", asking.Ask.as_view(), name="ask"),
+    path("ask", ask.Ask.as_view(), name="ask"),
     path("documents", documents.DocumentList.as_view(), name="documents"),
     path("documents/<int:document_id>", documents.DocumentDetail.as_view(), name="document"),
     path("jobs/<int:job_id>", documents.JobDetail.as_view(), name="job"),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from knowledge.ask import agentic, answering, indexed
+from knowledge.ask import agentic, answers, indexed
 from knowledge.ask.evidence import Evidence
 from knowledge.ask.inquiry import Asked, Inquiry
 from knowledge.search import Questions
@@ -36,5 +36,5 @@ def ask(asked: Asked, *, by: Actor, questions: Questions | None = None) -> Answe
         inquiry.note("auto", size=size, chose=mode)
     found = MODES[mode](inquiry)
     confidence = round(found[0].confidence, 3) if found else 0
-    text, sources = answering.answer(inquiry, found)
+    text, sources = answers.answer(inquiry, found)
     return Answer(text, sources, confidence, not sources, mode, inquiry.trace, found)

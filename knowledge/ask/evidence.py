@@ -7,10 +7,10 @@ from functools import cached_property
 from django.urls import reverse
 from scipy.special import expit
 
-from knowledge.ask.wording import Wording
 from knowledge.models import Article, Passage
 from knowledge.models.documents import passage_address
-from knowledge.search.confidence import ANSWER_FROM
+from knowledge.search.articles.confidence import ANSWER_FROM
+from knowledge.search.passages.keywords import Wording
 from knowledge.text import markup
 from knowledge.text.grams import terms
 from knowledge.text.normalise import normalise

@@ -5,9 +5,9 @@ import re
 from knowledge.ai import chat
 from knowledge.ask.evidence import Evidence, credit_leader, diversified, merged
 from knowledge.ask.inquiry import LONGEST_SECTION, Inquiry, distinct, with_articles
-from knowledge.ask.wording import Wording
 from knowledge.search import channels, fusion
-from knowledge.search.confidence import ANSWER_FROM, OFFER_FROM
+from knowledge.search.articles.confidence import ANSWER_FROM, OFFER_FROM
+from knowledge.search.passages.keywords import Wording
 from knowledge.tenants.scope import inside
 
 KEPT = 8

@@ -11,14 +11,14 @@ from django.utils.translation import gettext as _
 
 from knowledge.ai import chat
 from knowledge.ask.evidence import Evidence
-from knowledge.ask.library import library_of
-from knowledge.ask.wording import Wording
 from knowledge.documents import links
 from knowledge.models import Article, Layout, Link, Passage
 from knowledge.search import DOUBTFUL_CONFIDENCE, Questions, knowledge_of, search
-from knowledge.search.confidence import ANSWER_FROM
+from knowledge.search.articles.confidence import ANSWER_FROM
+from knowledge.search.passages.index import library_of
+from knowledge.search.passages.keywords import Wording
+from knowledge.tenants.exceptions import Refusal
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import shop_or_head_office
 from knowledge.text import markup

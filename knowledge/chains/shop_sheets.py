@@ -8,18 +8,18 @@ from datetime import time
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from knowledge.actions.applying import lock_knowledge
-from knowledge.actions.facts import check_fact_count, check_facts
-from knowledge.actions.proposals import Edit, Outcome, propose
-from knowledge.exchange import grids
-from knowledge.exchange.importing import refuse_errors
-from knowledge.exchange.rows import Row, check_size, row_name
+from knowledge.articles.facts import check_fact_count, check_facts
+from knowledge.changes.proposals import Edit, Outcome, propose
+from knowledge.changes.publication import lock_knowledge
+from knowledge.files import grids
+from knowledge.files.rows import Row, check_size, row_name
+from knowledge.import_export.importer import refuse_errors
 from knowledge.models import Door, Fact
 from knowledge.presets.starters import FACT_EXAMPLES
 from knowledge.search import knowledge_of
 from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.exceptions import Refusal
 from knowledge.tenants.models import Merchant, Shop
-from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.shops import check_shop, save_shops
 from knowledge.text.normalise import bare, normalise
 

@@ -9,18 +9,19 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from knowledge.actions import jobs
-from knowledge.actions.applying import Progress
-from knowledge.documents import readers, sources, syncing
-from knowledge.documents.parsing import parse
-from knowledge.exchange.rows import check_size
+from knowledge.changes.publication import Progress
+from knowledge.documents import collection_sync
+from knowledge.documents.parser import parse
+from knowledge.files import readers, sources
+from knowledge.files.rows import check_size
+from knowledge.jobs import runner
 from knowledge.models import Collection, Document, Job
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.fields import printable
+from knowledge.tenants.exceptions import Refusal
 from knowledge.tenants.locks import take_turns
 from knowledge.tenants.models import Deed, Shop, digest
-from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.scope import all_shops, inside
+from knowledge.web.fields import printable
 
 UPLOADS, INSIGHTS = "上传的文件", "经验记录"
 MAX_NAME = 100
@@ -53,7 +54,7 @@ def _check(name: str) -> None:
 
 def ingest(
     path: Path, collection: str = "", *, by: Actor, progress: Progress | None = None
-) -> syncing.Report:
+) -> collection_sync.Report:
     """Call it outside any transaction."""
     path = path.resolve(strict=True)
     name = sources.file_name(bytes(path)).rpartition("/")[2]
@@ -62,10 +63,12 @@ def ingest(
         return _add(name, sources.read_file(path), collection, by, progress)
     files = sources.in_folder(path)
     target = _collection(collection or name, printable(str(path)), by=by, is_chosen=bool(collection))
-    return syncing.sync(target, files, by=by, mirror=True, progress=progress)
+    return collection_sync.sync(target, files, by=by, mirror=True, progress=progress)
 
 
-def _add(name: str, data: bytes, collection: str, by: Actor, progress: Progress | None) -> syncing.Report:
+def _add(
+    name: str, data: bytes, collection: str, by: Actor, progress: Progress | None
+) -> collection_sync.Report:
     """An archive is a collection of its own. A single file joins one, and replaces its namesake."""
     is_archive = bool(sources.ARCHIVE.search(name))
     files = sources.in_archive(data) if is_archive else [sources.held(name, data)]
@@ -75,7 +78,9 @@ def _add(name: str, data: bytes, collection: str, by: Actor, progress: Progress 
     target = _collection(
         collection or stem, name * is_archive, by=by, is_chosen=bool(collection) or not is_archive
     )
-    return syncing.sync(target, files, by=by, mirror=is_archive and target.origin == name, progress=progress)
+    return collection_sync.sync(
+        target, files, by=by, mirror=is_archive and target.origin == name, progress=progress
+    )
 
 
 def upload(name: str, data: bytes, collection: str = "", *, by: Actor) -> Job:
@@ -83,7 +88,7 @@ def upload(name: str, data: bytes, collection: str = "", *, by: Actor) -> Job:
     name = re.split(r"[/\\]", printable(name))[-1][-200:]
     _check(name)
     check_size(len(data))
-    return jobs.start("upload", name, by=by, data=data, arguments={"collection": collection})
+    return runner.start("upload", name, by=by, data=data, arguments={"collection": collection})
 
 
 def read_upload(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
@@ -98,8 +103,8 @@ def file_insight(path: str, text: str, shop: Shop | None, *, by: Actor) -> Docum
     with all_shops():
         collection = Collection.objects.get_or_create(name=INSIGHTS, defaults={"is_builtin": True})[0]
     parsed = parse(Document(collection=collection, path=path, text=text, digest=digest(text), shop=shop))
-    syncing.save(collection, [parsed])
-    syncing.settle(collection)
+    collection_sync.save(collection, [parsed])
+    collection_sync.settle(collection)
     return parsed.document
 
 
@@ -113,4 +118,4 @@ def remove(row: Document | Collection, *, by: Actor) -> None:
         row.documents.only("pk").delete()
     row.delete()
     if isinstance(row, Document):
-        syncing.settle(row.collection)
+        collection_sync.settle(row.collection)

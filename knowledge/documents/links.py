@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
-from knowledge.documents.parsing import link_name
+from knowledge.documents.parser import link_name
 from knowledge.models import Article, Collection, Document, Link
 from knowledge.models.documents import passage_address
 from knowledge.text.normalise import bare, normalise

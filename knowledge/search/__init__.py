@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from django.utils import timezone
 
+from knowledge.catalog.snapshot import ELSEWHERE, Knowledge, knowledge_of
 from knowledge.models import Article
-from knowledge.search import channels, confidence, doubts, fusion, ranker
-from knowledge.search.confidence import ANSWER_FROM, OFFER_FROM
-from knowledge.search.index import Index
+from knowledge.search import channels, fusion
+from knowledge.search.articles import confidence, doubts, ranker
+from knowledge.search.articles.confidence import ANSWER_FROM, OFFER_FROM
+from knowledge.search.articles.index import Index
 from knowledge.search.question import Question, Questions
-from knowledge.search.serving import ELSEWHERE, Knowledge, knowledge_of
 from knowledge.tenants.models import Shop
 from knowledge.text.normalise import bare
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django.db import connection
 
+from knowledge.search.articles.rows import TRIGRAM_CHARACTERS, Entry, segment
 from knowledge.search.question import Question
-from knowledge.search.rows import TRIGRAM_CHARACTERS, Entry, segment
 from knowledge.text.normalise import bare
 
 # The phrasings travel with the query, so that unsaved ones are scored alike. Essences hold only letters

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from knowledge.search.topics import Placement, bank
-from knowledge.search.wording import essence
+from knowledge.search.vocabulary import essence
 from knowledge.tenants.models import Merchant
 from knowledge.text.grams import grams
 from knowledge.text.normalise import bare, normalise

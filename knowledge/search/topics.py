@@ -7,7 +7,7 @@ import numpy as np
 from cachetools import cached
 
 from knowledge.presets.topic_bank import Topic, topics
-from knowledge.search.wording import essence
+from knowledge.search.vocabulary import essence
 from knowledge.text.grams import grams
 from knowledge.text.matrix import GramMatrix, bm25, nearest, shares
 

@@ -10,9 +10,9 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
 from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.exceptions import Conflict, Refusal
 from knowledge.tenants.locks import take_knowledge_lock_urgently
 from knowledge.tenants.models import ApiKey, Deed, KeyKind, Membership, Merchant, Role, Shop, User, digest
-from knowledge.tenants.refusals import Conflict, Refusal
 from knowledge.tenants.scope import inside
 from knowledge.tenants.team import password_link
 

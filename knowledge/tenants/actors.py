@@ -10,8 +10,8 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from knowledge.tenants.exceptions import Refusal
 from knowledge.tenants.models import Activity, ApiKey, Deed, KeyKind, Membership, Merchant, Role, User
-from knowledge.tenants.refusals import Refusal
 
 
 class Right(Flag):

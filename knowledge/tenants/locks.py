@@ -12,9 +12,9 @@ from zlib import crc32
 from django.conf import settings
 from django.db import connection, transaction
 
-from knowledge.tenants.refusals import Busy
+from knowledge.concurrency.shares import ShareTaken, ThreadShare
+from knowledge.tenants.exceptions import Busy
 from knowledge.tenants.scope import current_merchant_id, lock_timeouts_as_busy
-from knowledge.tenants.shares import ShareTaken, ThreadShare
 
 T = TypeVar("T")
 Key = tuple[int, int]

@@ -10,7 +10,7 @@ from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 from psycopg.errors import LockNotAvailable
 
-from knowledge.tenants.refusals import Busy
+from knowledge.tenants.exceptions import Busy
 
 # Every setting ends with the transaction, so none depends on which connection a pooler hands out.
 # JIT is off because the shop policies inflate the planner's estimates, and it would spend seconds compiling.

@@ -7,9 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.exceptions import Refusal
 from knowledge.tenants.locks import giving_way, take_turns
 from knowledge.tenants.models import ApiKey, Deed, Merchant, Shop
-from knowledge.tenants.refusals import Refusal
 
 
 class UnknownShop(Refusal):

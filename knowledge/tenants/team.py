@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.exceptions import Conflict, Refusal
 from knowledge.tenants.locks import take_turns
 from knowledge.tenants.models import Deed, Invitation, Membership, Role, Shop, User, digest
-from knowledge.tenants.refusals import Conflict, Refusal
 from knowledge.tenants.scope import inside
 
 LINK_LIFETIME = timedelta(days=7)

@@ -9,7 +9,7 @@ from pgvector import Vector
 from knowledge.ai import embeddings
 from knowledge.ai.endpoint import Unavailable
 from knowledge.search import Questions
-from knowledge.search.index import Index
+from knowledge.search.articles.index import Index
 from knowledge.search.question import Neighbourhood
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import all_shops

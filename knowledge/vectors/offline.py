@@ -8,8 +8,8 @@ from knowledge.ai.embeddings import embed
 from knowledge.ai.endpoint import Unavailable
 from knowledge.models import Passage
 from knowledge.search import Questions
+from knowledge.tenants.exceptions import Refusal
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.refusals import Refusal
 from knowledge.vectors import channel, passages, store
 
 

@@ -5,11 +5,11 @@ from celery import shared_task
 
 from knowledge.ai import embeddings
 from knowledge.ai.endpoint import Unavailable
-from knowledge.tenants.background import one_at_a_time
+from knowledge.concurrency.shares import ShareTaken, ThreadShare
+from knowledge.jobs.queue import one_at_a_time
+from knowledge.tenants.exceptions import Busy
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.refusals import Busy
 from knowledge.tenants.scope import inside
-from knowledge.tenants.shares import ShareTaken, ThreadShare
 from knowledge.vectors import passages, store
 from knowledge.vectors.models import Embedding, Space
 

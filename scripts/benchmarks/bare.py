@@ -9,9 +9,9 @@ from rest_framework.response import Response
 
 from config import urls
 from knowledge.tenants.actors import Right
-from knowledge.tenants.api import MerchantView
 from knowledge.tenants.models import Activity, Shop
 from knowledge.tenants.scope import inside
+from knowledge.web.api import MerchantView
 
 __all__ = ["application"]
 

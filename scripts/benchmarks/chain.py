@@ -15,7 +15,7 @@ QUESTIONS, EDITS = 300, 60
 
 
 def open_chain(size: int) -> dict[str, str]:
-    from knowledge.actions.proposals import Edit, propose
+    from knowledge.changes.proposals import Edit, propose
     from knowledge.models import Article, Door, Fact, Override
     from knowledge.presets.starters import FACT_EXAMPLES
     from knowledge.tenants.actors import Actor

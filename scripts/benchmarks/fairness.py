@@ -76,7 +76,7 @@ class Business:
 
     def add_webhook(self, url: str) -> None:
         from knowledge.tenants.scope import inside
-        from support.actions.alert_channels import add_channel
+        from support.alerts.channels import add_channel
         from support.models import Service
 
         with inside(self.merchant):
@@ -113,8 +113,8 @@ def calling_repeatedly(call: Callable[[], object], pause: float) -> Iterator[Non
 
 @contextmanager
 def large_import(address: str, outside: str) -> Iterator[None]:
-    from knowledge.actions import jobs
-    from knowledge.exchange import uploads
+    from knowledge.import_export import uploads
+    from knowledge.jobs import runner
     from knowledge.models import Import, Job, Stage
     from knowledge.tenants.scope import inside
 
@@ -138,7 +138,7 @@ def large_import(address: str, outside: str) -> Iterator[None]:
     with inside(big.merchant):
         unfinished = list(Job.objects.exclude(due_at=None))
         for job in unfinished:
-            jobs.cancel(job, by=big.operator)
+            runner.cancel(job, by=big.operator)
     print(f"  Imports still under way at the end: {len(unfinished)}. Edits by status: {dict(statuses)}")
 
 

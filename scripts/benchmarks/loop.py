@@ -18,12 +18,12 @@ WEEKS, TASKS = 4, 10
 
 
 def main(folder: Path) -> None:
-    from analytics import fixes, gaps
-    from knowledge.actions.approvals import approve
+    from analytics.review import fixes, gaps
+    from knowledge.changes.approvals import approve
     from knowledge.models import Article
     from knowledge.tenants.actors import Actor
-    from support.actions.messages import Message, receive
-    from support.evaluation import scoring
+    from support.bot.messages import Message, receive
+    from support.evaluation import answer_scores
     from support.evaluation.labelled import LabelledSet, read_set, scratch_shop
     from support.models import Turn
 
@@ -53,7 +53,7 @@ def main(folder: Path) -> None:
                     ticked, everything, Article.objects.get(key=key), by=merchant
                 ).outcome.waiting:
                     approve(change.change_set, by=merchant)
-            found = scoring.measures(scoring.run(held_out, shop, questions, lambda done: None))
+            found = answer_scores.measures(answer_scores.run(held_out, shop, questions, lambda done: None))
             print(f"After week {week}: coverage {found['coverage']}, precision {found['precision']}")
     print(f"Purity of the groups worked on: {pure / grouped:.3f}")
 

@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from knowledge.tenants.background import queue_after_commit
+from knowledge.jobs.queue import queue_after_commit
 from knowledge.tenants.locks import take_turns
-from knowledge.text.masking import mask
+from knowledge.text.privacy import mask
 from support.models import AlertChannel, Delivery, Event, Happening, Service, Ticket
 
 FOR_PEOPLE = (Happening.OPENED, Happening.RAISED, Happening.ESCALATED)

@@ -11,9 +11,9 @@ import httpx
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from knowledge.tenants import deadlines
-from knowledge.tenants.refusals import Refusal
-from knowledge.tenants.shares import ShareTaken, ThreadShare
+from knowledge.concurrency import deadlines
+from knowledge.concurrency.shares import ShareTaken, ThreadShare
+from knowledge.tenants.exceptions import Refusal
 from support.alerts.wire import Request
 
 DEADLINE_SECONDS = 6  # For the name, the connection and the whole answer together.

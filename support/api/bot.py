@@ -7,22 +7,23 @@ from rest_framework.response import Response
 
 from knowledge.search import Found, Questions, knowledge_of, search
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.api import ERRORS, MerchantView
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import find_shop
-from support import explaining, triage
-from support.actions.messages import Message, receive
-from support.actions.votes import vote
-from support.api import shapes
+from knowledge.web.api import ERRORS, MerchantView
+from support import triage
+from support.api import serializers
+from support.bot import explanations
+from support.bot.messages import Message, receive
+from support.bot.votes import vote
 
 
 class Answer(MerchantView):
     right = Right.ASK
 
-    @extend_schema(request=shapes.AnswerRequest, responses={200: shapes.AnswerResponse, **ERRORS})
+    @extend_schema(request=serializers.AnswerRequest, responses={200: serializers.AnswerResponse, **ERRORS})
     def post(self, request: Request) -> Response:
         """Reply to a customer's message, and record the turn. "I don't know" is a 200."""
-        return Response(receive(Message(**self.read(shapes.AnswerRequest)), by=self.actor))
+        return Response(receive(Message(**self.read(serializers.AnswerRequest)), by=self.actor))
 
 
 def search_articles(*, by: Actor, **asked: Any) -> dict[str, Any]:
@@ -39,7 +40,7 @@ def search_articles(*, by: Actor, **asked: Any) -> dict[str, Any]:
     results = [
         {name: getattr(result.article, name) for name in ("id", "key", "title", "version")}
         | {"content": knowledge.served_text(result.article, shop), "confidence": result.confidence}
-        | ({"explain": explaining.details(result)} if asked["explain"] else {})
+        | ({"explain": explanations.details(result)} if asked["explain"] else {})
         for result in found.results
     ]
     body: dict[str, object] = {
@@ -49,26 +50,28 @@ def search_articles(*, by: Actor, **asked: Any) -> dict[str, Any]:
         "degraded": questions.degraded,
     }
     if asked["explain"]:
-        body["explain"] = explaining.why(found, risk.reason, risk.trigger) if risk else explaining.why(found)
+        body["explain"] = (
+            explanations.why(found, risk.reason, risk.trigger) if risk else explanations.why(found)
+        )
     return body
 
 
 class Search(MerchantView):
     right = Right.ASK
 
-    @extend_schema(request=shapes.SearchRequest, responses={200: shapes.SearchResponse, **ERRORS})
+    @extend_schema(request=serializers.SearchRequest, responses={200: serializers.SearchResponse, **ERRORS})
     def post(self, request: Request) -> Response:
         """Rank the articles for a question, best first. Records nothing."""
-        return Response(search_articles(**self.read(shapes.SearchRequest), by=self.actor))
+        return Response(search_articles(**self.read(serializers.SearchRequest), by=self.actor))
 
 
 class Vote(MerchantView):
     right = Right.ASK
 
-    @extend_schema(request=shapes.Vote, responses={200: shapes.Vote, **ERRORS})
+    @extend_schema(request=serializers.Vote, responses={200: serializers.Vote, **ERRORS})
     def post(self, request: Request, turn_id: UUID) -> Response:
         """Say whether a reply helped. The latest vote wins; null withdraws it."""
-        cast = self.read(shapes.Vote)
+        cast = self.read(serializers.Vote)
         with inside(self.actor.merchant):
             vote(turn_id, cast["useful"], cast["reason"] or "", by=self.actor)
         return Response(cast)

@@ -13,11 +13,11 @@ from rest_framework.response import Response
 
 from knowledge.search import MAX_RESULTS
 from knowledge.tenants.actors import Right
-from knowledge.tenants.api import MerchantView
-from knowledge.tenants.fields import Identifier, Text, WholeNumber
 from knowledge.tenants.shops import UnknownShop
-from support.actions.lookups import Metadata, look_up
-from support.api.shapes import MAX_MESSAGE
+from knowledge.web.api import MerchantView
+from knowledge.web.fields import Identifier, Text, WholeNumber
+from support.api.serializers import MAX_MESSAGE
+from support.bot.lookups import Metadata, look_up
 
 
 def _moment(value: Any) -> float:

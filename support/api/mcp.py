@@ -13,9 +13,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from knowledge.tenants.actors import Right
-from knowledge.tenants.api import MerchantView
-from knowledge.tenants.fields import one_line, printable
-from knowledge.tenants.refusals import Refusal
+from knowledge.tenants.exceptions import Refusal
+from knowledge.web.api import MerchantView
+from knowledge.web.fields import one_line, printable
 from support.api.mcp_tools import TOOLS
 
 VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26")

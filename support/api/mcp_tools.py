@@ -6,19 +6,19 @@ from typing import Any
 
 from rest_framework import serializers
 
-from drafts import intake
+from drafts.api.change_sets import Proposal, propose_changes
 from drafts.api.drafts import NewDraft, StoredDraft
-from drafts.api.proposing import Proposal, propose_changes
 from drafts.assistant.workbench import Workbench
-from drafts.material import Material
-from knowledge.api.shapes import StoredArticle
+from drafts.intake import actions
+from drafts.intake.material import Material
+from knowledge.api.serializers import StoredArticle
 from knowledge.ask import Asked, ask
-from knowledge.ask.shapes import AskRequest, AskResponse
+from knowledge.ask.serializers import AskRequest, AskResponse
 from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.fields import Text
 from knowledge.tenants.scope import inside
+from knowledge.web.fields import Text
 from support.api.bot import search_articles
-from support.api.shapes import SearchRequest
+from support.api.serializers import SearchRequest
 
 _JSON_TYPES = {
     serializers.BooleanField: "boolean",
@@ -75,7 +75,7 @@ def _read_article(key: str, *, by: Actor) -> dict[str, Any]:
 
 
 def _create_draft(*, by: Actor, force: bool, **fields: Any) -> dict[str, Any]:
-    draft = intake.create(Material(**fields), by=by, force=force)
+    draft = actions.create(Material(**fields), by=by, force=force)
     with inside(by.merchant):
         return StoredDraft(draft).data
 

@@ -14,15 +14,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from knowledge.tenants.actors import Right
-from knowledge.tenants.api import ERRORS, MerchantView
-from knowledge.tenants.fields import Identifier, Truth
-from knowledge.tenants.refusals import Refusal
+from knowledge.tenants.exceptions import Refusal
 from knowledge.tenants.scope import inside
-from support import phrases, smalltalk
-from support.actions.messages import Message, receive
-from support.api.shapes import AnswerRequest
+from knowledge.web.api import ERRORS, MerchantView
+from knowledge.web.fields import Identifier, Truth
+from support.api.serializers import AnswerRequest
+from support.bot import phrases, smalltalk
+from support.bot.messages import Message, receive
+from support.desk.transcript import replies_in
 from support.models import Conversation, Turn
-from support.transcript import replies_in
 
 MODEL = "shopkb"
 

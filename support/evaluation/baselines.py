@@ -7,8 +7,8 @@ from zlib import crc32
 import numpy as np
 
 from knowledge.search import Question, fusion
+from knowledge.search.articles.index import Index
 from knowledge.search.channels import trigram_and_ilike
-from knowledge.search.index import Index
 from knowledge.text.grams import GRAM
 from knowledge.text.matrix import GramMatrix, bm25
 from knowledge.text.normalise import normalise, words

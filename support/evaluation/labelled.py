@@ -12,20 +12,20 @@ from django.db import transaction
 from django.utils.module_loading import import_string
 from rest_framework import serializers
 
-from drafts.comparing import texts_of
-from knowledge.actions.merchants import open_merchant
-from knowledge.exchange import json_files
-from knowledge.exchange.importing import import_rows
-from knowledge.exchange.rows import Row
+from drafts.advice.comparison import texts_of
+from knowledge.files.charsets import decode
+from knowledge.files.rows import Row
+from knowledge.import_export import json_files
+from knowledge.import_export.importer import import_rows
+from knowledge.onboarding.merchants import open_merchant
 from knowledge.search import Questions, knowledge_of
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.fields import Text, Truth, one_line
+from knowledge.tenants.exceptions import Refusal
 from knowledge.tenants.models import Merchant, Shop
-from knowledge.tenants.refusals import Refusal
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import first_shop
-from knowledge.text.decoding import decode
-from support.composing import searched_texts
+from knowledge.web.fields import Text, Truth, one_line
+from support.bot.replies import searched_texts
 
 T = TypeVar("T")
 

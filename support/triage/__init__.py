@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from knowledge.text.normalise import bare, normalise
-from support import smalltalk
+from support.bot import smalltalk
 from support.models import Reason
 from support.triage import patterns
 from support.triage.classifier import classifier

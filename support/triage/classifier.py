@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cachetools import cached
 
 from knowledge.presets.topic_bank import topics
-from knowledge.search.wording import essence
+from knowledge.search.vocabulary import essence
 from knowledge.text.grams import grams
 from knowledge.text.matrix import GramMatrix, nearest, shares
 from knowledge.text.regression import Regression

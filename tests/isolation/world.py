@@ -2,20 +2,20 @@
 
 from django.apps import apps
 
-from analytics.admin.dashboard import TILES
 from analytics.models import Done, IgnoredWording, Sent, Week
 from analytics.tasks import keep_calendar_of
+from analytics.views.dashboard import TILES
 from drafts.models import SuggestedTags
-from knowledge.actions.notices import post_notice
-from knowledge.actions.overrides import override
+from knowledge.articles.notices import post_notice
+from knowledge.articles.overrides import override
 from knowledge.documents.actions import file_insight
-from knowledge.exchange.uploads import upload
+from knowledge.import_export.uploads import upload
 from knowledge.models import Document, Job, ModelUsage
 from knowledge.tenants.actions import issue_key
 from knowledge.tenants.models import ApiKey, Invitation
 from knowledge.tenants.scope import inside
-from support.actions.alert_channels import add_channel
-from support.actions.saved_questions import save_questions
+from support.alerts.channels import add_channel
+from support.bot.saved_questions import save_questions
 from support.models import Conversation, Service
 
 CHAIN_SECRET = "独家"  # No other merchant may see it.

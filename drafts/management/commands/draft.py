@@ -5,17 +5,17 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from drafts import files, intake
 from drafts.api.drafts import DraftBatch, StoredDraft
-from drafts.material import Material, MaterialFields
+from drafts.intake import actions, files
+from drafts.intake.material import Material, MaterialFields
 from drafts.models import Draft, Fate
-from knowledge.exchange.reading import pack
-from knowledge.exchange.rows import MAX_BYTES
+from knowledge.files.charsets import decode
+from knowledge.files.rows import MAX_BYTES
+from knowledge.import_export.article_files import pack
+from knowledge.management.base import MerchantCommand
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.commands import MerchantCommand
-from knowledge.tenants.fields import one_line
 from knowledge.tenants.scope import inside
-from knowledge.text.decoding import decode
+from knowledge.web.fields import one_line
 
 
 class Command(MerchantCommand):
@@ -60,7 +60,7 @@ class Command(MerchantCommand):
         checked = MaterialFields(data=options | {"content": content})
         if not checked.is_valid():
             raise CommandError(one_line(checked.errors))
-        draft = intake.create(Material(**checked.validated_data), by=operator, force=force)
+        draft = actions.create(Material(**checked.validated_data), by=operator, force=force)
         with inside(operator.merchant):
             if options["json"]:
                 return self.print_json(StoredDraft(draft).data)
@@ -76,7 +76,7 @@ class Command(MerchantCommand):
     def batch(self, operator: Actor, *, file: Path, force: bool, **options: Any) -> None:
         materials = files.read(file.name, self.load(file))
         with inside(operator.merchant):
-            drafts, duplicates = intake.create_many(materials, by=operator, force=force)
+            drafts, duplicates = actions.create_many(materials, by=operator, force=force)
             if options["json"]:
                 return self.print_json(DraftBatch({"drafts": drafts, "duplicates": duplicates}).data)
             for draft in drafts:

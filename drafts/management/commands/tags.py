@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from drafts import retagging
-from knowledge.tenants.commands import MerchantCommand
+from drafts.tags import rebuilds
+from knowledge.management.base import MerchantCommand
 
 
 class Command(MerchantCommand):
@@ -15,13 +15,13 @@ class Command(MerchantCommand):
         rebuild = parser.add_subparsers(dest="action", required=True).add_parser("rebuild", help=self.help)
         super().add_arguments(rebuild)
         rebuild.add_argument("--dry-run", action="store_true", help="show the tags, and change nothing")
-        rebuild.add_argument("--limit", type=int, default=retagging.DEFAULT_LIMIT)
+        rebuild.add_argument("--limit", type=int, default=rebuilds.DEFAULT_LIMIT)
         rebuild.add_argument("--json", action="store_true")
 
     def handle(self, *, merchant: str, dry_run: bool, limit: int, **options: Any) -> None:
         if limit < 1:
             raise CommandError("--limit must be 1 or more.")
-        summary = retagging.rebuild(
+        summary = rebuilds.rebuild(
             by=self.operator_of(merchant), dry_run=dry_run, limit=limit, progress=self.progress
         )
         if options["json"]:

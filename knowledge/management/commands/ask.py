@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management import CommandError
 
 from knowledge.ask import MODES, Asked, ask
-from knowledge.ask.shapes import SWITCHES, AskRequest, AskResponse
-from knowledge.tenants.commands import MerchantCommand
-from knowledge.tenants.fields import one_line
+from knowledge.ask.serializers import SWITCHES, AskRequest, AskResponse
+from knowledge.management.base import MerchantCommand
+from knowledge.web.fields import one_line
 
 
 class Command(MerchantCommand):

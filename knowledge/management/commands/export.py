@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from knowledge.exchange import exporting, markdown_files
-from knowledge.tenants.commands import MerchantCommand
+from knowledge.import_export import exporter, markdown_files
+from knowledge.management.base import MerchantCommand
 from knowledge.tenants.scope import inside
 
 
@@ -14,7 +14,7 @@ class Command(MerchantCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--format", choices=list(exporting.EXTENSIONS), default="jsonl")
+        parser.add_argument("--format", choices=list(exporter.EXTENSIONS), default="jsonl")
         parser.add_argument(
             "-o", "--output", type=Path, metavar="PATH", help="for markdown: a new folder, or a .zip"
         )
@@ -24,12 +24,12 @@ class Command(MerchantCommand):
             raise CommandError("xlsx is not text; name a file with -o.")
         with inside(self.operator_of(merchant).merchant):
             if format == "markdown" and not (output and output.suffix == ".zip"):
-                files = markdown_files.write(exporting.articles())
+                files = markdown_files.write(exporter.articles())
                 if output:
                     return self.write_folder(files, output)
                 data = b"\n".join(files.values())
             else:
-                data = exporting.export(format)
+                data = exporter.export(format)
         if output:
             output.write_bytes(data)
         else:

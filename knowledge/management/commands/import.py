@@ -5,9 +5,9 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from knowledge.exchange import columns, importing, reading, uploads
+from knowledge.import_export import article_files, columns, importer, uploads
+from knowledge.management.base import MerchantCommand
 from knowledge.models import Import
-from knowledge.tenants.commands import MerchantCommand
 from knowledge.tenants.scope import inside
 
 FIELDS = ", ".join(filter(None, columns.CHOICES))
@@ -36,11 +36,11 @@ class Command(MerchantCommand):
         )
         with inside(operator.merchant):
             if dry_run:
-                rows = importing.preview(contents.rows, by=operator, approved=approve)
-                importing.refuse_errors(contents.rows)
+                rows = importer.preview(contents.rows, by=operator, approved=approve)
+                importer.refuse_errors(contents.rows)
                 fates = Counter(row.fate for row in rows)
             else:
-                outcome = importing.import_rows(
+                outcome = importer.import_rows(
                     contents.rows,
                     by=operator,
                     source=file.name,
@@ -63,13 +63,15 @@ class Command(MerchantCommand):
         )
         self.stdout.write("Dry run, nothing saved: " * dry_run + summary.format(**counts))
 
-    def read(self, file: Path, named: str | None, no_header: bool) -> reading.Contents:
+    def read(self, file: Path, named: str | None, no_header: bool) -> article_files.Contents:
         mapping = [name.strip() for name in named.split(",")] if named else None
         if not set(mapping or ()) <= {*columns.NAMES, columns.IGNORED}:
             raise CommandError(f"--columns takes these names: {FIELDS}")
         try:
-            contents = reading.read(file.name, reading.load(file), mapping, has_header=not no_header)
-        except reading.UnclearColumns as unclear:
+            contents = article_files.read(
+                file.name, article_files.load(file), mapping, has_header=not no_header
+            )
+        except article_files.UnclearColumns as unclear:
             raise CommandError(f"{unclear}. Name them, for example: --columns question,content") from unclear
         if contents.left_out:
             self.stderr.write(f"Left out: {', '.join(contents.left_out)}")

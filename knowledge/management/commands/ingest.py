@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from knowledge.documents.actions import ingest
-from knowledge.tenants.commands import MerchantCommand
+from knowledge.management.base import MerchantCommand
 
 
 class Command(MerchantCommand):

@@ -6,13 +6,14 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.urls import reverse
 
-from knowledge.actions.merchants import open_merchant
-from knowledge.tenants import commands, leaving
+from knowledge.management import base
+from knowledge.onboarding.merchants import open_merchant
+from knowledge.tenants import offboarding
 from knowledge.tenants.actions import change_settings
 from knowledge.tenants.scope import inside
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = "Create, export or delete a merchant, or set what it may use."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -41,17 +42,17 @@ class Command(commands.Command):
         getattr(self, "change" if action == "set" else action)(**options)
 
     def export(self, *, slug: str, output: Path, **options: Any) -> None:
-        merchant = commands.MerchantCommand.operator_of(slug).merchant
+        merchant = base.MerchantCommand.operator_of(slug).merchant
         output.touch(0o600)
         with output.open("wb") as file:
-            leaving.export(merchant, file)
+            offboarding.export(merchant, file)
         self.stdout.write(f"Exported {slug} to {output}.")
 
     def delete(self, *, slug: str, yes: bool, **options: Any) -> None:
-        merchant = commands.MerchantCommand.operator_of(slug).merchant
+        merchant = base.MerchantCommand.operator_of(slug).merchant
         if not yes:
             raise CommandError(f"this deletes {merchant} with all its data, for good; to go on, add --yes.")
-        leaving.delete(merchant)
+        offboarding.delete(merchant)
         self.stdout.write(f"Deleted {slug}.")
 
     def create(self, *, slug: str, name: str, template: str, **options: Any) -> None:
@@ -69,7 +70,7 @@ class Command(commands.Command):
 
     def change(self, *, slug: str, **options: Any) -> None:
         operator, names = (
-            commands.MerchantCommand.operator_of(slug),
+            base.MerchantCommand.operator_of(slug),
             ("uses_vectors", "writes_replies", "ai_consent", "ai_budget"),
         )
         if not 0 <= (options["ai_budget"] or 0) < 10**15:

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from knowledge.chains import shop_sheets
-from knowledge.exchange.importing import refuse_errors
-from knowledge.exchange.reading import load
+from knowledge.import_export.article_files import load
+from knowledge.import_export.importer import refuse_errors
+from knowledge.management.base import MerchantCommand
 from knowledge.tenants.actions import issue_key
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.commands import MerchantCommand
 from knowledge.tenants.models import KeyKind
 from knowledge.tenants.scope import inside
 from knowledge.tenants.shops import find_shop, set_closed

@@ -2,12 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from knowledge.tenants import commands
-from support.evaluation import asking, drafting, scoring
+from knowledge.management import base
+from support.evaluation import answer_scores, ask_scores, draft_scores
 from support.evaluation.labelled import read_set, scratch_shop
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = "Score a labelled set (queries.jsonl, with articles.jsonl or documents.jsonl) through the real answer path."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -25,16 +25,20 @@ class Command(commands.Command):
                 self.stderr.write(f"{done} of {len(labelled.queries)} queries")
 
         with scratch_shop(labelled) as (shop, questions):
-            trials = scoring.run(labelled.queries, shop, questions, progress)
-            advice = drafting.measures(labelled.drafts, shop, questions) if labelled.drafts else {}
-        measures = scoring.measures(trials) | advice
+            trials = answer_scores.run(labelled.queries, shop, questions, progress)
+            advice = draft_scores.measures(labelled.drafts, shop, questions) if labelled.drafts else {}
+        measures = answer_scores.measures(trials) | advice
         wrong = [self.describe(trial) for trial in trials if misses and self.is_miss(trial)]
         self.show(measures, wrong, misses, options["json"])
 
     def score_documents(self, folder: Path, misses: bool, as_json: bool) -> None:
-        by_mode = dict(asking.trials(folder, self.progress))
-        wrong = [miss | {"mode": mode} for mode in by_mode for miss in asking.misses(by_mode[mode]) if misses]
-        self.show({mode: asking.measures(trials) for mode, trials in by_mode.items()}, wrong, misses, as_json)
+        by_mode = dict(ask_scores.trials(folder, self.progress))
+        wrong = [
+            miss | {"mode": mode} for mode in by_mode for miss in ask_scores.misses(by_mode[mode]) if misses
+        ]
+        self.show(
+            {mode: ask_scores.measures(trials) for mode, trials in by_mode.items()}, wrong, misses, as_json
+        )
 
     def show(
         self, measures: dict[str, Any], wrong: list[dict[str, Any]], misses: bool, as_json: bool
@@ -48,13 +52,13 @@ class Command(commands.Command):
                 self.stdout.write(f"{f'{name} {label}':30} {'-' if figure is None else figure}")
 
     @staticmethod
-    def is_miss(trial: scoring.Trial) -> bool:
+    def is_miss(trial: answer_scores.Trial) -> bool:
         if trial.query.handoff or trial.handed_off:
             return bool(trial.query.handoff) != trial.handed_off
         return not trial.sent_right and bool(trial.query.expect or trial.reply.cited)
 
     @staticmethod
-    def describe(trial: scoring.Trial) -> dict[str, Any]:
+    def describe(trial: answer_scores.Trial) -> dict[str, Any]:
         return {
             "query": trial.query.text,
             "expect": "handoff" if trial.query.handoff else trial.query.expect,

@@ -3,10 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from config.runtime.backups import back_up
-from knowledge.tenants import commands
+from knowledge.management import base
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = "Write everything to one file, also while serving. It holds the secret key, so keep it private."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

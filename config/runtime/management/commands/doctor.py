@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management import CommandError
 
 from config.runtime import checkup
-from knowledge.tenants import commands
+from knowledge.management import base
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = (
         "Check the database, its disk, extensions, Chinese trigrams, row security, the worker and the models."
     )

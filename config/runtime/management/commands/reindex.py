@@ -3,21 +3,21 @@ from typing import Any
 from django.apps import apps
 from django.utils.module_loading import import_string
 
-from analytics import rollup
-from knowledge.actions.applying import reindex
-from knowledge.documents import syncing
-from knowledge.tenants import commands
+from analytics.metrics import rollup
+from knowledge.changes.publication import reindex
+from knowledge.documents import collection_sync
+from knowledge.management import base
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import inside
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = "Rebuild all derived data: search rows, passages, links, counters, daily figures and vectors."
 
     def handle(self, **options: Any) -> None:
         for merchant in Merchant.objects.order_by("pk"):
             with inside(merchant):
-                articles, documents = reindex(merchant), syncing.reindex()
+                articles, documents = reindex(merchant), collection_sync.reindex()
             with inside(merchant):
                 rollup.recount(merchant)
             if apps.is_installed("knowledge.vectors"):

@@ -3,11 +3,11 @@ from pathlib import Path
 from typing import Any
 
 from config.runtime.backups import restore
-from knowledge.tenants import commands
+from knowledge.management import base
 from knowledge.tenants.models import Merchant
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = "Bring a backup back, into an empty data folder or database."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

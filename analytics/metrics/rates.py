@@ -1,0 +1,168 @@
+"""Rates over a period, summed from the daily counts. The dashboard, the API and the digest share them."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from typing import Any, Self
+
+from django.db.models import Count, Q, QuerySet, Sum
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from analytics.metrics import definitions, rollup
+from analytics.models import ArticleDay, ShopDay, StaleDay
+from knowledge.models import Article
+from knowledge.models.articles import expired, overdue, started
+from knowledge.risk.rules import Rules
+from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.models import Merchant, Shop
+
+SMALL_SAMPLE = 20
+MAX_DAYS = 366
+UNUSED_AFTER = timedelta(days=30)
+ARTICLE_SUMS = {f"total_{name}": Sum(name) for name in ("hits", "useful", "not_useful")}
+
+
+@dataclass(frozen=True)
+class Rate:
+    numerator: int
+    denominator: int
+
+    @property
+    def rate(self) -> float | None:
+        return self.numerator / self.denominator if self.denominator else None
+
+    @property
+    def small_sample(self) -> bool:
+        return self.denominator < SMALL_SAMPLE
+
+
+@dataclass(frozen=True)
+class Period:
+    """Business dates, both included."""
+
+    merchant: Merchant
+    first: date
+    last: date
+    shop: Shop | None = None
+
+    @classmethod
+    def of(
+        cls, merchant: Merchant, first: date | None = None, last: date | None = None, shop: Shop | None = None
+    ) -> Self:
+        """Also brings the counts up to date, so whatever is read for the period is current."""
+        last = last or (shop or merchant).clock.today()
+        first = first or last - min(timedelta(days=6), last - date.min)
+        if first > last:
+            raise Refusal(_("The end must come after the start."))
+        if (last - first).days >= MAX_DAYS:
+            raise Refusal(_("Choose a period of at most 366 days."))
+        rollup.catch_up(merchant)
+        return cls(merchant, first, last, shop)
+
+    @property
+    def length(self) -> timedelta:
+        return self.last - self.first + timedelta(days=1)
+
+    @property
+    def before(self) -> Self:
+        return replace(self, first=self.first - self.length, last=self.last - self.length)
+
+    def holds(self, path: str = "", day: str = "date") -> Q:
+        within = Q(**{f"{path}{day}__range": (self.first, self.last)})
+        return within & Q(**{f"{path}shop": self.shop}) if self.shop else within
+
+
+def daily_counts(period: Period) -> dict[date, Counter[str]]:
+    days: dict[date, Counter[str]] = defaultdict(Counter)
+    for day, counts in ShopDay.objects.filter(period.holds()).order_by("date").values_list("date", "counts"):
+        days[day].update(counts)
+    return days
+
+
+def rates_of(counts: Counter[str]) -> dict[str, Rate]:
+    return {name: Rate(counts[top], counts[bottom]) for name, (top, bottom) in definitions.RATES.items()}
+
+
+def figures(period: Period) -> dict[str, Any]:
+    counts = sum(daily_counts(period).values(), Counter[str]())
+    return rates_of(counts) | {
+        "stale": stale_at_end_of(period),
+        "fallback_causes": {cause: counts[cause] for cause in definitions.CAUSES},
+        "safety_cases": counts["safety_cases"],
+        "first_reply_seconds": round(counts["waited"] / counts["replied"]) if counts["replied"] else None,
+        "samples": counts["samples"],
+    }
+
+
+def live_articles(now: datetime, shop: Shop | None = None) -> QuerySet[Article]:
+    articles = Article.objects.filter(started(now))
+    if shop:
+        articles = articles.filter(Q(shop=None) | Q(shop=shop), Q(shops=[]) | Q(shops__contains=[shop.code]))
+    return articles
+
+
+def stale(now: datetime, shop: Shop | None = None) -> Rate:
+    counts = live_articles(now, shop).aggregate(
+        all=Count("pk"), stale=Count("pk", expired(now) | overdue(now))
+    )
+    return Rate(counts["stale"], counts["all"])
+
+
+def stale_days(period: Period) -> QuerySet[StaleDay]:
+    """Snapshots are of the whole merchant, so one of a chain's shops has none."""
+    is_part = period.merchant.is_chain and (period.shop or period.merchant.limited_to)
+    return (
+        StaleDay.objects.none()
+        if is_part
+        else StaleDay.objects.filter(date__range=(period.first, period.last))
+    )
+
+
+def stale_at_end_of(period: Period) -> Rate:
+    if period.last >= period.merchant.clock.today():
+        return stale(timezone.now(), period.shop)
+    snapshot = stale_days(period).filter(date=period.last).first()
+    return Rate(snapshot.stale, snapshot.published) if snapshot else Rate(0, 0)
+
+
+@dataclass
+class Tally:
+    """An article's, a category's or a tag's share of a period."""
+
+    label: str
+    id: object
+    updated_at: datetime
+    hits: int = 0
+    not_useful: int = 0
+
+
+def breakdowns(period: Period) -> dict[str, list[Tally]]:
+    rows = ArticleDay.objects.filter(period.holds()).values("article").annotate(**ARTICLE_SUMS)
+    sums: dict[int, Any] = {row["article"]: row for row in rows}
+    found: dict[str, dict[object, Tally]] = {"article": {}, "category": {}, "tag": {}}
+    for article in Article.objects.filter(started(timezone.now()) | Q(pk__in=sums)).select_related(
+        "category__parent"
+    ):
+        top = article.category and (article.category.parent or article.category)
+        groups = [
+            ("article", article.pk, article.title),
+            ("category", top.pk if top else 0, str(top or _("No category"))),
+        ]
+        for kind, key, label in groups + [("tag", tag, tag) for tag in article.tags]:
+            tally = found[kind].setdefault(key, Tally(label, key, article.updated_at))
+            tally.updated_at = max(tally.updated_at, article.updated_at)
+            tally.hits += sums.get(article.pk, {}).get("total_hits", 0)
+            tally.not_useful += sums.get(article.pk, {}).get("total_not_useful", 0)
+    return {kind: sorted(tallies.values(), key=lambda tally: -tally.hits) for kind, tallies in found.items()}
+
+
+def unused(period: Period) -> list[Article]:
+    """No hit in 30 days. Younger articles are skipped, and so are high-risk ones, which should be rarely needed."""
+    since = timezone.now() - UNUSED_AFTER
+    month = replace(period, first=period.merchant.clock.date_of(since), last=period.merchant.clock.today())
+    old_enough = Article.history.filter(updated_at__lte=since).values("id")
+    articles = live_articles(since, period.shop).filter(pk__in=old_enough).select_related("category__parent")
+    articles = articles.exclude(pk__in=ArticleDay.objects.filter(month.holds()).values("article"))
+    rules = Rules(period.merchant)
+    return [article for article in articles if not rules.of_article(article)]

@@ -1,0 +1,86 @@
+"""A chain's shops side by side, and what one of them told a customer."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from analytics.metrics.rates import rates_of
+from analytics.models import ShopDay
+from analytics.views.dashboard import PERIODS, TILES
+from analytics.views.periods import period_asked
+from knowledge.tenants.actors import Right
+from knowledge.tenants.models import Shop
+from knowledge.web.forms import DateInput
+from knowledge.web.site import MenuItem, PageRequest, show, site
+from support.desk.provenance import provenance
+from support.models import Turn
+
+COMPARED = ("hit", "useful", "resolution")
+TRACE = _("Trace a reply")
+
+site.menu.append(MenuItem(29, TRACE, "history_edu", "admin:trace", Right.SERVE, for_chains=True))
+
+
+@site.page("figures/shops/", "compare", Right.VIEW)
+def compare(request: PageRequest) -> HttpResponse:
+    period, by = period_asked(request), request.GET.get("by", "")
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    for shop_id, day in ShopDay.objects.filter(period.holds()).values_list("shop", "counts"):
+        counts[shop_id].update(day)
+    shops = Shop.objects.filter(Q(closed_at=None) | Q(pk__in=counts)).order_by("code")
+    rows = [(shop, [rates_of(counts[shop.pk])[name] for name in COMPARED]) for shop in shops]
+    column = COMPARED.index(by) if by in COMPARED else 0
+    # The worst first, but a handful of questions says little.
+    rows.sort(
+        key=lambda row: (row[1][column].small_sample, row[1][column].rate is None, row[1][column].rate or 0)
+    )
+    columns = [(name, TILES[name][0]) for name in COMPARED]
+    context: dict[str, Any] = {
+        "rows": rows,
+        "columns": columns,
+        "by": COMPARED[column],
+        "period": period,
+        "choices": PERIODS,
+    }
+    return show(
+        request, "analytics/compare.html", _("Compare the shops"), back=reverse("admin:index"), **context
+    )
+
+
+class Tracing(forms.Form):
+    shop = forms.ModelChoiceField(
+        Shop.objects.order_by("code"),
+        label=_("Shop"),
+        required=False,
+        to_field_name="code",
+        empty_label=_("All shops"),
+    )
+    day = forms.DateField(label=_("Business day"), required=False, widget=DateInput)
+    words = forms.CharField(
+        label=_("The customer's id, an order number, or words that were said"), required=False
+    )
+
+
+@site.page("trace/", "trace", Right.SERVE)
+def trace(request: PageRequest) -> HttpResponse:
+    form, turns = Tracing(request.GET), Turn.objects.none()
+    if form.is_valid():
+        shop, day, words = (form.cleaned_data[name] for name in ("shop", "day", "words"))
+        wanted = {"conversation__shop": shop, "conversation__business_date": day}
+        turns = Turn.objects.filter(conversation__is_test=False, **{k: v for k, v in wanted.items() if v})
+        if words:
+            theirs = Q(conversation__customer=words) | Q(conversation__reference=words)
+            said = Q(text__icontains=words) | Q(response__reply__icontains=words)
+            turns = turns.filter(theirs | said | Q(conversation__tickets__order_number=words)).distinct()
+    page = Paginator(turns.select_related("conversation__shop").order_by("-at"), 20).get_page(
+        request.GET.get("page")
+    )
+    return show(
+        request, "analytics/trace.html", TRACE, form=form, page=page, rows=[(t, provenance(t)) for t in page]
+    )

@@ -1,0 +1,102 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from drafts import assistant
+from drafts.assistant.workbench import FIELDS, MAX_EDITS, Workbench
+from knowledge.changes.proposals import hold
+from knowledge.models import Change, ChangeSet, Door
+from knowledge.risk.rules import describe
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.scope import inside
+from knowledge.web.api import ERRORS, MerchantView
+from knowledge.web.fields import Text, WholeNumber
+
+
+class ExactEdit(serializers.Serializer):
+    key = Text(max_length=200, default=None, allow_null=True, help_text="Leave it out to add an article.")
+    base_version = WholeNumber(default=None, allow_null=True, help_text="The version that you read.")
+    values = serializers.DictField(help_text=f"Any of: {', '.join(FIELDS)}.")
+
+
+class Proposal(serializers.Serializer):
+    request = Text(
+        max_length=assistant.MAX_REQUEST,
+        help_text="Such as 配送费从3元改成4元. With `edits`, only their reason.",
+    )
+    edits = serializers.ListField(child=ExactEdit(), max_length=MAX_EDITS, required=False)
+
+
+class ProposedChange(serializers.Serializer):
+    kind = serializers.CharField()
+    name = serializers.CharField(source="proposed")
+    state = serializers.CharField()
+    diff = serializers.SerializerMethodField(help_text="Each changed field, as [before, after].")
+    risks = serializers.SerializerMethodField()
+
+    def get_diff(self, change: Change) -> dict[str, list[Any]]:
+        before = change.before or {}
+        return {
+            name: [before.get(name), value]
+            for name, value in change.after.items()
+            if before.get(name) != value
+        }
+
+    def get_risks(self, change: Change) -> list[str]:
+        return list(map(describe, change.risks))
+
+
+class StoredChangeSet(serializers.Serializer):
+    id = serializers.IntegerField()
+    state = serializers.CharField()
+    changes = ProposedChange(many=True)
+    url = serializers.SerializerMethodField(help_text="Where a person decides on it.")
+
+    def get_url(self, change_set: ChangeSet) -> str:
+        return reverse("admin:change_set", args=[change_set.pk])
+
+
+class Planned(serializers.Serializer):
+    change_set = StoredChangeSet(allow_null=True)
+    remarks = serializers.ListField(child=serializers.CharField())
+    steps = serializers.JSONField()
+
+
+def propose_changes(request: str, edits: list[dict[str, Any]] | None = None, *, by: Actor) -> dict[str, Any]:
+    plan = None if edits else assistant.plan(request, by=by)
+    with inside(by.merchant):
+        if plan is None:
+            bench = Workbench(by)
+            for edit in edits or ():
+                bench.edit(
+                    bench.article(edit["key"]) if edit["key"] else None, edit["values"], edit["base_version"]
+                )
+            plan = assistant.Plan(
+                hold(bench.edits.values(), by=by, door=Door.ASSISTANT, reason=request), [], []
+            )
+        return Planned(plan).data
+
+
+class Propose(MerchantView):
+    right = Right.EDIT
+
+    @extend_schema(request=Proposal, responses={200: Planned, 202: Planned, **ERRORS})
+    def post(self, request: Request) -> Response:
+        """Have the assistant plan a change. It waits for a person (202); with nothing to change, `remarks` say why."""
+        planned = propose_changes(**self.read(Proposal), by=self.actor)
+        return Response(planned, 202 if planned["change_set"] else 200)
+
+
+class ChangeSetDetail(MerchantView):
+    right = Right.VIEW
+
+    @extend_schema(responses={200: StoredChangeSet, **ERRORS})
+    def get(self, request: Request, change_set_id: int) -> Response:
+        """See what became of a change set."""
+        with inside(self.actor.merchant):
+            return Response(StoredChangeSet(get_object_or_404(ChangeSet, pk=change_set_id)).data)

@@ -1,0 +1,124 @@
+"""The list of drafts, and the ways in and out of it."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from drafts.intake import actions, extraction, files
+from drafts.intake.material import MAX_CONTENT, Material
+from drafts.models import TYPES, Draft, Fate
+from knowledge.articles.serializers import MAX_PHRASING
+from knowledge.files.rows import MAX_BYTES
+from knowledge.import_export.article_files import pack
+from knowledge.models import Article, Document, State
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.exceptions import Refusal
+from knowledge.views import panels
+from knowledge.views.import_export import download
+from knowledge.web.forms import Paragraph, posted
+from knowledge.web.lists import CardList, Chips, card_list
+from knowledge.web.site import MenuItem, PageRequest, show, site
+
+TITLE = _("Drafts")
+
+site.menu.append(
+    MenuItem(
+        55,
+        TITLE,
+        "edit_note",
+        "admin:drafts",
+        Right.VIEW,
+        count=Draft.objects.filter(fate=Fate.PENDING).count,
+    )
+)
+
+
+class ByFate(Chips):
+    title, parameter_name, unfiltered = _("Status"), "state", Fate.PENDING.label
+
+    def options(self) -> dict[str, tuple[object, Q]]:
+        return {"past": (_("Reviewed"), ~Q(fate__in=[Fate.PENDING, Fate.REPLACED]))}
+
+    def default(self) -> Q:
+        return Q(fate=Fate.PENDING)
+
+
+@card_list(Draft, "drafts/", "drafts")
+class Inbox(CardList):
+    title = TITLE
+    change_list_template = "drafts/inbox.html"
+    search_fields = ["title", "content", "source"]
+    list_filter = [ByFate]
+    list_select_related = ["target", "shop"]
+    ordering = ["-pk"]
+
+
+class NoteForm(forms.Form):
+    title = forms.CharField(label=_("Title"), max_length=MAX_PHRASING)
+    content = Paragraph(
+        label=_("Content"), max_length=MAX_CONTENT, help_text=_("Paste a note, a notice or a message.")
+    )
+    type = forms.CharField(
+        label=_("Type (optional)"), required=False, max_length=50, widget=forms.TextInput({"list": "types"})
+    )
+    source = forms.CharField(label=_("Where is it from? (optional)"), required=False, max_length=500)
+
+
+@site.page("drafts/new/", "draft_new", Right.EDIT, in_transaction=False)
+def add(request: PageRequest) -> HttpResponse:
+    form = NoteForm(posted(request))
+    context: dict[str, Any] = {"form": form, "types": TYPES, "back": reverse("admin:drafts")}
+    if form.is_valid():
+        try:
+            draft = actions.create(
+                Material(**form.cleaned_data), by=request.actor, force="force" in request.POST
+            )
+            return redirect("admin:draft", draft.pk)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+            context["is_duplicate"] = isinstance(refusal, actions.Duplicate)
+    return show(request, "drafts/new.html", _("Write a draft"), **context)
+
+
+def _take_in(request: PageRequest, materials: list[Material]) -> HttpResponse:
+    drafts, duplicates = actions.create_many(materials, by=request.actor)
+    counts = {"new": len(drafts), "duplicates": duplicates}
+    messages.success(request, _("New drafts: %(new)d. Already waiting: %(duplicates)d.") % counts)
+    return redirect("admin:drafts")
+
+
+@site.button("drafts/upload/", "draft_upload", Right.EDIT)
+def upload(request: PageRequest) -> HttpResponse:
+    try:
+        for file in request.FILES.getlist("file")[:1]:
+            return _take_in(request, files.read(file.name or "", file.read(MAX_BYTES + 1)))
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect("admin:draft_new")
+
+
+@site.button("documents/<int:document_id>/drafts/", "document_drafts", Right.EDIT)
+def from_document(request: PageRequest, document_id: int) -> HttpResponse:
+    return _take_in(request, extraction.materials_in(get_object_or_404(Document, pk=document_id)))
+
+
+@site.page("drafts/export/", "draft_export", Right.EDIT)
+def export(request: PageRequest) -> HttpResponse:
+    drafts = Draft.objects.filter(fate=Fate.PENDING).select_related("target").order_by("pk")
+    return download(pack(files.write(drafts)), f"{request.actor.merchant.slug}-drafts.zip")
+
+
+def sources_panel(article: Article, actor: Actor) -> panels.Panel:
+    drafts = Draft.objects.filter(
+        change__kind="article", change__target_id=article.pk, change__state=State.APPLIED
+    )
+    return panels.Panel("drafts/sources.html", drafts.order_by("pk"))
+
+
+panels.on_article.append(sources_panel)

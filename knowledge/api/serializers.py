@@ -1,0 +1,82 @@
+"""The JSON of the articles routes."""
+
+from drf_spectacular.utils import inline_serializer
+from rest_framework import serializers
+
+from knowledge.articles.serializers import ArticleFields
+from knowledge.models import Article, Change, State, Status, Values
+from knowledge.risk.rules import describe, sentences_of
+from knowledge.tenants.scope import current_shop_id
+from knowledge.web.fields import Text, WholeNumber
+
+
+class NewArticle(ArticleFields):
+    reason = Text(max_length=500, default="", allow_blank=True, help_text="Kept in the history.")
+
+
+class ArticlePatch(NewArticle):
+    base_version = WholeNumber(help_text="The version that this edit was made on.")
+
+
+class StoredArticle(ArticleFields):
+    id = serializers.IntegerField()
+    version = serializers.IntegerField()
+    updated_at = serializers.DateTimeField()
+    hits = serializers.IntegerField(source="usage.hits", allow_null=True)
+    useful = serializers.IntegerField(source="usage.useful", allow_null=True)
+    not_useful = serializers.IntegerField(source="usage.not_useful", allow_null=True)
+
+    def to_representation(self, article: Article) -> Values:
+        """The counters of head office's articles are every shop's, so one shop's key is not shown them."""
+        is_hidden = current_shop_id() and not article.shop_id
+        return super().to_representation(article) | dict.fromkeys(
+            ["hits", "useful", "not_useful"] if is_hidden else []
+        )
+
+
+class Version(ArticleFields):
+    version = serializers.IntegerField()
+    updated_at = serializers.DateTimeField()
+    edited_by = serializers.CharField()
+    approved_by = serializers.CharField()
+    reason = serializers.CharField(source="history_change_reason")
+
+
+class Paging(serializers.Serializer):
+    after = WholeNumber(required=False, help_text="Set in the `next` address.")
+    limit = WholeNumber(max_value=500, default=100)
+
+
+class ArticleFilter(Paging):
+    key = Text(required=False, allow_blank=True)
+    status = serializers.ChoiceField(Status.choices, required=False)
+
+
+def page_of(shape: type[serializers.Serializer]) -> serializers.Serializer:
+    fields = {"results": shape(many=True), "next": serializers.URLField(allow_null=True)}
+    return inline_serializer(f"{shape.__name__}Page", fields)
+
+
+class RestoreRequest(serializers.Serializer):
+    version = WholeNumber()
+    base_version = WholeNumber(default=None)
+
+
+class ChangeStatus(serializers.Serializer):
+    change_id = serializers.IntegerField(source="pk")
+    state = serializers.ChoiceField(State.choices)
+    kind = serializers.CharField(help_text="article, fact, notice or override")
+    target_id = serializers.IntegerField(allow_null=True, help_text="Null until a new row has been approved.")
+    article_id = serializers.SerializerMethodField()
+    reasons = serializers.SerializerMethodField(help_text="Why it needs approval.")
+    sentences = serializers.SerializerMethodField(help_text="The sentences that made it wait.")
+    note = serializers.CharField(source="change_set.note")
+
+    def get_article_id(self, change: Change) -> int | None:
+        return change.target_id if change.kind == "article" else None
+
+    def get_reasons(self, change: Change) -> list[str]:
+        return list(dict.fromkeys(map(describe, change.risks)))
+
+    def get_sentences(self, change: Change) -> list[str]:
+        return sentences_of(change.risks)

@@ -1,0 +1,93 @@
+"""Writes to the category tree and the risk words. Loosening either is for owners, and logged."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from knowledge.articles.serializers import distinct
+from knowledge.changes.publication import lock_knowledge, mark_changed
+from knowledge.models import Article, Category, Change, State
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.models import Deed
+from knowledge.text.normalise import bare, normalise
+
+MAX_RISK_WORDS = 200
+
+
+@transaction.atomic
+def save_category(category: Category, *, by: Actor) -> Category:
+    _store(category, by)
+    mark_changed(by.merchant)
+    return category
+
+
+def _store(category: Category, by: Actor) -> None:
+    by.require(Right.EDIT | Right.HEAD_OFFICE)
+    lock_knowledge(by.merchant)
+    if Category.objects.filter(name=category.name).exclude(pk=category.pk).exists():
+        raise Refusal(_("There already is a category called “%s”.") % category.name)
+    parent = category.parent
+    if parent and (parent.parent_id or parent == category or (category.pk and category.children.exists())):
+        raise Refusal(_("Categories have two levels at most."))
+    old = Category.objects.filter(pk=category.pk).first()
+    if old and old.is_high_risk and not category.is_high_risk:
+        by.require(Right.OWN)
+        by.log(Deed.CATEGORY_LOOSENED, category)
+    else:
+        by.log(Deed.CATEGORY_SAVED, category)
+    category.save()
+
+
+@transaction.atomic(savepoint=False)
+def category_named(name: str, parent_name: str | None = None, *, by: Actor) -> Category:
+    """Find a category, creating it when a file or an API call names a new one."""
+    if found := Category.objects.filter(name=name).first():
+        return found
+    lock_knowledge(by.merchant)
+    if found := Category.objects.filter(name=name).first():  # Made while we waited.
+        return found
+    category = Category(
+        name=name, high_risk=any(word in normalise(name) for word in ("食品安全", "食安", "过敏"))
+    )
+    if parent_name and parent_name != name:
+        category.parent = parent = category_named(parent_name, by=by)
+        category.review_days, category.review_dated = parent.review_days, parent.review_dated
+    # The article that goes into it marks the change. Doing so here would lock the merchant's row
+    # for the rest of an import.
+    _store(category, by)
+    return category
+
+
+@transaction.atomic
+def delete_category(category: Category, *, by: Actor) -> None:
+    by.require(Right.OWN if category.high_risk else Right.EDIT | Right.HEAD_OFFICE)
+    lock_knowledge(by.merchant)
+    if (
+        category.children.exists()
+        or Article.objects.filter(category=category).exists()
+        or Change.objects.filter(state=State.PENDING, after__category_id=category.pk).exists()
+    ):
+        raise Refusal(_("Move this category's answers and sub-categories elsewhere first."))
+    by.log(Deed.CATEGORY_DELETED, category)
+    category.delete()
+    mark_changed(by.merchant)
+
+
+@transaction.atomic
+def set_risk_words(words: list[str], *, by: Actor) -> None:
+    by.require(Right.APPROVE | Right.HEAD_OFFICE)
+    lock_knowledge(by.merchant)
+    words = distinct([word.strip() for word in words])
+    if len(words) > MAX_RISK_WORDS:
+        raise Refusal(_("Keep to %d risk words.") % MAX_RISK_WORDS)
+    for word in words:
+        if len(word) > 50 or not bare(normalise(word)):
+            raise Refusal(_("“%s” cannot be a risk word: use 1 to 50 letters or characters.") % word[:50])
+    if removed := [word for word in by.merchant.risk_words if word not in words]:
+        by.require(Right.OWN)
+        by.log(Deed.RISK_WORDS_REMOVED, "、".join(removed))
+    if added := [word for word in words if word not in by.merchant.risk_words]:
+        by.log(Deed.RISK_WORDS_ADDED, "、".join(added))
+    by.merchant.risk_words = words
+    by.merchant.save(update_fields=["risk_words"])
+    mark_changed(by.merchant)  # They decide what is locked.

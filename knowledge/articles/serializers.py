@@ -1,0 +1,159 @@
+"""An article as the API, imports and exports show it, and the checks that every door shares."""
+
+import re
+from datetime import UTC, date, datetime
+from hashlib import sha256
+from typing import Any
+
+from django.utils import timezone
+from django.utils.dateparse import parse_date, parse_datetime
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from knowledge.models import Article, OnMatch, Status, Values
+from knowledge.presets.topic_bank import topics
+from knowledge.tenants.models import BusinessClock, Shop
+from knowledge.text.normalise import bare, normalise
+from knowledge.web.fields import Text, Truth
+
+MAX_CONTENT = 4000
+MAX_PHRASING = 500
+MAX_SYNONYMS = 200
+MAX_TAGS = 30
+_DATE = re.compile(r"^(\d{4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,2})\s*[日号]?")
+_CLOCK_HOUR = re.compile(r"^(\S{10})[ t]?(\d):")
+
+
+@extend_schema_field({"type": "string", "description": "A date, or a date and time, in ISO 8601."})
+class Moment(serializers.Field):
+    """A date stands for its whole business day."""
+
+    default_error_messages = {
+        "invalid": gettext_lazy("“{value}” is not a date. Write it like 2027-01-31 or 2027-01-31 18:00.")
+    }
+
+    def to_internal_value(self, data: Any) -> datetime | None:
+        if data in ("", "长期", "长期有效", "永久", "永久有效", "无", "-"):
+            return None
+        clock: BusinessClock = self.context["merchant"].clock
+        text = _DATE.sub(lambda d: f"{d[1]}-{int(d[2]):02}-{int(d[3]):02}", normalise(str(data)))
+        text = _CLOCK_HOUR.sub(r"\1 0\2:", text).upper()
+        try:
+            moment: date | None = parse_date(text) or parse_datetime(text)
+        except ValueError:
+            moment = None
+        if moment is None or not 1970 < moment.year < 3000:
+            self.fail("invalid", value=str(data)[:40])
+        if isinstance(moment, datetime):
+            return (moment if moment.tzinfo else moment.replace(tzinfo=clock.zone)).astimezone(UTC)
+        return (
+            clock.end_of(moment) if self.field_name in ("valid_until", "ends_at") else clock.start_of(moment)
+        )
+
+    def to_representation(self, value: datetime) -> str:
+        return timezone.localtime(value).isoformat()
+
+
+@extend_schema_field(str)
+class ShopCode(serializers.Field):
+    def to_internal_value(self, data: Any) -> Shop | None:
+        code = Text(max_length=50, allow_blank=True).run_validation(data)
+        if code and not (shop := Shop.objects.filter(code=code).first()):
+            raise serializers.ValidationError(_("No shop has the code %s.") % code)
+        return shop if code else None
+
+    def to_representation(self, value: Shop) -> str:
+        return value.code
+
+
+def _texts(max_items: int, max_length: int, **options: Any) -> serializers.ListField:
+    item = Text(max_length=max_length, allow_blank=True)
+    return serializers.ListField(child=item, max_length=max_items, required=False, allow_null=True, **options)
+
+
+def _optional(max_length: int) -> Text:
+    return Text(max_length=max_length, required=False, allow_blank=True, allow_null=True)
+
+
+def distinct(texts: list[str]) -> list[str]:
+    """In order, without blanks or repeats that differ only in case, width or punctuation."""
+    first: dict[str, str] = {}
+    for text in filter(None, texts):
+        first.setdefault(bare(normalise(text)) or text, " ".join(text.splitlines()))
+    return list(first.values())
+
+
+class ArticleFields(serializers.Serializer):
+    """Fields left out keep the value of `instance`, if there is one."""
+
+    key = _optional(200)
+    category = _optional(50)
+    parent_category = _optional(50)
+    title = _optional(MAX_PHRASING)
+    content = Text(max_length=MAX_CONTENT, required=False)
+    synonyms = _texts(MAX_SYNONYMS, MAX_PHRASING)
+    tags = _texts(MAX_TAGS, 50)
+    boundary = _optional(1000)
+    status = serializers.ChoiceField(Status.choices, required=False)
+    valid_from = Moment(required=False, allow_null=True)
+    valid_until = Moment(required=False, allow_null=True)
+    on_match = serializers.ChoiceField(OnMatch.choices, required=False)
+    shops = _texts(1000, 50, help_text="Codes of the shops that use it; empty means all.")
+    shop = ShopCode(
+        required=False, allow_null=True, help_text="The shop whose own article it is; null means head office."
+    )
+    locked = Truth(
+        required=False, allow_null=True, help_text="Shops cannot override it. Null means: if high-risk."
+    )
+    topics = _texts(5, 50, help_text="Ids of built-in topics; null links them automatically.")
+
+    def validate_shops(self, codes: list[str] | None) -> list[str]:
+        codes = sorted(set(codes or []))
+        known = set(Shop.objects.filter(code__in=codes).values_list("code", flat=True))
+        if unknown := [code for code in codes if code not in known]:
+            raise serializers.ValidationError(_("No shop has the code %s.") % unknown[0])
+        return codes
+
+    def validate_topics(self, ids: list[str] | None) -> list[str] | None:
+        if unknown := [topic for topic in ids or [] if topic not in topics()]:
+            raise serializers.ValidationError(_("There is no topic called %s.") % unknown[0])
+        return ids
+
+    def validate(self, attrs: Values) -> Values:
+        for name in {"synonyms", "tags"} & attrs.keys():
+            attrs[name] = distinct(attrs[name] or [])
+        for name in {"title", "boundary"} & attrs.keys():
+            attrs[name] = attrs[name] or ""
+        if not attrs.get("key"):
+            attrs.pop("key", None)
+        article = Article().assign((self.instance.values() if self.instance else {}) | attrs)
+        if (
+            self.instance
+            and "shop" in attrs
+            and (attrs["shop"] and attrs["shop"].pk) != self.instance.shop_id
+        ):
+            raise serializers.ValidationError(
+                {"shop": _("An answer cannot move to another shop, or to head office.")}
+            )
+        if not article.content:
+            raise serializers.ValidationError({"content": _("Write the answer.")})
+        if not article.title:
+            if not article.synonyms:
+                raise serializers.ValidationError(
+                    {"synonyms": _("Give a title, or at least one way to ask.")}
+                )
+            attrs["title"] = article.synonyms[0]
+        if article.valid_from and article.valid_until and article.valid_from >= article.valid_until:
+            raise serializers.ValidationError({"valid_until": _("The end must come after the start.")})
+        return attrs
+
+    def to_representation(self, article: Article) -> Values:
+        parent = article.category.parent if article.category else None
+        return super().to_representation(article) | {"parent_category": parent.name if parent else None}
+
+
+def key_for(title: str, shop_id: int | None = None) -> str:
+    """The same title gives the same key, so a file without keys can be imported again."""
+    return sha256(f"{normalise(title)}{shop_id or ''}".encode()).hexdigest()[:10]

@@ -1,0 +1,47 @@
+"""A question and its answer as JSON, for every door."""
+
+from rest_framework import serializers
+
+from knowledge.ask import MODES, Asked
+from knowledge.web.fields import Identifier, Text, Truth, WholeNumber
+
+MAX_QUERY = 1000
+SWITCHES = {
+    "graph": "Follow links.",
+    "multi_query": "With a language model, also search its rewordings.",
+    "hyde": "With a language model, also search its guess at the answer.",
+    "rerank": "With a language model, have it order and grade the evidence.",
+    "write": "With a language model, have it write the answer.",
+}
+
+
+class AskRequest(serializers.Serializer):
+    query = Text(max_length=MAX_QUERY)
+    mode = serializers.ChoiceField(["auto", *MODES], default=Asked.mode)
+    max_rounds = WholeNumber(max_value=100, default=Asked.max_rounds)
+    folder = Identifier(help_text="A collection, a folder in one, or a category.")
+    shop = Identifier()
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        switches = {
+            name: Truth(default=getattr(Asked, name), help_text=text) for name, text in SWITCHES.items()
+        }
+        return super().get_fields() | switches
+
+
+class Source(serializers.Serializer):
+    file_path = serializers.CharField(help_text="Within its collection; for an article, articles/KEY.")
+    location = serializers.CharField()
+    snippet = serializers.CharField()
+    title = serializers.CharField()
+    collection = serializers.CharField()
+    url = serializers.CharField(source="address", help_text="The admin's page, with the passage highlighted.")
+
+
+class AskResponse(serializers.Serializer):
+    answer = serializers.CharField(help_text="[S1] is the first source.")
+    sources = Source(many=True)
+    confidence = serializers.FloatField()
+    abstained = serializers.BooleanField()
+    mode = serializers.CharField()
+    trace = serializers.JSONField()

@@ -1,0 +1,196 @@
+"""The one door for whatever changes what a customer reads."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from knowledge.changes import chain_rules
+from knowledge.changes.publication import (
+    STEP,
+    Progress,
+    StaleEdit,
+    apply,
+    lock_knowledge,
+    outdate,
+    refuse_twins,
+)
+from knowledge.models import Article, Change, ChangeSet, Door, Notice, State, Status, Values, Versioned
+from knowledge.risk.rules import Rules
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.locks import giving_way
+from knowledge.tenants.models import Deed
+
+MAX_URGENT = 30  # A page of the article list. More than that is bulk work itself.
+
+
+@dataclass(frozen=True)
+class Edit:
+    """New values for some fields of a row, or for a new row when there is no target."""
+
+    model: type[Versioned]
+    values: Values
+    target_id: int | None = None
+    base_version: int = 0
+
+    @classmethod
+    def of(cls, row: Versioned, **values: Any) -> Self:
+        return cls(type(row), values, row.pk, row.version)
+
+
+@dataclass
+class Outcome:
+    """Edits that would change nothing are in neither list."""
+
+    applied: list[Change] = field(default_factory=list)
+    waiting: list[Change] = field(default_factory=list)
+
+
+@transaction.atomic
+def propose(
+    edits: Iterable[Edit],
+    *,
+    by: Actor,
+    door: Door,
+    reason: str = "",
+    approved: bool = False,
+    progress: Progress | None = None,
+) -> Outcome:
+    """Apply the ordinary edits together, and leave the high-risk ones waiting as one change set.
+
+    `approved` records the actor's own approval: it is for the operator's commands.
+    """
+    by.require(Right.EDIT | Right.OWN if approved else Right.EDIT)
+    edits = list(edits)
+    lock_knowledge(by.merchant, urgent=_are_take_downs(edits))
+    outcome = Outcome()
+    for change in plan(edits, by=by):
+        if change:
+            (outcome.waiting if change.risks and not approved else outcome.applied).append(change)
+    if outcome.applied:
+        change_set = _open_set(outcome.applied, by, door, reason)
+        if any(change.risks for change in outcome.applied):
+            change_set.decided_by, change_set.decided_at = by.name, timezone.now()
+            change_set.self_confirmed = True
+        apply(change_set, outcome.applied, by.merchant, approved_by=by.name, progress=progress)
+        by.log(Deed.EDITED, change_set)
+    if outcome.waiting:
+        outcome.waiting = _queue(outcome.waiting, by, door, reason)
+    return outcome
+
+
+@transaction.atomic
+def hold(edits: Iterable[Edit], *, by: Actor, door: Door, reason: str) -> ChangeSet | None:
+    """Leave every edit waiting for a person, ordinary ones too. None when they would change nothing."""
+    by.require(Right.EDIT)
+    changes = [change for change in plan(edits, by=by) if change]
+    return _wait(changes, by, door, reason)[0].change_set if changes else None
+
+
+def plan(edits: Iterable[Edit], *, by: Actor) -> list[Change | None]:
+    """Each edit as an unsaved change with its risks, or None where it would change nothing."""
+    rows = [_current_and_proposed(edit) for edit in giving_way(edits)]
+    rules = Rules(by.merchant, batch=[proposed for _current, proposed in rows])
+    changes = [_as_change(current, proposed, rules, by) for current, proposed in giving_way(rows)]
+    refuse_twins([change for change in changes if change])
+    return changes
+
+
+def _current_and_proposed(edit: Edit) -> tuple[Versioned | None, Versioned]:
+    current = edit.model.objects.get(pk=edit.target_id) if edit.target_id else None
+    if current and current.version != edit.base_version:
+        raise StaleEdit(current)
+    return current, edit.model.unsaved(edit.target_id, (current.values() if current else {}) | edit.values)
+
+
+def _as_change(current: Versioned | None, proposed: Versioned, rules: Rules, by: Actor) -> Change | None:
+    before = current.values() if current else None
+    if proposed.values() == before:
+        return None
+    chain_rules.check(current, proposed, rules, by)
+    urgent = by.can(Right.APPROVE) and _only_takes_down(current, proposed)
+    return Change(
+        kind=proposed._meta.model_name or "",
+        target_id=proposed.pk,
+        identity=proposed.identity,
+        base_version=current.version if current else 0,
+        before=before,
+        after=proposed.values(),
+        risks=[]
+        if urgent
+        else rules.risks(current, proposed) + chain_rules.resemblances(proposed, rules, by),
+    )
+
+
+def _are_take_downs(edits: list[Edit]) -> bool:
+    """Say whether these edits only stop a few articles or notices from reaching customers."""
+
+    def takes_down(edit: Edit) -> bool:
+        if edit.model is Notice:
+            return (
+                edit.values.keys() == {"ends_at"}
+                and Notice.unsaved(None, edit.values).ends_at <= timezone.now()
+            )
+        return edit.values in ({"status": Status.ARCHIVED}, {"status": Status.DRAFT})
+
+    return 0 < len(edits) <= MAX_URGENT and all(map(takes_down, edits))
+
+
+def _only_takes_down(current: Versioned | None, proposed: Versioned) -> bool:
+    if isinstance(current, Notice) and isinstance(proposed, Notice):
+        return proposed.ends_at <= timezone.now()
+    return (
+        isinstance(current, Article)
+        and isinstance(proposed, Article)
+        and not proposed.is_published
+        and proposed.values() == current.values() | {"status": proposed.status}
+    )
+
+
+def _queue(changes: list[Change], by: Actor, door: Door, reason: str) -> list[Change]:
+    """Saying the same again changes nothing; saying something else replaces the author's own earlier wish."""
+
+    def subject(change: Change) -> tuple[str, object]:
+        return change.kind, change.target_id or change.identity or str(sorted(change.after.items()))
+
+    own = Change.objects.filter(state=State.PENDING, change_set__author_name=by.name).exclude(
+        change_set__door=Door.ASSISTANT
+    )
+    earlier = {subject(change): change for change in own}
+    twins = [earlier.get(subject(change)) for change in changes]
+    same = [twin for twin, change in zip(twins, changes, strict=True) if twin and twin.after == change.after]
+    if len(same) == len(changes):
+        return same
+    outdate([twin.pk for twin in twins if twin])
+    return _wait(changes, by, door, reason)
+
+
+def _wait(changes: list[Change], by: Actor, door: Door, reason: str) -> list[Change]:
+    change_set = _open_set(changes, by, door, reason)
+    by.log(Deed.PROPOSED, change_set)
+    for start in giving_way(range(0, len(changes), STEP)):
+        Change.objects.bulk_create(changes[start : start + STEP])
+    return changes
+
+
+def _open_set(changes: list[Change], by: Actor, door: Door, reason: str) -> ChangeSet:
+    summary = "、".join(str(change.proposed())[:40] for change in changes[:3]) + "…" * (len(changes) > 3)
+    owners = {change.after["shop_id"] for change in changes}
+    if len(owners) > 1 and not by.can(Right.HEAD_OFFICE):
+        raise Refusal(_("Choose one shop first, at the top of the page."))
+    change_set = ChangeSet.objects.create(
+        shop_id=owners.pop() if len(owners) == 1 else None,
+        door=door,
+        summary=summary,
+        size=len(changes),
+        reason=reason,
+        author=by.user,
+        author_name=by.name,
+    )
+    for change in changes:
+        change.change_set = change_set
+    return change_set

@@ -1,0 +1,37 @@
+"""Takes back whole change sets, as new versions and under the usual approval rules."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from knowledge.changes.proposals import Edit, Outcome, propose
+from knowledge.changes.publication import lock_knowledge, outdate
+from knowledge.models import Category, Change, ChangeSet, Door, Override, State, Status
+from knowledge.tenants.actors import Actor, Right
+
+
+@transaction.atomic
+def undo(change_sets: Sequence[ChangeSet], *, by: Actor, reason: str) -> tuple[Outcome, list[str]]:
+    """Also returns the names of the rows edited since, which are left as they are."""
+    by.require(Right.EDIT)
+    lock_knowledge(by.merchant)
+    changes = Change.objects.filter(change_set__in=change_sets)
+    outdate(list(changes.filter(state=State.PENDING).values_list("pk", flat=True)))
+    applied = list(changes.filter(state=State.APPLIED))
+    rows = {
+        model: model.objects.in_bulk([c.target_id for c in applied]) for model in {c.model for c in applied}
+    }
+    categories = {None, *Category.objects.values_list("pk", flat=True)}
+    edits, edited_since = [], []
+    for change in applied:
+        row = rows[change.model][change.target_id]
+        values = dict(change.before or row.absence())
+        if values.get("category_id") not in categories:
+            del values["category_id"]
+        if isinstance(row, Override) and row.article.status == Status.ARCHIVED:
+            continue  # Withdrawn with its article; its history can bring it back.
+        if row.version == change.base_version + 1:
+            edits.append(Edit.of(row, **values))
+        else:
+            edited_since.append(str(row))
+    return propose(edits, by=by, door=Door.UNDO, reason=reason), edited_since

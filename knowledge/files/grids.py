@@ -1,0 +1,153 @@
+"""CSV, TSV and workbooks as plain grids of text."""
+
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from typing import Any
+
+from django.utils.translation import gettext as _
+from openpyxl import load_workbook
+from openpyxl.utils import column_index_from_string
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from knowledge.files.charsets import decode
+from knowledge.files.rows import DAMAGED_ARCHIVE, MAX_BYTES, check_count, check_unpacked, row_name
+from knowledge.import_export import columns
+from knowledge.tenants.exceptions import Refusal
+
+HEADER_WITHIN = 20
+MAX_CELLS = 5_000_000
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>(?!</)')
+# The apostrophe that keeps a spreadsheet from running a cell as a formula.
+_FORMULA = "'*[=+\\-@＝＋－＠]"
+
+csv.field_size_limit(MAX_BYTES)
+
+
+@dataclass(frozen=True)
+class Grid:
+    name: str
+    rows: list[tuple[int, list[str]]]  # Numbered as a spreadsheet shows them; empty ones are left out.
+
+
+def _grid(name: str, rows: list[list[str]]) -> Grid:
+    return Grid(name, [(number, row) for number, row in enumerate(rows, 1) if any(map(str.strip, row))])
+
+
+def guard_formula(cell: str) -> str:
+    return f"'{cell}" if re.match(_FORMULA, cell) else cell
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def from_file(data: bytes, *, as_shown: bool = False) -> list[Grid]:
+    """By its content: some programs export text under a spreadsheet's name."""
+    if is_workbook(data):
+        return _as_shown(from_workbook(data), data) if as_shown else from_workbook(data)
+    if (text := decode(data)) is None:
+        raise Refusal(_("This is not text. Save it again as UTF-8."))
+    return [from_text(text)]
+
+
+def from_text(text: str) -> Grid:
+    declared = re.match(r'"?sep=(.)"?\n', text)
+    text = text[declared.end() :] if declared else text
+    delimiter = (
+        declared[1]
+        if declared
+        else max(",\t;|，；", key=lambda candidate: _fitness(text[:20_000], candidate))
+    )
+    rows: list[list[str]] = []
+    try:
+        for row in csv.reader(
+            io.StringIO(text), delimiter=delimiter, strict=delimiter != "\t", skipinitialspace=True
+        ):
+            rows.append([cell[1:] if re.match(f"'{_FORMULA}", cell) else cell for cell in row])
+    except csv.Error as error:
+        problem = _("A quotation mark is not closed, or stands in the middle of a cell.")
+        raise Refusal(f"{row_name(len(rows) + 1)}: {problem}") from error
+    return _grid("", rows)
+
+
+def _fitness(sample: str, delimiter: str) -> tuple[bool, float]:
+    """The right delimiter shows a header, or at least gives every row the same number of cells."""
+    rows = [row for row in csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True) if row]
+    has_header = any(
+        columns.is_usable([columns.field_of(cell) for cell in row[:60]]) for row in rows[:HEADER_WITHIN]
+    )
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    # Text is full of commas and has no tabs, so on a tie the tab wins.
+    return has_header, max(widths.values(), default=0) * (1.01 if delimiter == "\t" else 1)
+
+
+def from_workbook(data: bytes) -> list[Grid]:
+    try:
+        if zipfile.is_zipfile(io.BytesIO(data)):
+            _check_extent(zipfile.ZipFile(io.BytesIO(data)))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        return [_grid(name, _cells(book.get_sheet_by_name(name))) for name in visible]
+    except (CalamineError, *DAMAGED_ARCHIVE) as error:
+        raise Refusal(
+            _("This spreadsheet is damaged or has a password. Save it again without one.")
+        ) from error
+
+
+def _as_shown(found: list[Grid], data: bytes) -> list[Grid]:
+    """What is shown as 007 or 85% is stored as 7 or 0.85, and only this slower reader sees formats."""
+    # It reads xlsx alone, and fails in many ways on parts that the values do not need.
+    with suppress(Exception):
+        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        for grid in (grid for grid in found if grid.rows):
+            texts = dict(grid.rows)
+            rows = book[grid.name].iter_rows(max_row=max(texts), max_col=max(map(len, texts.values())))
+            for cell in (cell for row in rows for cell in row if isinstance(cell.value, int | float)):
+                if re.fullmatch("0+", cell.number_format):
+                    texts[cell.row][cell.column - 1] = _text(cell.value).zfill(len(cell.number_format))
+                elif cell.number_format.endswith("%"):
+                    texts[cell.row][cell.column - 1] = f"{100 * cell.value:g}%"
+    return found
+
+
+def _check_extent(archive: zipfile.ZipFile) -> None:
+    """The reader fills in the whole rectangle, so one far-off cell would take gigabytes."""
+    check_unpacked(archive)
+    for name in archive.namelist():
+        if "worksheets/" in name and (cells := _FILLED_CELL.findall(archive.read(name))):
+            rows = {int(row) for _column, row in cells}
+            check_count(len(rows) - HEADER_WITHIN)
+            column = max(
+                {column.decode() for column, _row in cells}, key=lambda letters: (len(letters), letters)
+            )
+            if max(rows) * column_index_from_string(column) > MAX_CELLS:
+                raise Refusal(
+                    _("Something is written as far out as cell %s. Delete it.") % f"{column}{max(rows)}"
+                )
+
+
+def _cells(sheet: CalamineSheet) -> list[list[str]]:
+    rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or []:
+        for row in rows[top + 1 : bottom + 1]:
+            if left < len(row):
+                row[left] = rows[top][left]
+    return rows
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, time) and not cell.second:
+        return f"{cell.hour}:{cell.minute:02}"
+    if isinstance(cell, datetime) and cell.time() == time():
+        return cell.date().isoformat()
+    return (
+        cell.isoformat() if isinstance(cell, date) else str(cell).replace("\r\n", "\n").replace("\ufeff", "")
+    )

@@ -1,0 +1,43 @@
+"""What every file reader gives the importer."""
+
+import zlib
+from dataclasses import dataclass
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from django.utils.translation import gettext as _
+
+from knowledge.tenants.exceptions import Refusal
+
+MAX_BYTES = 20 * 1024 * 1024
+MAX_ROWS = 50_000
+# What zipfile raises for a damaged or encrypted archive.
+DAMAGED_ARCHIVE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+@dataclass
+class Row:
+    """`place` is where a person finds it in the file; `fields` are in the article format."""
+
+    place: str
+    fields: dict[str, Any]
+    error: str = ""
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(_("The file is larger than 20 MB. Split it."))
+
+
+def check_count(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise Refusal(_("The file has more than 50,000 rows. Split it."))
+
+
+def row_name(number: int) -> str:
+    return _("Row %d") % number
+
+
+def check_unpacked(archive: ZipFile) -> None:
+    if sum(member.file_size for member in archive.infolist()) > 10 * MAX_BYTES:
+        raise Refusal(_("Unpacked, the file is larger than 200 MB. Split it."))

@@ -1,0 +1,68 @@
+"""The base of ShopKB's commands: a refusal becomes one line and a non-zero exit."""
+
+import json
+import time
+from argparse import ArgumentParser
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from django.utils import timezone
+
+from knowledge.tenants.actors import Actor
+from knowledge.tenants.exceptions import Busy, Refusal
+from knowledge.tenants.models import Merchant
+
+PATIENCE = timedelta(minutes=30)
+
+
+class Command(BaseCommand):
+    requires_system_checks: list[str] = []
+    may_start_again = True
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.stderr.style_func = None  # It carries progress, not only errors.
+        self.started_at = timezone.now()
+        try:
+            return self._execute_patiently(*args, **options)
+        except Refusal as refusal:
+            raise CommandError(str(refusal)) from refusal
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}") from error
+
+    def _execute_patiently(self, *args: Any, **options: Any) -> Any:
+        """Start again while other work is in the way. A command holds no thread that anyone else needs."""
+        while self.may_start_again and timezone.now() < self.started_at + PATIENCE:
+            try:
+                return super().execute(*args, **options)
+            except Busy:
+                self.stderr.write("Waiting for other work on this merchant...")
+                time.sleep(1)
+        return super().execute(*args, **options)
+
+    def progress(self, done: int, total: int) -> None:
+        self.stderr.write(f"{done} of {total}")
+
+    @staticmethod
+    def write_folder(files: dict[str, bytes], folder: Path) -> None:
+        if folder.exists() and any(folder.iterdir()):
+            # A renamed item's old file would stay, and be read back as its twin.
+            raise CommandError(f"{folder} is not empty; name a new folder.")
+        for name, data in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+
+    def print_json(self, value: Any) -> None:
+        self.stdout.write(json.dumps(value, ensure_ascii=False))
+
+
+class MerchantCommand(Command):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--merchant", required=True, metavar="SLUG")
+
+    @staticmethod
+    def operator_of(slug: str) -> Actor:
+        if merchant := Merchant.objects.filter(slug=slug).first():
+            return Actor.operator(merchant)
+        raise CommandError(f"there is no merchant {slug!r}; create it with: shopkb merchant create {slug}")

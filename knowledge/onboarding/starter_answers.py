@@ -1,0 +1,31 @@
+"""Going through a template's answers."""
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from knowledge.changes import approvals
+from knowledge.changes.proposals import Edit, Outcome, propose
+from knowledge.models import Article, Change, Door, State, Status
+from knowledge.tenants.actors import Actor
+
+
+def from_template() -> QuerySet[Article]:
+    created = Change.objects.filter(kind="article", base_version=0, change_set__door=Door.TEMPLATE)
+    return Article.objects.filter(pk__in=created.values("target_id"))
+
+
+def unconfirmed() -> QuerySet[Article]:
+    waiting = Change.objects.filter(kind="article", target_id=OuterRef("pk"), state=State.PENDING)
+    return from_template().filter(~Exists(waiting), status=Status.DRAFT).order_by("pk")
+
+
+@transaction.atomic
+def confirm_answer(article: Article, base_version: int, *, by: Actor) -> Outcome:
+    """Publish it as shown. The page shows the whole text, so where nobody else can approve, this is the confirmation."""
+    outcome = propose(
+        [Edit(Article, {"status": Status.PUBLISHED}, article.pk, base_version)], by=by, door=Door.ADMIN
+    )
+    if outcome.waiting and approvals.may_approve(change_set := outcome.waiting[0].change_set, by):
+        approvals.approve(change_set, by=by)
+        return Outcome(applied=outcome.waiting)
+    return outcome

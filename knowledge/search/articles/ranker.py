@@ -1,0 +1,59 @@
+"""The two channels that score every article, in memory: keyword and the neighbour ranker."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knowledge.search.articles.index import Index
+from knowledge.search.question import Question
+from knowledge.text.matrix import Match, bm25, nearest, shares
+
+# A merchant's own phrasing counts as this many borrowed from a topic.
+OWN_PHRASING = 2.0
+KEYWORD_K1 = 3.0
+# The keyword score's share of the ranker: borrowed phrasings make it much stronger.
+KEYWORD_ALONE, KEYWORD_BORROWED = 0.25, 1.5
+RIDGE, RIDGE_WITH_MEANING = 1.0, 0.4
+MEANING_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class Scores:
+    """By article, except where noted."""
+
+    total: np.ndarray
+    keyword: np.ndarray
+    neighbours: np.ndarray
+    meaning: np.ndarray | None
+    counts: np.ndarray  # By article and gram, borrowed phrasings included.
+    match: Match
+    explained: float  # How much of the question its neighbours account for.
+
+
+def score(index: Index, question: Question, allowed: np.ndarray) -> Scores:
+    matrix = index.matrix
+    match = matrix.match(question.grams)
+    usable = allowed[matrix.group_of]
+    near = nearest(match.similarities * usable)
+    meaning = None
+    if question.meaning and (found := question.meaning(index, near, usable)):
+        near = found.rows
+        to_question = (1 - MEANING_SHARE) * match.similarities[near] + MEANING_SHARE * found.to_question
+        to_each_other = (1 - MEANING_SHARE) * matrix.between(near) + MEANING_SHARE * found.to_each_other
+        weights = shares(to_question, to_each_other, RIDGE_WITH_MEANING)
+        meaning = np.zeros(matrix.groups)
+        np.maximum.at(meaning, matrix.group_of[near], found.to_question)
+    else:
+        to_question = match.similarities[near]
+        weights = shares(to_question, matrix.between(near), RIDGE)
+    neighbours = matrix.by_group(near, weights)
+
+    counts = OWN_PHRASING * match.counts
+    if index.links.nnz:
+        counts += index.links @ question.placement.match.counts
+    counts[~allowed] = 0
+    lengths = OWN_PHRASING * matrix.group_lengths + index.borrowed_lengths
+    keyword = bm25(counts, lengths, question.grams, KEYWORD_K1)
+    borrowing = (index.borrowed_lengths > 0).mean()
+    total = neighbours + (KEYWORD_ALONE + borrowing * (KEYWORD_BORROWED - KEYWORD_ALONE)) * keyword
+    return Scores(total * allowed, keyword, neighbours, meaning, counts, match, float(weights @ to_question))

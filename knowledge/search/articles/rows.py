@@ -1,0 +1,108 @@
+"""Cuts an article up once, when it is saved, and reads the result back."""
+
+import uuid
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from functools import cache
+from hashlib import sha256
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from knowledge.models import Article, SearchRow
+from knowledge.presets import topic_bank
+from knowledge.search.topics import bank
+from knowledge.search.vocabulary import VOCABULARY, essence
+from knowledge.tenants.locks import giving_way
+from knowledge.text import placeholders
+from knowledge.text.grams import GRAM, grams
+from knowledge.text.normalise import bare, normalise, words
+
+# Raise it when `analyse` changes, so that stored rows are made again.
+METHOD = 1
+TRIGRAM_CHARACTERS = 200
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Each list has one item a phrasing: the title, the synonyms, and last the answer text."""
+
+    texts: list[str]
+    verbatim: list[str]
+    essences: list[str]
+    segmented: list[str]
+    sizes: list[int]
+    links: dict[str, float]
+    fit: float
+    facts: list[str]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An article in the index. Threads share it, so nothing may change its article."""
+
+    article: Article
+    analysis: Analysis
+    grams: list[np.ndarray]
+    revision: uuid.UUID | None = None
+
+
+@cache
+def recipe() -> str:
+    sources = b"".join(path.read_bytes() for path in (VOCABULARY, *topic_bank.FILES))
+    return f"{METHOD}-{sha256(sources).hexdigest()[:10]}"
+
+
+def phrasings_of(article: Article) -> list[str]:
+    return list(dict.fromkeys([article.title, *article.synonyms, article.content]))
+
+
+def segment(text: str) -> str:
+    """pg_trgm finds nothing inside an unspaced Chinese sentence."""
+    return " ".join(words(text[:TRIGRAM_CHARACTERS]))
+
+
+def analyse(article: Article, revision: uuid.UUID | None = None) -> Entry:
+    texts = phrasings_of(article)
+    essences = [essence(text) for text in texts]
+    pieces = [grams(text) for text in essences]
+    if article.topics is None:
+        links, fit = bank().links(pieces)
+    else:
+        links, fit = {topic: 1.0 for topic in article.topics if topic in topic_bank.topics()}, 1
+    analysis = Analysis(
+        texts=texts,
+        verbatim=[bare(normalise(text)) or text for text in texts],
+        essences=[bare(text) for text in essences],
+        segmented=[segment(text) for text in essences],
+        sizes=[len(piece) for piece in pieces],
+        links=links,
+        fit=fit,
+        facts=placeholders.names_in(article.content),
+    )
+    return Entry(article, analysis, pieces, revision)
+
+
+def write_rows(articles: Iterable[Article]) -> None:
+    articles = list(articles)
+    SearchRow.objects.filter(article__in=[article.pk for article in articles]).delete()
+    entries = (analyse(article) for article in giving_way(articles) if article.is_published)
+    rows = (
+        SearchRow(
+            article=entry.article,
+            recipe=recipe(),
+            analysis=asdict(entry.analysis),
+            grams=b"".join(piece.tobytes() for piece in entry.grams),
+        )
+        for entry in entries
+    )
+    SearchRow.objects.bulk_create(rows, batch_size=200)
+
+
+def read_row(row: SearchRow) -> Entry:
+    if row.recipe != recipe():
+        return analyse(row.article, row.revision)
+    analysis, packed = Analysis(**row.analysis), np.frombuffer(row.grams, GRAM)
+    pieces = [packed[start:end] for start, end in pairwise(accumulate(analysis.sizes, initial=0))]
+    row.article._state.fields_cache.pop("searchrow", None)  # The cache should not hold the row as well.
+    return Entry(row.article, analysis, pieces, row.revision)

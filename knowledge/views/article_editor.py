@@ -1,0 +1,118 @@
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from knowledge.articles import editor_hints
+from knowledge.articles.actions import save_article
+from knowledge.changes.diffs import compare
+from knowledge.changes.proposals import Edit, Outcome, propose
+from knowledge.changes.publication import StaleEdit
+from knowledge.models import Article, Change, Door, State, Status
+from knowledge.search import knowledge_of
+from knowledge.tenants.actors import Right
+from knowledge.tenants.exceptions import Busy
+from knowledge.tenants.models import digest
+from knowledge.tenants.shops import first_shop
+from knowledge.views import panels
+from knowledge.views.article_form import ArticleForm
+from knowledge.views.article_list import show_facts
+from knowledge.views.results import report
+from knowledge.web.forms import posted
+from knowledge.web.site import PageRequest, show, site
+
+
+@site.page("answers/new/", "article_new", Right.EDIT)
+def add(request: PageRequest) -> HttpResponse:
+    if len(request.actor.merchant.limited_to) > 1:
+        return redirect("admin:choose_shop")
+    asked = request.GET.getlist("question")
+    return editor(request, ArticleForm(posted(request), None, request.actor.merchant, synonyms=asked))
+
+
+@site.page("answers/<int:article_id>/", "article", Right.VIEW, post=Right.EDIT)
+def edit(request: PageRequest, article_id: int) -> HttpResponse:
+    article = get_object_or_404(Article, pk=article_id)
+    return editor(request, ArticleForm(posted(request), article, request.actor.merchant))
+
+
+@site.button("answers/<int:article_id>/take-down/", "article_take_down", Right.EDIT)
+def take_down(request: PageRequest, article_id: int) -> HttpResponse:
+    change = Edit.of(get_object_or_404(Article, pk=article_id), status=Status.ARCHIVED)
+    return report(request, propose([change], by=request.actor, door=Door.ADMIN), reverse("admin:articles"))
+
+
+def editor(
+    request: PageRequest,
+    form: ArticleForm,
+    save: Callable[..., Outcome] = partial(save_article, door=Door.ADMIN),  # noqa: B008
+    template: str = "knowledge/article.html",
+    onward: str = "",
+    **extra: Any,
+) -> HttpResponse:
+    article, merchant = form.article, request.actor.merchant
+    context: dict[str, Any] = {
+        "is_shared": merchant.is_chain and article and not article.shop_id,
+        "form": form,
+        "article": article,
+        "conflict": None,
+        "back": reverse("admin:articles"),
+        **extra,
+    }
+    if form.is_bound and article and not request.actor.may_write(article.shop_id):
+        raise PermissionDenied(_("“%s” is head office's, so only head office can change it.") % article)
+    if form.is_valid():
+        is_stale = article and article.version != form.cleaned_data["base_version"]
+        # Cautions stop a save once: saving the same text again means that they were read.
+        seen = digest(repr(sorted(form.values.items())))
+        if not is_stale and ("rehearse" in request.POST or request.POST.get("seen") != seen):
+            context |= _review(request, form.proposed(), article) | {"seen": seen}
+        if not context.get("alarming") and ("rehearse" not in request.POST or is_stale):
+            try:
+                options = {name: form.cleaned_data[name] for name in ("base_version", "reason")}
+                outcome = save(form.values, article, by=request.actor, **options)
+                return report(request, outcome, onward or context["back"])
+            except StaleEdit:
+                context |= _conflict(request, form)
+            except Busy as busy:
+                messages.error(request, str(busy))
+                context["status"] = busy.status
+    if shown := form.proposed() if form.is_valid() else article:
+        context |= {
+            "on_count": editor_hints.on_count(shown),
+            "suggestions": editor_hints.suggestions(shown, knowledge_of(merchant)),
+        }
+    if article:
+        show_facts([article])
+        context["is_head_offices"] = not request.actor.may_write(article.shop_id)
+        context["below"] = [panel(article, request.actor) for panel in panels.on_article]
+        waiting = Change.objects.filter(kind="article", target_id=article.pk, state=State.PENDING)
+        context |= {"waiting": waiting.select_related("change_set"), "summary": compare(None, article)}
+    return show(request, template, article or _("Add an answer"), **context)
+
+
+def _review(request: PageRequest, proposed: Article, article: Article | None) -> dict[str, Any]:
+    merchant = request.actor.merchant
+    cautions = editor_hints.cautions(
+        proposed, article, first_shop(merchant, proposed.shop_id), knowledge_of(merchant)
+    )
+    shown = [panel([proposed], request.actor) for panel in panels.on_proposal]
+    return {
+        "cautions": cautions,
+        "panels": shown,
+        "alarming": bool(cautions) or any(p.alarming for p in shown),
+    }
+
+
+def _conflict(request: PageRequest, form: ArticleForm) -> dict[str, Any]:
+    assert form.article
+    typed = form.proposed()
+    form.article.refresh_from_db()
+    form.data = {**request.POST.dict(), "base_version": form.article.version}
+    return {"conflict": compare(form.article, typed), "status": 409}

@@ -1,0 +1,134 @@
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.articles.serializers import ArticleFields
+from knowledge.models import Article, Category, OnMatch, Status, Values
+from knowledge.models.articles import LOCKS
+from knowledge.presets.topic_bank import topics
+from knowledge.search import knowledge_of
+from knowledge.tenants.models import Merchant, Shop
+from knowledge.tenants.scope import current_shop_id
+from knowledge.web.fields import one_line
+from knowledge.web.forms import DateInput, Lines, Paragraph, Words
+
+AUTOMATIC, NO_TOPIC = "", "-"
+
+
+class ArticleForm(forms.Form):
+    """Lays the article out for a person; the checks are those of every other door."""
+
+    synonyms = Lines(
+        label=_("How customers ask"), required=False, help_text=_("One a line. 3 to 10 work best.")
+    )
+    content = Paragraph(
+        label=_("Standard answer"),
+        help_text=_("Customers get exactly these words. A name in double braces becomes that shop detail."),
+    )
+    boundary = Paragraph(
+        label=_("What must not be promised"),
+        required=False,
+        help_text=_("For your staff. Customers never see it."),
+    )
+    title = forms.CharField(label=_("Title"), required=False, help_text=_("If empty, the first way to ask."))
+    category = forms.ChoiceField(label=_("Category"), required=False)
+    valid_from = forms.DateField(label=_("First day"), required=False, widget=DateInput)
+    valid_until = forms.DateField(label=_("Last day"), required=False, widget=DateInput)
+    tags = Words(label=_("Tags"), required=False, help_text=_("Separated by commas."))
+    status = forms.ChoiceField(label=_("Status"), choices=Status.choices)
+    on_match = forms.ChoiceField(label=_("When a customer asks this"), choices=OnMatch.choices)
+    topics = forms.ChoiceField(
+        label=_("Common topic"),
+        required=False,
+        help_text=_("The bot borrows its many wordings for this answer."),
+    )
+    locked = forms.TypedChoiceField(
+        label=_("May shops change it?"),
+        required=False,
+        empty_value=None,
+        coerce=lambda value: value == "True",
+        choices=[("", _("Automatic: locked if it is sensitive")), *LOCKS],
+    )
+    shops = forms.MultipleChoiceField(
+        label=_("Only for these shops (none ticked means all)"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    reason = forms.CharField(label=_("Why are you changing it? (optional)"), required=False, max_length=500)
+    base_version = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, article: Article | None, merchant: Merchant, **initial: Any) -> None:
+        self.article, self.merchant = article, merchant
+        super().__init__(data, initial=self._initial(article or Article()) | initial)
+        categories = [(c.name, f"　{c}" if c.parent_id else c.name) for c in Category.tree()]
+        self.fields["category"].choices = [("", _("No category")), *categories]  # type: ignore[attr-defined]
+        self.fields["topics"].choices = self._topic_choices()  # type: ignore[attr-defined]
+        if merchant.is_chain and not (merchant.limited_to or self.initial["shop_id"]):
+            shops = Shop.objects.order_by("code")
+            self.fields["shops"].choices = [(s.code, f"{s.code} {s}") for s in shops]  # type: ignore[attr-defined]
+        else:
+            del self.fields["shops"], self.fields["locked"]
+        self.values: Values = {}
+
+    @property
+    def further(self) -> list[forms.BoundField]:
+        names = ("valid_from", "valid_until", "tags", "status", "on_match", "topics", "locked", "shops")
+        return [self[name] for name in names if name in self.fields]
+
+    def _initial(self, article: Article) -> Values:
+        clock = self.merchant.clock
+        return article.values() | {
+            "category": article.category.name if article.category else "",
+            "valid_from": article.valid_from and clock.date_of(article.valid_from),
+            "valid_until": article.valid_until
+            and clock.date_of(article.valid_until - timedelta(microseconds=1)),
+            "topics": AUTOMATIC if article.topics is None else ",".join(article.topics) or NO_TOPIC,
+            "base_version": article.version,
+        }
+
+    def _topic_choices(self) -> list[Any]:
+        def named(ids: list[str]) -> str:
+            return "、".join(topics()[topic].name for topic in ids if topic in topics())
+
+        own = self.article.topics if self.article else None
+        index = knowledge_of(self.merchant).index
+        position = index.position.get(self.article.pk) if self.article and own is None else None
+        linked = "" if position is None else named(list(index.topics[position]))
+        choices: list[Any] = [(AUTOMATIC, _("Automatic: %s") % linked if linked else _("Automatic"))]
+        choices += [
+            (NO_TOPIC, _("No topic")),
+            *([(",".join(own), named(own))] if own and len(own) > 1 else []),
+        ]
+        groups: dict[str, list[tuple[str, str]]] = {}
+        for topic in topics().values():
+            groups.setdefault(topic.category, []).append((topic.id, topic.name))
+        return choices + list(groups.items())
+
+    def clean(self) -> Values:
+        # Only what was touched: a form shows days, and must not round a time that the API set.
+        touched = self.changed_data if self.article else list(self.fields)
+        fields = {name: self.cleaned_data[name] for name in touched if name in self.cleaned_data}
+        if "topics" in fields:
+            fields["topics"] = {AUTOMATIC: None, NO_TOPIC: []}.get(
+                fields["topics"], fields["topics"].split(",")
+            )
+        if self.data.get("publish"):
+            fields["status"] = Status.PUBLISHED
+        checked = ArticleFields(self.article, fields, context={"merchant": self.merchant})
+        if checked.is_valid():
+            self.values = checked.validated_data
+        for name, errors in checked.errors.items():
+            if name not in self.errors:
+                self.add_error(name if name in self.fields else None, one_line(errors))
+        return self.cleaned_data
+
+    def proposed(self) -> Article:
+        """The article as the valid form would leave it, unsaved."""
+        article = Article(pk=self.article.pk if self.article else None)
+        owner = {"shop_id": self.initial["shop_id"] or current_shop_id()}
+        article.assign((self.article.values() if self.article else owner) | self.values)
+        if "category" in self.values:
+            article.category = Category.objects.filter(name=self.values["category"]).first()
+        return article

@@ -1,0 +1,48 @@
+from django.http import HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.ai.validator import CITATION
+from knowledge.ask import Answer, Asked, ask
+from knowledge.ask.evidence import Evidence
+from knowledge.ask.serializers import MAX_QUERY
+from knowledge.tenants.actors import Right
+from knowledge.tenants.scope import inside
+from knowledge.tenants.shops import open_shops
+from knowledge.web.site import MenuItem, PageRequest, show, site
+
+TITLE = _("Look it up")
+WORTH_A_LOOK = 0.25
+
+site.menu.append(MenuItem(54, TITLE, "manage_search", "admin:ask", Right.VIEW))
+
+
+@site.page("ask/", "ask", Right.VIEW, in_transaction=False)
+def question_box(request: PageRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()[:MAX_QUERY]
+    answer = ask(Asked(query), by=request.actor) if query else None
+    with inside(request.actor.merchant):
+        as_head_office = open_shops().count() > 1
+    return show(
+        request,
+        "knowledge/ask.html",
+        TITLE,
+        query=query,
+        as_head_office=as_head_office,
+        answer=answer,
+        pieces=answer and _pieces(answer),
+        sources=answer and (answer.sources or _leads(answer)),
+    )
+
+
+def _leads(answer: Answer) -> list[Evidence]:
+    """Too weak to answer from, but a person may know better."""
+    return [evidence for evidence in answer.nearest[:3] if evidence.coverage >= WORTH_A_LOOK]
+
+
+def _pieces(answer: Answer) -> list[tuple[str, str]]:
+    """Runs of text, and citation marks with their addresses."""
+    addresses = {str(number): source.address for number, source in enumerate(answer.sources, 1)}
+    return [
+        (f"[S{piece}]", addresses.get(piece, "")) if i % 2 else (piece, "")
+        for i, piece in enumerate(CITATION.split(answer.answer))
+    ]

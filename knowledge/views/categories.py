@@ -1,0 +1,74 @@
+from collections import Counter
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.articles.categories import delete_category, save_category, set_risk_words
+from knowledge.models import Article, Category
+from knowledge.tenants.actors import Right
+from knowledge.web.forms import Lines, posted, refusals_shown_on
+from knowledge.web.site import MenuItem, PageRequest, show, site
+
+TITLE = _("Categories and risk words")
+site.menu.append(MenuItem(60, TITLE, "category", "admin:categories", Right.VIEW | Right.HEAD_OFFICE))
+
+
+class RiskWords(forms.Form):
+    words = Lines(
+        label=_("Risk words"),
+        required=False,
+        help_text=_(
+            "One a line. A customer who says one goes to a person, and an answer that holds one needs approval. "
+            "Only the owner can remove a word."
+        ),
+    )
+
+
+class CategoryForm(forms.ModelForm):
+    review_days = forms.IntegerField(label=_("Days between checks"), min_value=1, max_value=730, initial=90)
+
+    class Meta:
+        model = Category
+        fields = ["name", "parent", "high_risk", "review_days"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["parent"].queryset = Category.objects.filter(parent=None)  # type: ignore[attr-defined]
+
+
+@site.page(
+    "categories/", "categories", Right.VIEW | Right.HEAD_OFFICE, post=Right.APPROVE | Right.HEAD_OFFICE
+)
+def overview(request: PageRequest) -> HttpResponse:
+    form = RiskWords(posted(request), initial={"words": request.actor.merchant.risk_words})
+    if form.is_valid():
+        with refusals_shown_on(form):
+            set_risk_words(form.cleaned_data["words"], by=request.actor)
+            messages.success(request, _("Saved. It takes effect at once."))
+            return redirect("admin:categories")
+    counts = Counter(Article.objects.values_list("category", flat=True))
+    categories: list[Any] = Category.tree()
+    for category in categories:
+        category.articles = sum(counts[c.pk] for c in categories if category.pk in (c.pk, c.parent_id))
+    return show(request, "knowledge/categories.html", TITLE, categories=categories, form=form)
+
+
+@site.page("categories/new/", "category_new", Right.EDIT | Right.HEAD_OFFICE)
+@site.page("categories/<int:category_id>/", "category", Right.EDIT | Right.HEAD_OFFICE)
+def edit(request: PageRequest, category_id: int | None = None) -> HttpResponse:
+    category = None if category_id is None else get_object_or_404(Category, pk=category_id)
+    title, back = str(category or _("Add a category")), reverse("admin:categories")
+    form = CategoryForm(posted(request), instance=category)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            if category and "delete" in request.POST:
+                delete_category(Category.objects.get(pk=category.pk), by=request.actor)
+            else:
+                save_category(form.instance, by=request.actor)
+            return redirect(back)
+    return show(request, "knowledge/category.html", title, form=form, back=back)

@@ -1,0 +1,112 @@
+"""The shop's details, typed once and quoted by many answers."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.articles.quoted_facts import missing_facts, quoted_facts
+from knowledge.changes.proposals import Edit, propose
+from knowledge.models import Door, Fact, Status
+from knowledge.presets.starters import FACT_EXAMPLES
+from knowledge.tenants.actors import Right
+from knowledge.tenants.models import digest
+from knowledge.text import placeholders
+from knowledge.views.history import history
+from knowledge.views.overrides import impact
+from knowledge.views.results import report
+from knowledge.web.forms import posted, refusals_shown_on, whole_number
+from knowledge.web.site import MenuItem, PageRequest, show, site
+
+TITLE = _("Shop details")
+
+
+site.menu.append(
+    MenuItem(40, TITLE, "storefront", "admin:facts", Right.VIEW, count=lambda: len(missing_facts()))
+)
+
+
+class FactsForm(forms.Form):
+    """One field a fact. Each carries the version and value it was shown with, so only touched ones are saved."""
+
+    def __init__(self, data: Any, shop_id: int | None) -> None:
+        super().__init__(data)
+        self.shop_id = shop_id
+        inherited = dict(Fact.objects.filter(shop=None).values_list("name", "value")) if shop_id else {}
+        self.facts = {fact.name: fact for fact in Fact.objects.filter(shop=shop_id).order_by("pk")}
+        self.quoted, self.missing = quoted_facts(Status.PUBLISHED, Status.DRAFT), missing_facts()
+        self.names = list(dict.fromkeys([*FACT_EXAMPLES, *inherited, *self.facts, *self.quoted]))
+        for name in self.names:
+            example = _("For example: %s") % FACT_EXAMPLES[name] if name in FACT_EXAMPLES else ""
+            if inherited.get(name):
+                example = _("Head office's: %s") % inherited[name]
+            self.fields[f"fact-{name}"] = forms.CharField(
+                label=name,
+                required=False,
+                max_length=200,
+                initial=self.facts[name].value if name in self.facts else "",
+                show_hidden_initial=True,
+                widget=forms.TextInput({"placeholder": example}),
+                validators=[_quotes_no_fact],
+            )
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "field": self[f"fact-{name}"],
+                "name": name,
+                "fact": self.facts.get(name),
+                "missing": name in self.missing,
+            }
+            | {"uses": len(self.quoted.get(name, ()))}
+            for name in self.names
+        ]
+
+    def edits(self) -> list[Edit]:
+        edits = []
+        for name in (
+            name for name in self.names if f"fact-{name}" in self.changed_data and f"fact-{name}" in self.data
+        ):
+            values, fact = (
+                {"name": name, "value": self.cleaned_data[f"fact-{name}"], "shop_id": self.shop_id},
+                self.facts.get(name),
+            )
+            base = whole_number(self.data, f"version-{name}") or 0  # type: ignore[arg-type]
+            edits.append(Edit(Fact, values, fact.pk if fact else None, base if fact else 0))
+        return edits
+
+
+def _quotes_no_fact(value: str) -> None:
+    if placeholders.names_in(value):
+        raise forms.ValidationError(_("Write the detail itself here, without double braces."))
+
+
+def facts_page(
+    request: PageRequest, template: str, title: object, onward: str, **context: Any
+) -> HttpResponse:
+    form = FactsForm(posted(request), request.actor.own_shop_id())
+    if form.is_valid():
+        edits = form.edits()
+        rows = [Fact.unsaved(edit.target_id, edit.values) for edit in edits]
+        # A chain sees the impact once; saving the same values again means that it was read.
+        seen = digest(repr([edit.values for edit in edits]))
+        if request.POST.get("seen") != seen and (shown := impact(rows, request.actor)).alarming:
+            return show(request, template, title, form=form, panels=[shown], seen=seen, **context)
+        with refusals_shown_on(form):
+            return report(request, propose(edits, by=request.actor, door=Door.ADMIN), onward)
+    return show(request, template, title, form=form, **context)
+
+
+@site.page("details/", "facts", Right.VIEW, post=Right.EDIT)
+def overview(request: PageRequest) -> HttpResponse:
+    if len(request.actor.merchant.limited_to) > 1:
+        return redirect("admin:choose_shop")
+    return facts_page(request, "knowledge/facts.html", TITLE, request.path)
+
+
+@site.page("details/<int:fact_id>/history/", "fact_history", Right.VIEW, post=Right.EDIT)
+def fact_history(request: PageRequest, fact_id: int) -> HttpResponse:
+    return history(request, get_object_or_404(Fact, pk=fact_id), reverse("admin:facts"))

@@ -1,0 +1,73 @@
+"""The owner's settings."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.ai.budget import monthly_budget, this_month
+from knowledge.models import ModelUsage
+from knowledge.tenants.actions import change_settings
+from knowledge.tenants.actors import Right
+from knowledge.tenants.models import Merchant
+from knowledge.web.forms import posted
+from knowledge.web.site import MenuItem, PageRequest, show, site
+
+TITLE = _("Settings")
+site.menu.append(MenuItem(80, TITLE, "settings", "admin:settings", Right.OWN))
+
+
+class SettingsForm(forms.ModelForm):
+    class Meta:
+        model = Merchant
+        fields = [
+            "name",
+            "cutoff",
+            "time_zone",
+            "retention_days",
+            "uses_vectors",
+            "writes_replies",
+            "ai_consent",
+        ]
+        widgets = {"cutoff": forms.TimeInput({"type": "time"}, "%H:%M")}
+        help_texts = {
+            "cutoff": _("What happens after midnight and before this time counts for the day before."),
+            "retention_days": _("After that the words are erased; the figures stay."),
+            "writes_replies": _("Safety and after-sales answers are always sent word for word."),
+            "ai_consent": _(
+                "Your answers and customers' questions are sent, with phone numbers and addresses hidden."
+            ),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        offered = {
+            "uses_vectors": settings.EMBEDDING_MODEL,
+            "writes_replies": settings.LLM_URL,
+            "ai_consent": settings.EMBEDDING_URL or settings.LLM_URL,
+        }
+        self.fields = {name: field for name, field in self.fields.items() if offered.get(name, True)}
+
+
+@site.page("settings/", "settings", Right.OWN)
+def edit(request: PageRequest) -> HttpResponse:
+    merchant = request.actor.merchant
+    form = SettingsForm(posted(request), instance=Merchant.objects.get(pk=merchant.pk))
+    if form.is_valid():
+        change_settings(form.cleaned_data, by=request.actor)
+        messages.success(request, _("Saved. It takes effect at once."))
+        return redirect("admin:settings")
+    usage = ModelUsage.objects.filter(**this_month(merchant)).order_by("purpose")
+    return show(
+        request, "knowledge/settings.html", TITLE, form=form, usage=usage, budget=monthly_budget(merchant)
+    )
+
+
+@site.button("settings/pause/", "pause", Right.APPROVE | Right.HEAD_OFFICE)
+def pause(request: PageRequest) -> HttpResponse:
+    change_settings({"paused": "resume" not in request.POST}, by=request.actor)
+    return redirect("admin:index")

@@ -1,0 +1,59 @@
+"""Choosing which merchant to work in."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpResponse
+from django.middleware.csrf import rotate_token
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.models import Deed, Merchant, Shop
+from knowledge.tenants.scope import inside
+from knowledge.web.forms import whole_number
+from knowledge.web.site import PageRequest, choose_merchant, show, site, whole_actor
+
+LISTED = 50
+
+
+@site.route("merchants/", "switch")
+def merchants(request: PageRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()
+    found = Merchant.objects.all()
+    if not request.user.is_operator:
+        found = found.filter(pk__in=request.user.memberships.values("merchant"))
+    found = found.filter(name__icontains=query) | found.filter(slug__icontains=query)
+    return show(
+        request, "tenants/switch.html", _("Choose a shop"), merchants=found.order_by("-pk")[:LISTED], q=query
+    )
+
+
+@site.route("merchants/<int:merchant_id>/enter/", "enter")
+@require_POST
+def enter(request: PageRequest, merchant_id: int) -> HttpResponse:
+    memberships = request.user.memberships.filter(merchant=merchant_id)
+    if request.user.is_operator and not memberships:
+        merchant = get_object_or_404(Merchant, pk=merchant_id)
+        with inside(merchant):
+            Actor.operator(merchant, request.user).log(Deed.ENTERED)
+    else:
+        merchant = get_object_or_404(memberships).merchant
+    choose_merchant(request, merchant)
+    return redirect("admin:index")
+
+
+@site.page("choose-shop/", "choose_shop", Right.VIEW, in_transaction=False)
+def choose_shop(request: PageRequest) -> HttpResponse:
+    actor, query = whole_actor(request) or request.actor, request.GET.get("q", "").strip()
+    with inside(actor.merchant):
+        if request.method == "POST":
+            chosen = whole_number(request.POST, "shop")
+            request.session["shop"] = chosen and get_object_or_404(Shop, pk=chosen).pk
+            rotate_token(request)  # A form still open for one shop must not save into another.
+            return redirect("admin:index")
+        matching = Q(name__icontains=query) | Q(code__icontains=query) | Q(region__icontains=query)
+        shops = list(Shop.objects.filter(matching).order_by("-closed_at", "code"))
+    context: dict[str, Any] = {"shops": shops, "q": query, "is_limited": actor.merchant.limited_to}
+    return show(request, "tenants/choose_shop.html", _("Switch shop"), **context)

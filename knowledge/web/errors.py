@@ -1,0 +1,64 @@
+"""Error responses: JSON for the API, a page that says what to do next for people."""
+
+import sys
+from typing import Any
+
+from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from psycopg.errors import DiskFull
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path.startswith(("/api/", "/v1/", "/mcp"))
+
+
+def respond(request: HttpRequest, status: int, code: str, message: str, **context: Any) -> HttpResponse:
+    if is_api(request):
+        body = {"error": {"code": code, "message": message}}
+        return JsonResponse(body, status=status, json_dumps_params={"ensure_ascii": False})
+    return HttpResponse(render_to_string("web/error.html", {"message": message, **context}), status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        return respond(request, 400, "unknown_host", _("Add this host name to SHOPKB_ALLOWED_HOSTS."))
+    if isinstance(exception, RequestDataTooBig):
+        return respond(request, 413, "too_large", _("The request is larger than 1 MB."))
+    message = str(exception) if isinstance(exception, BadRequest) else ""
+    return respond(request, 400, "bad_request", message or _("The request could not be read."))
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return respond(request, 403, "forbidden", str(exception) or _("Your role or key does not allow this."))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return respond(request, 404, "not_found", _("There is nothing at this address."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return respond(request, 500, "server_error", explain_failure(sys.exception()))
+
+
+def explain_failure(error: BaseException | None) -> str:
+    """Say what a user can know of an unexpected error."""
+    if error and isinstance(error.__cause__, DiskFull):
+        return _("The server's disk is full, so nothing was saved. Tell whoever runs ShopKB for you.")
+    return _("Something went wrong on our side. Please try again.")
+
+
+def outdated_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Switching merchant renews the CSRF token, so a form left open in another tab ends up here."""
+    message = _("This page was opened before you switched shops or logged in again, so nothing was saved.")
+    return respond(request, 403, "outdated_form", message, typed=typed_values(request))
+
+
+def typed_values(request: HttpRequest) -> list[str]:
+    """Return what a member typed into a refused form, so that the error page can give it back."""
+    if not request.user.is_authenticated:
+        return []
+    hidden = ("csrf", "password")
+    shown = [name for name in request.POST if not any(word in name for word in hidden)]
+    return [value for name in shown for value in request.POST.getlist(name) if value]

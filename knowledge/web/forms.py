@@ -1,0 +1,88 @@
+"""What every page's form does with input and refusals."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django import forms
+from django.db import transaction
+from django.http import HttpRequest, QueryDict
+from django.utils.translation import gettext as _
+
+from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.models import Merchant
+from knowledge.tenants.scope import lock_timeouts_as_busy
+from knowledge.tenants.shops import open_shops
+
+F = TypeVar("F", bound=forms.BaseForm)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def whole_number(data: QueryDict, name: str) -> int | None:
+    value = data.get(name, "")
+    return int(value) if value.isascii() and value.isdecimal() and len(value) < 16 else None
+
+
+@contextmanager
+def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
+    """A refused action leaves nothing behind, and the form comes back as it was typed."""
+    try:
+        with lock_timeouts_as_busy(), transaction.atomic():
+            yield
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))
+
+
+class Paragraph(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 3})
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class Lines(forms.Field):
+    """A list, typed with one item a line."""
+
+    widget: Any = forms.Textarea(attrs={"rows": 5})
+    joiner = "\n"
+
+    def prepare_value(self, value: Any) -> str:
+        return self.joiner.join(value) if isinstance(value, list) else value
+
+    def split(self, text: str) -> list[str]:
+        return text.splitlines()
+
+    def to_python(self, value: Any) -> list[str]:
+        return [item.strip() for item in self.split(value or "") if item.strip()]
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return self.to_python(self.prepare_value(initial)) != self.to_python(data)
+
+
+class Words(Lines):
+    """A list, typed on one line with commas."""
+
+    widget = forms.TextInput
+    joiner = "，"
+
+    def split(self, text: str) -> list[str]:
+        return text.translate(dict.fromkeys(map(ord, "，、；;\n"), ",")).split(",")
+
+
+class DateInput(forms.DateInput):
+    input_type = "date"
+
+    def __init__(self) -> None:
+        super().__init__(format="%Y-%m-%d")
+
+
+def with_shop_choice(form: F, merchant: Merchant) -> F:
+    """A chain may tie the form's subject to one shop."""
+    if merchant.is_chain:
+        form.fields["shop"] = forms.ModelChoiceField(
+            open_shops(), label=_("For which shop?"), required=False, empty_label=_("All shops")
+        )
+    return form

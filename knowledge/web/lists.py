@@ -1,0 +1,101 @@
+"""Lists of a merchant's rows: Django's search, filters, paging and actions, drawn as cards for a phone."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from django.contrib.admin import SimpleListFilter
+from django.db.models import Model, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import ModelAdmin
+
+from knowledge.tenants.actors import Right
+from knowledge.web.site import PageRequest, site
+
+
+class CardList(ModelAdmin):
+    """Shows rows and never writes them: editing is for pages that call actions."""
+
+    right = Right.VIEW
+    title: object
+    change_list_template: str
+    list_filter: list[Any] = []
+    list_per_page = 30
+    list_display_links = None
+    show_full_result_count = False
+
+    def has_view_permission(self, request: PageRequest, obj: Model | None = None) -> bool:
+        return request.actor.can(self.right)
+
+    def has_edit_permission(self, request: PageRequest) -> bool:
+        return request.actor.can(Right.EDIT)
+
+    def has_add_permission(self, request: PageRequest, obj: Model | None = None) -> bool:
+        return False
+
+    has_change_permission = has_delete_permission = has_add_permission
+
+    def annotate(self, request: PageRequest, rows: Iterable[Any]) -> None:
+        """Add to the page's rows what their cards show."""
+
+    def context(self, request: PageRequest) -> dict[str, Any]:
+        """What the page shows around the cards."""
+        return {}
+
+    def lookup_allowed(self, lookup: str, value: str, request: PageRequest | None = None) -> bool:
+        # Only the declared filters: a free lookup could follow a key to rows that the role may not read.
+        return lookup in {kind.parameter_name for kind in self.list_filter}
+
+    def changelist_view(self, request: PageRequest, extra_context: Any = None) -> HttpResponse:
+        if request.method == "POST":
+            request.actor.require(Right.EDIT)
+        response = super().changelist_view(request, {"title": self.title, **self.context(request)})
+        if changelist := getattr(response, "context_data", {}).get("cl"):
+            response.context_data["filters"] = [
+                {"name": spec.parameter_name, "title": spec.title, "choices": list(spec.choices(changelist))}
+                for spec in changelist.filter_specs
+            ]
+            self.annotate(request, changelist.result_list)
+            response.context_data["page"] = page = changelist.paginator.get_page(changelist.page_num)
+            for name, step in (("previous_url", -1), ("next_url", 1)):
+                response.context_data[name] = changelist.get_query_string({"p": page.number + step})
+        return response
+
+
+class Chips(SimpleListFilter):
+    """A filter whose options are given as labels and conditions."""
+
+    request: PageRequest
+    unfiltered: object = _("All")
+
+    def options(self) -> dict[str, tuple[object, Q]]:
+        raise NotImplementedError
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[Any]:
+        self.known = self.options()
+        return [(value, label) for value, (label, _condition) in self.known.items()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(
+            self.known[self.value() or ""][1] if self.value() in self.known else self.default()
+        )
+
+    def default(self) -> Q:
+        return Q()
+
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        first, *others = super().choices(changelist)
+        return iter([{**first, "display": self.unfiltered}, *others])
+
+
+L = TypeVar("L", bound=CardList)
+
+
+def card_list(model: type[Model], route: str, name: str) -> Callable[[type[L]], type[L]]:
+    def mount(cards: type[L]) -> type[L]:
+        site.register(model, cards)
+        view = site.get_model_admin(model).changelist_view
+        site.page(route, name, cards.right)(lambda request: view(request))
+        return cards
+
+    return mount

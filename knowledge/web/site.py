@@ -1,0 +1,212 @@
+"""The admin site. Every page declares a right, and runs and renders inside one merchant."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, wraps
+from typing import Any
+
+from csp.constants import UNSAFE_EVAL, UNSAFE_INLINE
+from csp.decorators import csp_update
+from django import forms
+from django.contrib import messages
+from django.contrib.admin import AdminSite
+from django.contrib.auth.forms import AuthenticationForm
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import rotate_token
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+from unfold.sites import UnfoldAdminSite
+
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.models import Membership, Merchant, Shop, User
+from knowledge.tenants.scope import inside
+from knowledge.web import errors
+
+View = Callable[..., HttpResponse]
+ACCOUNT_ROUTES = {"login", "logout", "password_change", "password_change_done"}
+# Alpine evaluates its expressions, and Unfold writes its colours into each page. No script is inline.
+UNFOLD_NEEDS = {"script-src": [UNSAFE_EVAL], "style-src": [UNSAFE_INLINE], "img-src": ["data:"]}
+
+# The menu's headings, by the order at which each starts.
+SECTIONS = {
+    0: "",
+    35: gettext_lazy("The shop"),
+    54: gettext_lazy("Notes and documents"),
+    60: gettext_lazy("Administration"),
+}
+
+
+class PageRequest(HttpRequest):
+    user: User
+    actor: Actor
+
+
+@dataclass(frozen=True)
+class MenuItem:
+    order: int
+    title: object
+    icon: str
+    route: str
+    right: Right
+    count: Callable[[], int] | None = None
+    on_tab_bar: bool = False
+    for_chains: bool = False
+
+    @property
+    def section(self) -> object:
+        return SECTIONS[max(start for start in SECTIONS if start <= self.order)]
+
+
+class LoginForm(AuthenticationForm):
+    def clean(self) -> dict[str, Any]:
+        try:
+            return super().clean()
+        except forms.ValidationError as error:
+            raise forms.ValidationError(_("The username or the password is wrong.")) from error
+
+
+def choose_merchant(request: HttpRequest, merchant: Merchant) -> None:
+    if request.session.get("merchant") not in (None, merchant.pk):
+        rotate_token(request)  # Forms still open for the other merchant must not save into this one.
+        request.session.pop("shop", None)
+    request.session["merchant"] = merchant.pk
+
+
+def find_actor(request: PageRequest) -> Actor | None:
+    """Whoever has chosen one of a chain's shops is limited to it, like its own staff."""
+    actor, shop_id = whole_actor(request), request.session.get("shop")
+    return actor.limited_to([shop_id]) if actor and shop_id and actor.may_write(shop_id) else actor
+
+
+def whole_actor(request: PageRequest) -> Actor | None:
+    chosen = request.session.get("merchant")
+    memberships = (
+        Membership.objects.filter(user=request.user).select_related("merchant", "user").order_by("pk")
+    )
+    if membership := (memberships.filter(merchant=chosen) if chosen else memberships).first():
+        if not chosen:
+            choose_merchant(request, membership.merchant)
+        return Actor.member(membership)
+    if request.user.is_operator and (merchant := Merchant.objects.filter(pk=chosen or 0).first()):
+        return Actor.operator(merchant, request.user)
+    return None
+
+
+class ShopSite(UnfoldAdminSite):
+    login_form = LoginForm
+    login_template = "web/login.html"
+    password_change_template = "web/form.html"
+
+    def __init__(self) -> None:
+        super().__init__(name="admin")
+        self.routes: list[URLPattern] = []
+        self.menu: list[MenuItem] = []
+        self.disable_action("delete_selected")
+
+    def admin_view(self, view: View, cacheable: bool = False) -> View:
+        return csp_update(UNFOLD_NEEDS)(super().admin_view(view, cacheable))
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_active
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        return []
+
+    def get_urls(self) -> list[URLPattern]:
+        # Django's own model routes would write around the actions, so only its account routes stay.
+        return [url for url in super().get_urls() if getattr(url, "name", "") in ACCOUNT_ROUTES] + self.routes
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return AdminSite.password_change(self, request, {"back": reverse("admin:index")})
+
+    def password_change_done(self, request: HttpRequest) -> HttpResponse:
+        messages.success(request, _("Your password was changed."))
+        return redirect("admin:index")
+
+    def route(self, route: str, name: str) -> Callable[[View], View]:
+        """Mount a view for any logged-in user, outside every merchant."""
+
+        def mount(view: View) -> View:
+            self.routes.append(path(route, self.admin_view(view), name=name))
+            return view
+
+        return mount
+
+    def page(
+        self, route: str, name: str, right: Right, *, post: Right | None = None, in_transaction: bool = True
+    ) -> Callable[[View], View]:
+        """Mount a merchant's page. A POST also needs the right `post`.
+
+        A page that waits for a model passes `in_transaction=False`, and opens the merchant itself.
+        """
+
+        def mount(view: View) -> View:
+            @wraps(view)
+            def scoped(request: PageRequest, **arguments: Any) -> HttpResponse:
+                actor = find_actor(request)
+                if actor is None:
+                    return (
+                        redirect("admin:switch") if request.method == "GET" else errors.outdated_form(request)
+                    )
+                request.actor = actor
+                actor.require(right | post if post and request.method == "POST" else right)
+                try:
+                    response = None if in_transaction else view(request, **arguments)
+                    with inside(actor.merchant):
+                        response = response or view(request, **arguments)
+                        return response.render() if isinstance(response, TemplateResponse) else response
+                except Refusal as refusal:
+                    return errors.respond(request, refusal.status, refusal.code, str(refusal))
+
+            self.route(route, name)(scoped)
+            return view
+
+        return mount
+
+    def button(self, route: str, name: str, right: Right) -> Callable[[View], View]:
+        """Mount a POST with no page of its own."""
+        return lambda view: self.page(route, name, right)(require_POST(view))
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        context = super().each_context(request)
+        actor: Actor | None = getattr(request, "actor", None)
+        if actor:
+            items = [item for item in sorted(self.menu, key=lambda item: item.order) if actor.can(item.right)]
+            items = [item for item in items if actor.merchant.is_chain or not item.for_chains]
+            # The template calls the counts, once it is inside the merchant.
+            menu = [{"item": i, "url": reverse(i.route), "count": i.count and cache(i.count)} for i in items]
+            here = max(
+                (str(m["url"]) for m in menu if request.path.startswith(str(m["url"]))), key=len, default=""
+            )
+            context |= {
+                "actor": actor,
+                "shops_in_view": Shop.objects.filter(pk__in=actor.merchant.limited_to).order_by("code"),
+                "can": {str(right.name).lower(): actor.can(right) for right in Right},
+                "menu": [entry | {"active": entry["url"] == here} for entry in menu],
+            }
+        if isinstance(user := request.user, User):
+            context["can_switch"] = user.is_operator or user.memberships.count() > 1
+        return context
+
+
+site = ShopSite()
+
+
+def show(
+    request: HttpRequest, template: str, title: object, *, status: int = 200, **context: Any
+) -> HttpResponse:
+    request.current_app = site.name
+    return TemplateResponse(
+        request, template, site.each_context(request) | context | {"title": title}, status=status
+    )
+
+
+def require_operator(request: PageRequest) -> None:
+    if not request.user.is_operator:
+        raise PermissionDenied(_("Only the operator of this service may do this."))

@@ -1,0 +1,38 @@
+import secrets
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.models import Deed, Shop
+from support.alerts.events import queue
+from support.models import AlertChannel, Service
+
+MAX_CHANNELS = 10
+
+
+@transaction.atomic
+def add_channel(
+    service: Service, url: str, secret: str, shop: Shop | None = None, *, by: Actor
+) -> AlertChannel:
+    by.require(Right.OWN)
+    if AlertChannel.objects.filter(shop=shop).count() >= MAX_CHANNELS:
+        raise Refusal(_("Keep to %d alert addresses.") % MAX_CHANNELS)
+    by.log(Deed.ALERT_ADDED, service.label)
+    if service == Service.WEBHOOK:
+        secret = secret or secrets.token_urlsafe(24)
+    return AlertChannel.objects.create(service=service, url=url, secret=secret, shop=shop)
+
+
+@transaction.atomic
+def remove_channel(channel: AlertChannel, *, by: Actor) -> None:
+    by.require(Right.OWN)
+    by.log(Deed.ALERT_REMOVED, channel.get_service_display())
+    channel.delete()
+
+
+@transaction.atomic
+def send_test(channel: AlertChannel, *, by: Actor) -> None:
+    by.require(Right.OWN)
+    queue([channel], _("This is a test. Alerts from ShopKB will arrive here."))

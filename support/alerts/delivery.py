@@ -1,0 +1,82 @@
+"""Sends what is due on one channel. At least once: a crash just after sending sends it again."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from knowledge.concurrency.shares import ShareTaken, ThreadShare
+from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.models import Merchant
+from knowledge.tenants.scope import inside
+from knowledge.web.fields import printable
+from knowledge.web.throttling import seconds_to_wait
+from support.alerts import outbound, wire
+from support.models import AlertChannel, Delivery, Service
+
+RETRY_SECONDS = (15, 60, 300, 900, 3600, 10_800)
+LEASE = timedelta(minutes=1)
+# Half of a robot's twenty a minute, since two of our minutes can meet within one of its.
+ROBOT_MESSAGES = 10
+PATIENCE_SECONDS = 0.2  # Long enough for the last sender on a channel to finish, if it has nothing left.
+
+channel_threads = ThreadShare(total=settings.ALERT_THREADS, each=1)
+merchant_threads = ThreadShare(total=settings.ALERT_THREADS, each=settings.ALERT_THREADS // 4)
+# However many addresses are down, the ones that work keep half of the threads.
+failing_threads = ThreadShare(total=settings.ALERT_THREADS // 2, each=2)
+
+
+def deliver_due(merchant: Merchant, channel_id: int) -> None:
+    """Send what is due on a channel, within its shares of the threads. The sweep comes back for the rest."""
+    with suppress(ShareTaken), channel_threads.slot(channel_id, PATIENCE_SECONDS):
+        with inside(merchant):
+            tried = Delivery.objects.filter(channel=channel_id, attempts__gt=0).order_by("-pk")
+            is_failing = bool(tried.values_list("error", flat=True).first())
+        with (failing_threads if is_failing else merchant_threads).slot(merchant.pk):
+            _send_all_due(merchant, channel_id)
+
+
+def _send_all_due(merchant: Merchant, channel_id: int) -> None:
+    while True:
+        with inside(merchant):
+            due = Delivery.objects.filter(channel=channel_id, due_at__lte=timezone.now()).order_by("pk")
+            deliveries = list(
+                due.select_related("event").select_for_update(of=["self"], skip_locked=True)[:50]
+            )
+            if not deliveries:
+                return
+            channel = AlertChannel.objects.get(pk=channel_id)
+            deliveries = wire.batch(channel, deliveries)
+            taken = Delivery.objects.filter(pk__in=[delivery.pk for delivery in deliveries])
+            taken.update(due_at=timezone.now() + LEASE)
+        if channel.service != Service.WEBHOOK and (
+            wait := seconds_to_wait(f"alert:{channel_id}", ROBOT_MESSAGES)
+        ):
+            with inside(merchant):
+                taken.update(due_at=timezone.now() + timedelta(seconds=wait))
+            return
+        error = _send(channel, deliveries)
+        with inside(merchant):
+            for delivery in deliveries:
+                _record(delivery, error)
+        if error:
+            return
+
+
+def _send(channel: AlertChannel, deliveries: list[Delivery]) -> str:
+    try:
+        answer = outbound.post(channel.url, wire.request_for(channel, deliveries, timezone.now().timestamp()))
+    except Refusal as refusal:
+        return str(refusal)
+    return printable(wire.complaint(channel, answer))
+
+
+def _record(delivery: Delivery, error: str) -> None:
+    now, attempts = timezone.now(), delivery.attempts
+    retry = (
+        now + timedelta(seconds=RETRY_SECONDS[attempts]) if error and attempts < len(RETRY_SECONDS) else None
+    )
+    Delivery.objects.filter(pk=delivery.pk).update(
+        attempts=attempts + 1, error=error, due_at=retry, sent_at=None if error else now
+    )

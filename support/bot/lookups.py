@@ -1,0 +1,98 @@
+"""Retrieval for another product's bot, which writes the reply itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from knowledge.models import Article, OnMatch
+from knowledge.search import OFFER_FROM, Found, Knowledge, Questions, knowledge_of, search
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.scope import inside
+from knowledge.tenants.shops import find_shop
+from support import triage
+from support.bot import smalltalk
+from support.bot.messages import Message, cite, receive
+from support.models import Action, Channel, Conversation, Gap, Outcome, Turn
+
+Metadata = dict[str, object]
+
+
+@dataclass(frozen=True)
+class Record:
+    content: str
+    score: float
+    title: str
+    metadata: Metadata
+
+
+def metadata_of(article: Article, knowledge: Knowledge) -> Metadata:
+    category = knowledge.categories.get(article.category_id or 0)
+    fields = {name: getattr(article, name) for name in ("id", "key", "title", "version", "tags")}
+    return fields | {
+        "category": category.name if category else "",
+        "updated_at": article.updated_at.isoformat(),
+    }
+
+
+def look_up(
+    query: str, shop_code: str, top_k: int, threshold: float, wanted: Callable[[Metadata], bool], *, by: Actor
+) -> list[Record]:
+    """Call it outside any transaction. A risky message opens a ticket, and gets only the hand-off text."""
+    by.require(Right.ASK)
+    if not triage.assess(query, by.merchant.risk_words):
+        questions = Questions.prepared(by.merchant, [query])
+        with inside(by.merchant):
+            shop, knowledge = find_shop(by.merchant, shop_code), knowledge_of(by.merchant)
+            if by.merchant.paused or smalltalk.kind_of(query):
+                return []
+            found = search(questions[query], shop, knowledge, top_k=50)
+            if not (found.answer and found.answer.article.on_match != OnMatch.ANSWER):
+                offered = (
+                    []
+                    if found.withheld
+                    else [r for r in found.results if r.confidence >= max(threshold, OFFER_FROM)]
+                )
+                results = [r for r in offered if wanted(metadata_of(r.article, knowledge))][:top_k]
+                now = timezone.now()
+                conversation = Conversation(
+                    shop=shop, channel=Channel.RETRIEVAL, is_test=by.is_test, started_at=now, ends_at=now
+                )
+                _record(conversation, query, found, [result.article for result in results], knowledge)
+                return [
+                    Record(
+                        knowledge.served_text(r.article, shop),
+                        r.confidence,
+                        r.article.title,
+                        metadata_of(r.article, knowledge),
+                    )
+                    for r in results
+                ]
+    response = receive(Message(query, shop=shop_code, channel=Channel.RETRIEVAL), by=by)
+    return [Record(response["reply"], 1, "转人工", {"handoff": response["handoff"]})]
+
+
+def _record(
+    conversation: Conversation, query: str, found: Found, articles: list[Article], knowledge: Knowledge
+) -> None:
+    conversation.business_date = conversation.shop.clock.date_of(conversation.started_at)
+    conversation.save()
+    turn = Turn.objects.create(
+        conversation=conversation,
+        text=query,
+        question=query,
+        action=Action.ANSWER if articles else Action.FALLBACK,
+        outcome=Outcome.ANSWERED if articles else Outcome.FALLBACK,
+        gap="" if found.answer else Gap.OPEN,
+        cause="" if articles else found.cause,
+        response={
+            "reply": "",
+            "options": [],
+            "citations": [{"id": a.pk, "title": a.title} for a in articles],
+        },
+    )
+    cite(
+        turn,
+        articles,
+        {a.pk: own.version for a in articles if (own := knowledge.override_of(a, conversation.shop))},
+    )

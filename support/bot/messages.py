@@ -1,0 +1,205 @@
+"""A customer's message: find its conversation, reply, and record the turn exactly once."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from knowledge import telemetry
+from knowledge.models import Article, Usage
+from knowledge.search import Question, Questions
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.exceptions import Conflict
+from knowledge.tenants.locks import take_turns
+from knowledge.tenants.models import Shop, digest
+from knowledge.tenants.scope import inside
+from knowledge.tenants.shops import find_shop
+from knowledge.text.normalise import bare
+from support.bot import llm_replies
+from support.bot.memory import recall
+from support.bot.replies import Advice, Composer, Reply, prepare
+from support.desk.tickets import note_message
+from support.models import IDLE, Channel, Citation, Conversation, Gap, Ticket, Turn, ongoing
+
+# A question again after this long means that the answer did not help; sooner, it is one message in pieces.
+REPEAT_FROM, REPEAT_UNTIL = timedelta(seconds=10), timedelta(hours=24)
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    conversation_id: str = ""
+    message_id: str = ""
+    customer_id: str = ""
+    shop: str = ""
+    choice: int | None = None
+    channel: Channel = Channel.API
+    at: datetime | None = None  # For sample traffic; otherwise now.
+
+
+def receive(message: Message, *, by: Actor) -> dict[str, Any]:
+    """Returns the response of POST /api/v1/answer. Call it outside any transaction."""
+    by.require(Right.ASK)
+    questions = prepare(by.merchant, message.text)
+    advice = _advice(message, questions, by)
+    with inside(by.merchant):
+        shop = find_shop(by.merchant, message.shop)
+        conversation = _ongoing_conversation(message, shop, by)
+        if earlier := _first_delivery(message, conversation):
+            return earlier.response
+        now = message.at or timezone.now()
+        recent, ticket, past = recall(conversation, by.merchant)
+        reply = Composer(shop, questions, advice=advice).reply(message.text, past, message.choice)
+
+        conversation.customer = conversation.customer or message.customer_id
+        if conversation.ends_at:
+            conversation.ends_at = now + IDLE
+        conversation.save()
+        if ticket or reply.reason:
+            ticket = note_message(ticket or Ticket(conversation=conversation), message.text, reply)
+        turn = _turn(message, conversation, reply, questions[message.text], now)
+        if reply.settles_clarification:
+            # A clarification and its choice are one question, counted where it ended.
+            clarification = recent[0]
+            turn.question = clarification.question
+            Turn.objects.filter(pk=clarification.pk).update(outcome="", gap="")
+            turn.gap = Gap.CHOSEN if reply.cited else Gap.OPEN
+        turn.response = _response(turn, reply, ticket if reply.reason else None, questions.degraded)
+        if turn.subject and (recent or conversation.customer):
+            _mark_repeated(turn, now)
+        turn.save()
+        cite(turn, reply.cited, reply.override_versions)
+    if not (by.is_test or message.channel == Channel.SAMPLE):
+        telemetry.count("shopkb_turns_total", action=turn.action)
+    return turn.response
+
+
+def _advice(message: Message, questions: Questions, by: Actor) -> Advice | None:
+    """Drafts the reply once without a model, so that the model is waited for outside any transaction."""
+    if not llm_replies.is_on(by.merchant) or message.channel == Channel.RETRIEVAL:
+        return None
+    with inside(by.merchant):
+        shop = find_shop(by.merchant, message.shop)
+        conversation = _ongoing_conversation(message, shop, by)
+        if _first_delivery(message, conversation):
+            return None
+        composer = Composer(shop, questions)
+        draft = composer.reply(message.text, recall(conversation, by.merchant).past, message.choice)
+        brief = llm_replies.brief_for(message.text, draft, composer)
+    return llm_replies.advise(brief, by.merchant, questions.degraded) if brief else None
+
+
+def _ongoing_conversation(message: Message, shop: Shop, by: Actor) -> Conversation:
+    """Locked until the transaction ends; unsaved when it is new."""
+    identity = {
+        "shop": shop,
+        "channel": message.channel,
+        "is_test": by.is_test,
+        "reference": message.conversation_id,
+    }
+    if name := message.conversation_id or message.message_id:
+        # There may be no row to lock yet, and a retry must wait for the first delivery.
+        take_turns(f"message {name}", shop.pk)
+    now = message.at or timezone.now()
+    if message.conversation_id:
+        # The row lock is what staff at the desk take.
+        found = Conversation.objects.select_for_update(no_key=True).filter(ongoing(now), **identity).last()
+        if found:
+            found.shop = shop
+            return found
+    return Conversation(**identity, business_date=shop.clock.date_of(now), started_at=now, ends_at=now + IDLE)
+
+
+def _retry_key(message: Message, conversation: Conversation) -> str:
+    scope = (
+        conversation.pk
+        if message.conversation_id
+        else f"{conversation.shop_id} {conversation.is_test} {conversation.channel}"
+    )
+    return digest(f"{scope}/{message.message_id}") if message.message_id and scope else ""
+
+
+def _request_digest(message: Message) -> str:
+    return digest(f"{message.choice}/{message.text}") if message.message_id else ""
+
+
+def _first_delivery(message: Message, conversation: Conversation) -> Turn | None:
+    key = _retry_key(message, conversation)
+    earlier = Turn.objects.exclude(retry_key="").filter(retry_key=key).first() if key else None
+    if earlier and earlier.request_digest != _request_digest(message):
+        raise Conflict(_("This message_id was already used for another text."))
+    return earlier
+
+
+def _turn(
+    message: Message, conversation: Conversation, reply: Reply, question: Question, now: datetime
+) -> Turn:
+    subject = ""
+    if reply.outcome and not reply.follows_up:
+        subject = f"article {reply.cited[0].pk}" if reply.cited else digest(bare(question.essence))
+    return Turn(
+        conversation=conversation,
+        at=now,
+        text=message.text,
+        action=reply.action,
+        outcome=reply.outcome or "",
+        cause=reply.cause,
+        gap=Gap.OPEN if reply.outcome and not (reply.cited or reply.reason) else "",
+        reason=reply.reason or "",
+        question=message.text if reply.outcome else "",
+        subject=subject,
+        intent=reply.intent,
+        facts=reply.facts,
+        fact_versions=reply.fact_versions,
+        notices=[
+            {"id": notice.pk, "version": notice.version, "text": notice.text} for notice in reply.notices
+        ],
+        retry_key=_retry_key(message, conversation),
+        request_digest=_request_digest(message),
+    )
+
+
+def _response(turn: Turn, reply: Reply, ticket: Ticket | None, degraded: list[str]) -> dict[str, Any]:
+    return {
+        "turn_id": str(turn.public_id),
+        "action": reply.action.value,
+        "reply": reply.text,
+        "confidence": reply.confidence,
+        "citations": [
+            {"id": a.pk, "key": a.key, "title": a.title, "version": a.version} for a in reply.cited
+        ],
+        "cited_article_ids": [article.pk for article in reply.cited],
+        "options": [{"id": a.pk, "key": a.key, "title": a.title} for a in reply.options],
+        "handoff": ticket.handoff if ticket else None,
+        "intent": reply.intent.name if reply.intent else None,
+        "degraded": degraded,
+    }
+
+
+def _mark_repeated(turn: Turn, now: datetime) -> None:
+    conversation = turn.conversation
+    same_person = Q(pk=conversation.pk)
+    if conversation.customer:
+        same_person |= Q(shop=conversation.shop_id, customer=conversation.customer) & ~Q(customer="")
+    Conversation.objects.filter(
+        same_person,
+        is_test=conversation.is_test,
+        repeated=False,
+        turns__subject=turn.subject,
+        turns__at__range=(now - REPEAT_UNTIL, now - REPEAT_FROM),
+    ).update(repeated=True, counted=False)
+
+
+def cite(turn: Turn, articles: list[Article], override_versions: dict[int, int]) -> None:
+    if articles:
+        Citation.objects.bulk_create(
+            Citation(
+                turn=turn, article_id=a.pk, version=a.version, override_version=override_versions.get(a.pk)
+            )
+            for a in articles
+        )
+        if not turn.conversation.is_test:
+            Usage.objects.filter(article__in=[article.pk for article in articles]).update(hits=F("hits") + 1)

@@ -1,0 +1,62 @@
+"""Erases what customers wrote. Outcomes and counts stay, so no figure moves."""
+
+from django.db import transaction
+from django.db.models import F, Func, JSONField, Q, QuerySet, Value
+
+from drafts.models import Draft, Fate
+from knowledge.models import Job
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.models import Deed
+from support.desk import harvests
+from support.models import Conversation, Delivery, Event, Feedback, StaffMessage, Ticket, Turn
+
+
+@transaction.atomic
+def erase_customer(customer_id: str, *, by: Actor) -> int:
+    """By the caller's id for the customer, or for a conversation that named none. Returns how many conversations."""
+    theirs = Q(customer=customer_id) | Q(customer="", reference=customer_id)
+    return erase_on_request(
+        Conversation.objects.filter(theirs) if customer_id else Conversation.objects.none(), by=by
+    )
+
+
+@transaction.atomic
+def erase_on_request(conversations: QuerySet[Conversation], *, by: Actor) -> int:
+    by.require(Right.ERASE)
+    if count := erase(conversations):
+        by.log(Deed.ERASED)
+    return count
+
+
+def _overwritten(field: str, values: dict[str, str]) -> Func:
+    return Func(
+        F(field),
+        Value(values, JSONField()),
+        template="%(expressions)s",
+        arg_joiner=" || ",
+        output_field=JSONField(),
+    )
+
+
+@transaction.atomic
+def erase(conversations: QuerySet[Conversation]) -> int:
+    ids = list(conversations.select_for_update(no_key=True).values_list("pk", flat=True))
+    # A reply may quote the customer, as in "至于…" or an order number.
+    Turn.objects.filter(conversation__in=ids).update(
+        text="",
+        question="",
+        subject="",
+        retry_key="",
+        request_digest="",
+        response=_overwritten("response", {"reply": ""}),
+    )
+    Feedback.objects.filter(turn__conversation__in=ids).update(reason="")
+    Ticket.objects.filter(conversation__in=ids).update(triggers=[], order_number="", note="")
+    StaffMessage.objects.filter(ticket__conversation__in=ids).update(text="")
+    Delivery.objects.filter(event__ticket__conversation__in=ids).delete()
+    Job.objects.filter(kind=harvests.KIND, subject__in=map(str, ids)).delete()
+    # A reviewed draft has become the shop's own words; the others still quote the customer.
+    Draft.objects.filter(conversation_id__in=ids, change=None).exclude(fate=Fate.FILED).delete()
+    blank = dict.fromkeys(("text", "conversation_id", "customer_id"), "")
+    Event.objects.filter(ticket__conversation__in=ids).update(data=_overwritten("data", blank))
+    return Conversation.objects.filter(pk__in=ids).update(reference="", customer="", erased=True)

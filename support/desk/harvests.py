@@ -1,0 +1,84 @@
+"""Chats become drafts, in the background."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from drafts.intake import actions, chats
+from drafts.models import Draft, Fate
+from knowledge.changes.publication import Progress
+from knowledge.jobs import runner
+from knowledge.models import Job
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.scope import inside
+from support.bot import smalltalk
+from support.desk.transcript import transcript
+from support.models import Conversation, Reason, StaffMessage
+
+KIND = "harvest"
+_FOR_A_PERSON = re.compile(r"(?<!\w)\w{0,5}(?:人工|真人|客服|老板|店长)\w{0,4}(?!\w)\W*")
+
+
+@dataclass(frozen=True)
+class Harvest:
+    conversation: Conversation
+    job: Job | None
+    drafts: QuerySet[Draft]
+    is_possible: bool
+
+
+def harvest_of(conversation: Conversation) -> Harvest:
+    job = Job.objects.filter(kind=KIND, subject=str(conversation.pk)).order_by("pk").last()
+    drafts = Draft.objects.filter(conversation_id=conversation.pk).exclude(fate=Fate.REPLACED).order_by("pk")
+    return Harvest(
+        conversation, job, drafts, any(line.speaker != "customer" for line in _lines(conversation))
+    )
+
+
+@transaction.atomic
+def promote(conversation: Conversation, *, by: Actor) -> Job:
+    by.require(Right.SERVE if by.can(Right.SERVE) else Right.EDIT)
+    return runner.start(KIND, str(conversation.pk), by=by, shop=conversation.shop)
+
+
+def _lines(conversation: Conversation) -> list[chats.Line]:
+    lines = []
+    for item in transcript(Conversation.objects.filter(pk=conversation.pk), with_notes=True):
+        if isinstance(item, StaffMessage):
+            lines.append(chats.Line("note" if item.is_note else "staff", item.text))
+        elif not (smalltalk.kind_of(item.text) or smalltalk.is_waiting(item.text)):
+            text = _FOR_A_PERSON.sub("", item.text) if item.reason == Reason.REQUESTED else item.text
+            lines.append(chats.Line("customer", text))
+    lines += [chats.Line("note", note) for note in conversation.tickets.values_list("note", flat=True)]
+    return [line for line in lines if line.text]
+
+
+def work(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
+    by.require(Right.SERVE if by.can(Right.SERVE) else Right.EDIT)
+    # An agent may not write drafts by hand, but the chats that an agent closes become drafts.
+    drafter = replace(by, rights=by.rights | Right.EDIT)
+    with inside(by.merchant):
+        conversation = Conversation.objects.get(pk=int(job.subject))
+        lines = _lines(conversation)
+    found = chats.harvest(lines, by.merchant)
+    progress(1, 2)
+    with inside(by.merchant):
+        # The lock orders this with another run, and with an erasure.
+        if Conversation.objects.select_for_update(no_key=True).get(pk=conversation.pk).erased:
+            return {}
+        earlier = Draft.objects.filter(conversation_id=conversation.pk)
+        earlier.filter(fate=Fate.PENDING).update(fate=Fate.REPLACED)
+        reviewed = set(earlier.exclude(fate=Fate.REPLACED).values_list("title", "content"))
+        source = _("Chat of %s") % f"{timezone.localtime(conversation.started_at):%Y-%m-%d %H:%M}"
+        materials = [
+            replace(material, source=source, shop_id=conversation.shop_id, conversation_id=conversation.pk)
+            for material in found.materials
+            if (material.title, material.content) not in reviewed
+        ]
+        drafts, _duplicates = actions.create_many(materials, by=drafter)
+    return {"drafts": [draft.pk for draft in drafts], "one_offs": found.one_offs}

@@ -1,0 +1,168 @@
+"""Hand-offs. A conversation has one open ticket at most, and does not end while it has one."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.exceptions import Conflict, Refusal
+from knowledge.tenants.models import Membership
+from support.alerts.events import announce
+from support.bot import smalltalk
+from support.bot.replies import Reply
+from support.desk.harvests import promote
+from support.models import (
+    IDLE,
+    RISK_REASONS,
+    Action,
+    Conversation,
+    Ending,
+    Gap,
+    Happening,
+    Priority,
+    Reason,
+    StaffMessage,
+    Ticket,
+)
+
+MAX_TRIGGERS = 20
+ESCALATE_AFTER = timedelta(minutes=5)
+# Each reminder waits twice as long as the ticket already has, and they stop after this.
+ESCALATE_FOR = timedelta(hours=24)
+LAPSE_AFTER = timedelta(hours=24)
+
+
+def priority_of(reason: Reason) -> Priority:
+    if reason == Reason.EMERGENCY:
+        return Priority.URGENT
+    return Priority.HIGH if reason in RISK_REASONS else Priority.NORMAL
+
+
+def note_message(ticket: Ticket, text: str, reply: Reply) -> Ticket:
+    """Open the ticket, or bring it up to date with a message. The caller has locked the conversation."""
+    is_new, reason = ticket.pk is None, reply.reason
+    is_graver = reason and (is_new or Reason.values.index(reason) < Reason.values.index(ticket.reason))
+    ticket.active_at = timezone.now()
+    if reason and is_graver:
+        ticket.reason, ticket.priority = reason, priority_of(reason)
+        ticket.escalate_at = ticket.active_at + ESCALATE_AFTER if ticket.is_safety else None
+    if reply.trigger and reply.trigger not in ticket.triggers:
+        ticket.triggers = [*ticket.triggers, reply.trigger][:MAX_TRIGGERS]
+    ticket.order_number = reply.order_number or ticket.order_number
+    ticket.save()
+    if is_new:
+        ticket.conversation.ends_at = None
+        ticket.conversation.save(update_fields=["ends_at"])
+    if is_graver:
+        announce(Happening.OPENED if is_new else Happening.RAISED, ticket, text)
+    return ticket
+
+
+def _lock(ticket: Ticket) -> None:
+    conversation = Conversation.objects.select_for_update(no_key=True).get(pk=ticket.conversation_id)
+    ticket.refresh_from_db()
+    ticket.conversation = conversation
+
+
+def _take(ticket: Ticket, by: Actor, *, from_anyone: bool = False) -> None:
+    by.require(Right.SERVE)
+    _lock(ticket)
+    if ticket.closed_at:
+        raise Conflict(_("This case is already closed."))
+    holder = ticket.claimed_by
+    if (
+        holder
+        and holder != by.user
+        and not from_anyone
+        and Membership.objects.filter(merchant=by.merchant, user=holder)
+    ):
+        raise Conflict(_("%s is already looking after this customer.") % holder)
+
+
+@transaction.atomic
+def claim(ticket: Ticket, *, by: Actor, take_over: bool = False) -> None:
+    """From now on the bot is silent."""
+    _take(ticket, by, from_anyone=take_over)
+    if ticket.claimed_by != by.user:
+        ticket.claimed_by, ticket.active_at = by.user, timezone.now()
+        ticket.save()
+        announce(Happening.CLAIMED, ticket)
+
+
+@transaction.atomic
+def write(ticket: Ticket, text: str, *, by: Actor, is_note: bool = False) -> None:
+    """Replying claims the ticket; anyone may add a note."""
+    by.require(Right.SERVE)
+    if not text:
+        raise Refusal(_("Write something first."))
+    if not is_note:
+        claim(ticket, by=by)
+    message = StaffMessage.objects.create(ticket=ticket, author=by.name, text=text, is_note=is_note)
+    if not is_note:
+        ticket.first_reply_at, ticket.active_at = ticket.first_reply_at or message.at, message.at
+        ticket.save()
+        ticket.conversation.save(update_fields=["counted"])
+        _note_gap(ticket)
+        announce(Happening.REPLIED, ticket, text)
+
+
+def _note_gap(ticket: Ticket) -> None:
+    """What a person had to answer is a gap, unless it was about one order or a risk."""
+    asked = ticket.conversation.turns.order_by("pk").last()
+    is_general = ticket.reason in (Reason.REQUESTED, Reason.UNANSWERED)
+    if asked and is_general and asked.action == Action.SILENT and not smalltalk.kind_of(asked.text):
+        asked.question, asked.gap = asked.text, Gap.OPEN
+        asked.save(update_fields=["question", "gap"])
+
+
+@transaction.atomic
+def close_ticket(ticket: Ticket, ending: Ending, note: str, *, by: Actor) -> None:
+    """Hands the conversation back to the bot."""
+    _take(ticket, by, from_anyone=by.can(Right.APPROVE))
+    if ticket.is_safety and not note:
+        raise Refusal(_("A safety case needs a note on what was done."))
+    _close(ticket, ending, note, by.name)
+    if not ticket.conversation.is_test and (note or ticket.messages.exists()):
+        promote(ticket.conversation, by=by)
+
+
+def _close(ticket: Ticket, ending: Ending, note: str = "", name: str = "") -> None:
+    ticket.closed_at, ticket.closed_by, ticket.ending, ticket.note = timezone.now(), name, ending, note
+    ticket.save()
+    ticket.conversation.ends_at = timezone.now() + IDLE
+    ticket.conversation.save(update_fields=["ends_at"])
+    announce(Happening.CLOSED, ticket)
+
+
+@transaction.atomic
+def end_conversation(conversation: Conversation, *, by: Actor) -> None:
+    by.require(Right.ASK)
+    conversation.refresh_from_db(from_queryset=Conversation.objects.select_for_update(no_key=True))
+    if ticket := conversation.tickets.filter(closed_at=None).first():
+        if ticket.reason in RISK_REASONS:
+            raise Conflict(
+                _("This conversation has a safety or complaint case, which only a person can close.")
+            )
+        _close(ticket, Ending.LAPSED, name=by.name)
+    conversation.ends_at = min(timezone.now(), conversation.ends_at or timezone.now())
+    conversation.save(update_fields=["ends_at"])
+
+
+@transaction.atomic
+def tend(ticket: Ticket) -> None:
+    """What time does to an open ticket: an unclaimed safety one is brought up again, an idle ordinary one lapses."""
+    _lock(ticket)
+    now = timezone.now()
+    if ticket.closed_at:
+        return
+    if ticket.escalate_at and ticket.escalate_at <= now and not ticket.claimed_by_id:
+        waited = now - ticket.opened_at
+        ticket.escalate_at = now + 2 * waited if waited < ESCALATE_FOR else None
+        ticket.save()
+        announce(Happening.ESCALATED, ticket, "、".join(ticket.triggers))
+    elif ticket.active_at <= now - LAPSE_AFTER and (
+        ticket.reason not in RISK_REASONS or ticket.conversation.is_test
+    ):
+        _close(ticket, Ending.LAPSED)

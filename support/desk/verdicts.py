@@ -1,0 +1,27 @@
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.exceptions import Conflict
+from support.bot.replies import Reply
+from support.desk.tickets import note_message
+from support.models import Action, Conversation, Gap, Outcome, Reason, Ticket, Verdict
+
+
+@transaction.atomic
+def judge(conversation: Conversation, verdict: Verdict, *, by: Actor) -> None:
+    """A failed conversation's answers become gaps, and a missed risk opens a ticket after all."""
+    by.require(Right.SERVE)
+    conversation.refresh_from_db(from_queryset=Conversation.objects.select_for_update(no_key=True))
+    if conversation.ends_at is None or conversation.ends_at > timezone.now():
+        raise Conflict(_("This conversation has not ended yet."))
+    conversation.verdict, conversation.judged_by = verdict, by.name
+    conversation.save()
+    if verdict == Verdict.FAILED:
+        conversation.turns.filter(outcome=Outcome.ANSWERED).update(gap=Gap.WRONG)
+    elif verdict == Verdict.MISSED_RISK:
+        words = " ".join(conversation.turns.order_by("pk").values_list("text", flat=True))
+        note_message(
+            Ticket(conversation=conversation), words, Reply(Action.HANDOFF, "", reason=Reason.FOOD_SAFETY)
+        )

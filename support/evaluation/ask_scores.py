@@ -1,0 +1,106 @@
+"""Scores `ask` on documents.jsonl and queries.jsonl, in both modes."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+from rest_framework import serializers
+
+from knowledge.ask import MODES, Answer, Asked, ask
+from knowledge.documents.collection_sync import sync
+from knowledge.files import sources
+from knowledge.models import Collection, Passage
+from knowledge.search import Questions
+from knowledge.tenants.actors import Actor
+from knowledge.tenants.exceptions import Refusal
+from knowledge.web.fields import Text
+from support.evaluation.answer_scores import share
+from support.evaluation.labelled import LabelledSet, never_committed, read_lines
+
+LONGEST_ANSWER = 300
+
+
+class DocumentLine(serializers.Serializer):
+    path = Text()
+    text = Text()
+
+
+class QuestionLine(serializers.Serializer):
+    query = Text()
+    expect = serializers.ListField(child=Text())
+    answers = serializers.ListField(child=Text(), default=list)
+
+
+@dataclass(frozen=True)
+class Trial:
+    line: dict[str, Any]
+    answer: Answer
+    seconds: float
+
+    @property
+    def is_first(self) -> bool:
+        return any(evidence.file_path in self.line["expect"] for evidence in self.answer.nearest[:1])
+
+    @property
+    def holds_gold(self) -> bool:
+        text = "" if self.answer.abstained else self.answer.answer
+        return len(text) <= LONGEST_ANSWER and any(gold in text for gold in self.line["answers"])
+
+
+def trials(folder: Path, progress: Callable[[int, int], None]) -> Iterator[tuple[str, list[Trial]]]:
+    lines: list[dict[str, Any]] = read_lines(folder / "queries.jsonl", QuestionLine, dict)
+    documents: list[dict[str, str]] = read_lines(folder / "documents.jsonl", DocumentLine, dict)
+    files = [sources.held(document["path"], document["text"].encode()) for document in documents]
+
+    def load(operator: Actor) -> None:
+        report = sync(Collection.objects.create(name="set"), files, by=operator, mirror=True)
+        if report.added < len(files):
+            raise Refusal("Each path in documents.jsonl must be its own, and end in .md, .txt or .html.")
+
+    install = None
+    if settings.EMBEDDING_MODEL:
+        # A first pass learns the passages, so that no model is called in a transaction.
+        with never_committed(LabelledSet([], [])) as shop:
+            load(Actor.operator(shop.merchant))
+            passages = list(Passage.objects.all())
+        install = import_string("knowledge.vectors.offline.prepare")(
+            [], [line["query"] for line in lines], passages
+        )
+    with never_committed(LabelledSet([], [])) as shop:
+        load(operator := Actor.operator(shop.merchant))
+        questions = install(shop.merchant) if install else Questions()
+        for mode in MODES:
+            found = []
+            for line in lines:
+                started = time.perf_counter()
+                answer = ask(Asked(line["query"], mode), by=operator, questions=questions)
+                found.append(Trial(line, answer, time.perf_counter() - started))
+            progress(len(found) * (list(MODES).index(mode) + 1), len(lines) * len(MODES))
+            yield mode, found
+
+
+def measures(found: list[Trial]) -> dict[str, Any]:
+    answerable = [trial for trial in found if trial.line["expect"]]
+    return {
+        "queries": len(found),
+        "answerable": len(answerable),
+        "top1": share(trial.is_first for trial in answerable),
+        "answer_within_300": share(trial.holds_gold for trial in answerable),
+        "declined_unanswerable": share(trial.answer.abstained for trial in found if not trial.line["expect"]),
+        "declined_answerable": share(trial.answer.abstained for trial in answerable),
+        "latency_median_ms": round(1000 * statistics.median(trial.seconds for trial in found), 1),
+    }
+
+
+def misses(found: list[Trial]) -> list[dict[str, Any]]:
+    return [
+        trial.line
+        | {"answer": trial.answer.answer, "found": [str(evidence) for evidence in trial.answer.nearest[:3]]}
+        for trial in found
+        if not (trial.holds_gold if trial.line["expect"] else trial.answer.abstained)
+    ]

@@ -1,0 +1,126 @@
+"""The queue of customers who need a person."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.models import Article
+from knowledge.search import knowledge_of
+from knowledge.tenants.actors import Right
+from knowledge.web.forms import Paragraph, posted, refusals_shown_on
+from knowledge.web.lists import CardList, Chips, card_list
+from knowledge.web.site import MenuItem, PageRequest, show, site
+from support.desk import tickets
+from support.desk.erasure import erase_on_request
+from support.desk.harvests import harvest_of, promote
+from support.desk.transcript import transcript
+from support.models import Citation, Conversation, Ending, Ticket, Turn
+
+TITLE = _("Desk")
+
+
+def live_tickets() -> QuerySet[Ticket]:
+    return Ticket.objects.filter(conversation__is_test=False)
+
+
+site.menu.append(
+    MenuItem(
+        25,
+        TITLE,
+        "support_agent",
+        "admin:tickets",
+        Right.SERVE,
+        count=lambda: live_tickets().filter(closed_at=None).count(),
+        on_tab_bar=True,
+    )
+)
+
+
+class ByState(Chips):
+    title, parameter_name, unfiltered = _("Status"), "state", _("Open")
+
+    def options(self) -> dict[str, tuple[object, Q]]:
+        return {"closed": (_("Closed"), ~self.default())}
+
+    def default(self) -> Q:
+        return Q(closed_at=None)
+
+
+@card_list(Ticket, "desk/", "tickets")
+class Queue(CardList):
+    right = Right.SERVE
+    title = TITLE
+    change_list_template = "support/tickets.html"
+    list_filter = [ByState]
+    ordering = ["-closed_at", "priority", "opened_at"]
+
+    def get_queryset(self, request: PageRequest) -> QuerySet[Ticket]:
+        latest = Turn.objects.filter(conversation=OuterRef("conversation")).order_by("-pk").values("text")[:1]
+        return (
+            live_tickets()
+            .select_related("claimed_by", "conversation__shop")
+            .annotate(last_message=Subquery(latest))
+        )
+
+
+class Work(forms.Form):
+    text = Paragraph(label=_("Your reply"), required=False, max_length=4000)
+    ending = forms.ChoiceField(label=_("How did it end?"), choices=Ending.choices[:-1], required=False)
+    note = Paragraph(label=_("What was done"), required=False, max_length=2000)
+
+
+@site.page("desk/<int:ticket_id>/", "ticket", Right.SERVE)
+def work(request: PageRequest, ticket_id: int) -> HttpResponse:
+    ticket, form = get_object_or_404(live_tickets(), pk=ticket_id), Work(posted(request))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            return _act(request, ticket, form.cleaned_data)
+        ticket.refresh_from_db()
+    conversation = Conversation.objects.filter(pk=ticket.conversation_id)
+    context: dict[str, Any] = {"ticket": ticket, "items": transcript(conversation, with_notes=True)}
+    if request.headers.get("HX-Request"):
+        return show(request, "support/transcript.html", "", **context)
+    shop, knowledge, now = ticket.conversation.shop, knowledge_of(request.actor.merchant), timezone.now()
+    cited = Citation.objects.filter(turn__conversation=ticket.conversation_id).values("article")
+    withheld = knowledge.withheld(shop, now)
+    served = [entry.article for i, entry in enumerate(knowledge.index.entries[:500]) if i not in withheld]
+    return show(
+        request,
+        "support/ticket.html",
+        ticket.get_reason_display(),
+        form=form,
+        boundaries=Article.objects.filter(pk__in=cited).exclude(boundary=""),
+        answers=[(article, knowledge.served_text(article, shop)) for article in served],
+        harvest=harvest_of(ticket.conversation),
+        is_taken=ticket.claimed_by not in (None, request.user),
+        back=reverse("admin:tickets"),
+        **context,
+    )
+
+
+def _act(request: PageRequest, ticket: Ticket, typed: dict[str, str]) -> HttpResponse:
+    actor, step = request.actor, request.POST.get("step")
+    if step in ("claim", "take_over"):
+        tickets.claim(ticket, by=actor, take_over=step == "take_over")
+    elif step in ("reply", "note"):
+        tickets.write(ticket, typed["text"], by=actor, is_note=step == "note")
+    elif step == "close":
+        tickets.close_ticket(ticket, Ending(typed["ending"] or Ending.SOLVED), typed["note"], by=actor)
+        return redirect("admin:tickets")
+    elif step == "erase":
+        conversation = ticket.conversation
+        same_customer = Q(customer=conversation.customer) & ~Q(customer="")
+        erase_on_request(Conversation.objects.filter(Q(pk=conversation.pk) | same_customer), by=actor)
+    return redirect(request.path)
+
+
+@site.button("desk/conversations/<int:conversation_pk>/save/", "harvest", Right.SERVE)
+def save_as_knowledge(request: PageRequest, conversation_pk: int) -> HttpResponse:
+    promote(get_object_or_404(Conversation, pk=conversation_pk, is_test=False), by=request.actor)
+    return redirect("admin:conversation", conversation_pk)

@@ -1,0 +1,57 @@
+"""The rehearsal panel of the editor and the approval page, and the saved questions that it replays."""
+
+from collections.abc import Sequence
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.models import Versioned
+from knowledge.search import Question, knowledge_of
+from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.shops import first_shop
+from knowledge.views import panels
+from knowledge.web.forms import whole_number
+from knowledge.web.site import PageRequest, show, site
+from support.bot import rehearsal
+from support.bot.saved_questions import forget_question, save_questions
+from support.models import SavedQuestion
+
+MOST_ROWS = 200
+
+
+def panel(rows: Sequence[Versioned], actor: Actor) -> panels.Panel:
+    result = rehearsal.rehearse(rows[:MOST_ROWS], first_shop(actor.merchant, rows[0].shop_id))
+    edited = {row.pk for row in rows}
+    # Losing its own questions is what taking an article down means; another's is an accident.
+    taken = any(
+        shift.is_loss and shift.before.article and shift.before.article.pk not in edited
+        for shift in result.shifts
+    )
+    return panels.Panel("support/rehearsal.html", result, alarming=taken)
+
+
+panels.on_proposal.append(panel)
+
+
+@site.page("try/saved/", "saved_questions", Right.VIEW, post=Right.EDIT)
+def saved_questions(request: PageRequest) -> HttpResponse:
+    if request.method == "POST":
+        if question_id := whole_number(request.POST, "forget"):
+            forget_question(question_id, by=request.actor)
+        else:
+            save_questions(request.POST.get("text", "").splitlines(), by=request.actor)
+        return redirect(request.path)
+    shop, knowledge = first_shop(request.actor.merchant), knowledge_of(request.actor.merchant)
+    saved = SavedQuestion.objects.order_by("-pk")[: rehearsal.SAVED]
+    rows = [
+        (question, rehearsal.said(Question(question.text), shop, knowledge).article) for question in saved
+    ]
+    return show(
+        request,
+        "support/saved_questions.html",
+        _("Saved test questions"),
+        rows=rows,
+        back=reverse("admin:try"),
+    )

@@ -1,0 +1,71 @@
+"""The try-it box: the real answer path, with nothing recorded."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.articles.actions import teach
+from knowledge.models import Article, Status
+from knowledge.tenants.actors import Right
+from knowledge.tenants.scope import inside
+from knowledge.tenants.shops import first_shop
+from knowledge.views.results import report
+from knowledge.web.forms import whole_number
+from knowledge.web.site import MenuItem, PageRequest, show, site
+from support.api.serializers import MAX_MESSAGE
+from support.bot import explanations, llm_replies
+from support.bot.replies import Composer, prepare
+from support.bot.saved_questions import save_questions
+from support.models import Action
+
+TITLE = _("Try it")
+site.menu.append(MenuItem(20, TITLE, "smart_toy", "admin:try", Right.VIEW, on_tab_bar=True))
+
+
+@site.page("try/", "try", Right.VIEW, in_transaction=False)
+def try_it(request: PageRequest) -> HttpResponse:
+    merchant = request.actor.merchant
+    text = (request.POST.get("text") or request.GET.get("text", "")).strip()[:MAX_MESSAGE]
+    questions = prepare(merchant, text)
+    context: dict[str, Any] = {"text": text, "degraded": questions.degraded}
+    advice = None
+    if text and llm_replies.is_on(merchant):
+        with inside(merchant):
+            composer = Composer(first_shop(merchant), questions)
+            brief = llm_replies.brief_for(text, composer.reply(text), composer)
+        advice = llm_replies.advise(brief, merchant, questions.degraded) if brief else None
+    with inside(merchant):
+        if text:
+            composer = Composer(first_shop(merchant), questions, advice=advice)
+            reply = context["reply"] = composer.reply(text)
+            context["shop"] = composer.shop
+            if reply.action != Action.SMALLTALK:
+                context |= {
+                    "why": explanations.why(reply.found, reply.reason, reply.trigger),
+                    "candidates": [
+                        (r, explanations.details(r)) for r in reply.found.results if not reply.trigger
+                    ],
+                    "teachable": request.actor.can(Right.EDIT)
+                    and not (reply.trigger or reply.found.is_verbatim),
+                    "others": Article.objects.filter(
+                        request.actor.writable, status=Status.PUBLISHED
+                    ).order_by("pk")[:500],
+                }
+        template = "support/tried.html" if text and request.headers.get("HX-Request") else "support/try.html"
+        return show(request, template, TITLE, **context)
+
+
+@site.button("try/teach/", "teach", Right.EDIT)
+def teach_question(request: PageRequest) -> HttpResponse:
+    text = request.POST.get("text", "").strip()
+    again = f"{reverse('admin:try')}?{urlencode({'text': text})}"
+    chosen = whole_number(request.POST, "article") or whole_number(request.POST, "other")
+    if not chosen:
+        return redirect(again)
+    outcome = teach(get_object_or_404(Article, pk=chosen), [text], by=request.actor)
+    save_questions([text], by=request.actor)
+    return report(request, outcome, again)
