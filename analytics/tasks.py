@@ -8,15 +8,16 @@ from django.conf import settings
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from analytics.metrics import rollup
 from analytics.metrics.rates import Period, Rate, figures, stale
 from analytics.models import Sent, ShopDay, StaleDay, Week
 from analytics.review import agenda
-from knowledge.jobs.queue import one_at_a_time
+from knowledge.jobs import one_at_a_time
 from knowledge.models import Article
 from knowledge.tenants.exceptions import Busy
 from knowledge.tenants.locks import claim
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from support.alerts.events import defuse, desk_address, queue
 from support.models import AlertChannel
 
@@ -33,9 +34,10 @@ def keep_calendar() -> None:
 
 
 def keep_calendar_of(merchant: Merchant) -> None:
-    with inside(merchant), translation.override(settings.LANGUAGE_CODE):
+    with merchant_scope(merchant), translation.override(settings.LANGUAGE_CODE):
         if claim("calendar", merchant.pk):
-            today = Period.of(merchant).last
+            rollup.update_counts(merchant)
+            today = merchant.clock.today()
             _snapshot(merchant, today)
             _close_weeks(merchant, today)
             if timezone.localtime().hour in WAKING_HOURS and AlertChannel.objects.exists():

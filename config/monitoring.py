@@ -20,7 +20,7 @@ from knowledge.web.middleware import Handler
 logger = logging.getLogger("shopkb.requests")
 
 
-def watch(get_response: Handler) -> Handler:
+def observe_requests(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         given, started = request.headers.get("X-Request-ID", ""), time.monotonic()
         request_id.set(given if re.fullmatch(r"[A-Za-z0-9-]{8,64}", given) else uuid.uuid4().hex[:16])

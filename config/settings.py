@@ -46,7 +46,7 @@ INSTALLED_APPS = [
     "support",
     "analytics",
     "unfold.apps.BasicAppConfig",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -64,7 +64,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "config.monitoring.watch",
+    "config.monitoring.observe_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "knowledge.web.middleware.choose_language",
     "django.middleware.common.CommonMiddleware",
@@ -72,7 +72,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "knowledge.web.middleware.refuse_unusable",
+    "knowledge.web.middleware.reject_unusable_requests",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -141,6 +141,17 @@ LOCALE_PATHS = [BASE_DIR / "config" / "locale"]
 TIME_ZONE = "Asia/Shanghai"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Served from the packages, so an install needs no collectstatic.
+
+# What the lower apps' pages show of the higher apps, which they may not import.
+ADMIN_MENU = "config.menu.MENU"
+ARTICLE_PANELS = [
+    "knowledge.views.documents.backlinks_panel",
+    "knowledge.views.overrides.shop_versions_panel",
+    "drafts.views.inbox.sources_panel",
+    "analytics.views.dashboard.usage_panel",
+]
+PROPOSAL_PANELS = ["knowledge.views.overrides.impact_panel", "support.views.saved_questions.rehearsal_panel"]
+CONVERSATION_PAGE = "admin:conversation"
 
 # The admin and the API's page loosen this by as little as their libraries need.
 CONTENT_SECURITY_POLICY = {

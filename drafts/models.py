@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.urls import reverse
@@ -13,7 +14,7 @@ from knowledge.tenants.models import Owned, ShopOwned
 TYPES = ("售后", "产品", "运营", "行业")
 
 
-class Fate(models.TextChoices):
+class DraftStatus(models.TextChoices):
     PENDING = "pending", _("Waiting for review")
     ACCEPTED = "accepted", _("Became an answer")
     MERGED = "merged", _("Merged")
@@ -33,13 +34,13 @@ class Kind(models.TextChoices):
     FALSE_HYPOTHESIS = "false_hypothesis", _("False hypothesis")
 
 
-class Advised(models.TextChoices):
+class AdvisedAction(models.TextChoices):
     MERGE = "merge", _("Advice: merge")
     NEW = "new", _("Advice: a new answer")
     SPLIT = "split", _("Advice: split")
 
 
-class Sureness(models.TextChoices):
+class Confidence(models.TextChoices):
     HIGH = "high", _("Fairly sure")
     MEDIUM = "medium", _("Not so sure")
     LOW = "low", _("Unsure")
@@ -74,14 +75,14 @@ class Draft(ShopOwned):
     synonyms = ArrayField(models.TextField(), default=list)
     category = models.CharField(max_length=50, blank=True)
     related = models.JSONField(default=list)  # Best first; the first three are the candidates.
-    advised = models.CharField(max_length=10, choices=Advised)
+    advised = models.CharField(max_length=10, choices=AdvisedAction)
     target = models.ForeignKey(Article, models.SET_NULL, null=True, related_name="+")
     reason = models.TextField()
-    sureness = models.CharField(max_length=10, choices=Sureness)
+    sureness = models.CharField(max_length=10, choices=Confidence)
     model_help = models.CharField(max_length=10, choices=ModelHelp, blank=True)
     stamp = models.UUIDField(null=True)  # Of the knowledge that the advice is about.
 
-    fate = models.CharField(max_length=10, choices=Fate, default=Fate.PENDING)
+    fate = models.CharField(max_length=10, choices=DraftStatus, default=DraftStatus.PENDING)
     decided_by = models.CharField(max_length=200, blank=True)
     change = models.ForeignKey("knowledge.Change", models.SET_NULL, null=True, related_name="+")
 
@@ -103,7 +104,7 @@ class Draft(ShopOwned):
 
     @property
     def is_pending(self) -> bool:
-        return self.fate == Fate.PENDING
+        return self.fate == DraftStatus.PENDING
 
     @property
     def is_for_staff(self) -> bool:
@@ -121,7 +122,9 @@ class Draft(ShopOwned):
     def source_address(self) -> str:
         if self.document_id:
             return passage_address(self.document_id, self.passage_number or 1)
-        return reverse("admin:conversation", args=[self.conversation_id]) if self.conversation_id else ""
+        return (
+            reverse(settings.CONVERSATION_PAGE, args=[self.conversation_id]) if self.conversation_id else ""
+        )
 
 
 class SuggestedTags(Owned):

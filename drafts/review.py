@@ -12,16 +12,16 @@ from drafts.advice import parts
 from drafts.advice.comparison import Part
 from drafts.intake import actions
 from drafts.intake.material import Material
-from drafts.models import Draft, Fate
+from drafts.models import Draft, DraftStatus
 from knowledge.articles.actions import save_article
 from knowledge.articles.serializers import distinct
-from knowledge.changes.proposals import Outcome
+from knowledge.changes import ProposalResult
 from knowledge.documents.actions import file_insight
-from knowledge.models import Article, Document, Door, State, Values
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Conflict, Refusal
+from knowledge.models import Article, ChangeSource, Document, State, Values
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import Conflict, UserError
 from knowledge.text import placeholders
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 _CLAUSE = re.compile(r"[^，。；！？]+")
 
@@ -60,14 +60,14 @@ def _with(sentence: str, content: str) -> str:
         shape = re.sub(r"\d+(?:\\\.\d+)?", lambda _number: r"\d+(?:\.\d+)?", re.escape(clause))
         if old := re.search(rf"(?<![^，。；！？、,;!?\s]){shape}", content):
             content = content[: old.start()] + clause + content[old.end() :]
-        elif bare(normalise(clause)) not in bare(normalise(content)):
+        elif alphanumeric(normalise(clause)) not in alphanumeric(normalise(content)):
             added.append(clause)
     joint = "" if content.endswith(("。", "！", "？")) else "\n"
     return f"{content}{joint}{'，'.join(added)}。" if added else content
 
 
-def _decide(draft: Draft, fate: Fate, by: Actor) -> None:
-    by.require(Right.EDIT)
+def _decide(draft: Draft, fate: DraftStatus, by: Actor) -> None:
+    by.require(Permission.EDIT)
     draft.refresh_from_db(from_queryset=Draft.objects.select_for_update(no_key=True))
     if not draft.is_pending:
         raise Conflict(_("This draft was already dealt with: %s.") % draft.get_fate_display())
@@ -84,13 +84,15 @@ def accept(
     by: Actor,
     base_version: int = 0,
     reason: str = "",
-) -> Outcome:
+) -> ProposalResult:
     """As a new article, or merged into `article`."""
-    _decide(draft, Fate.MERGED if article else Fate.ACCEPTED, by)
+    _decide(draft, DraftStatus.MERGED if article else DraftStatus.ACCEPTED, by)
     origin = " · ".join(filter(None, [_("From draft %s") % draft.number, draft.source, reason]))
     if not article and by.merchant.is_chain:
         fields = fields | {"shop": draft.shop}  # What one shop learned need not hold for the others.
-    outcome = save_article(fields, article, by=by, door=Door.DRAFT, base_version=base_version, reason=origin)
+    outcome = save_article(
+        fields, article, by=by, door=ChangeSource.DRAFT, base_version=base_version, reason=origin
+    )
     draft.change = next(iter(outcome.applied + outcome.waiting), None)
     draft.save()
     return outcome
@@ -100,8 +102,8 @@ def accept(
 def split(draft: Draft, pieces: Sequence[Part], *, by: Actor) -> list[Draft]:
     """Each piece becomes a draft with advice of its own."""
     if len(pieces) < 2:
-        raise Refusal(_("Leave an empty line between the parts. The first line of each is its title."))
-    _decide(draft, Fate.SPLIT, by)
+        raise UserError(_("Leave an empty line between the parts. The first line of each is its title."))
+    _decide(draft, DraftStatus.SPLIT, by)
     origin = {
         name: getattr(draft, name) for name in ("shop_id", "document_id", "passage_number", "conversation_id")
     }
@@ -111,7 +113,7 @@ def split(draft: Draft, pieces: Sequence[Part], *, by: Actor) -> list[Draft]:
 
 @transaction.atomic
 def file_for_staff(draft: Draft, content: str, *, by: Actor) -> Document:
-    _decide(draft, Fate.FILED, by)
+    _decide(draft, DraftStatus.FILED, by)
     front = {"title": draft.title, "tags": draft.all_tags, "source": draft.source}
     text = f"---\n{yaml.safe_dump(front, allow_unicode=True, default_flow_style=None)}---\n{content}"
     return file_insight(f"{draft.kind or 'note'}/{draft.number}.md", text, draft.shop, by=by)
@@ -119,18 +121,18 @@ def file_for_staff(draft: Draft, content: str, *, by: Actor) -> Document:
 
 @transaction.atomic
 def discard(draft: Draft, *, by: Actor) -> None:
-    _decide(draft, Fate.DISCARDED, by)
+    _decide(draft, DraftStatus.DISCARDED, by)
 
 
 def may_reopen(draft: Draft) -> bool:
     came_to_nothing = draft.change is not None and draft.change.state not in (State.PENDING, State.APPLIED)
-    return draft.fate == Fate.DISCARDED or came_to_nothing
+    return draft.fate == DraftStatus.DISCARDED or came_to_nothing
 
 
 @transaction.atomic
 def reopen(draft: Draft, *, by: Actor) -> None:
-    by.require(Right.EDIT)
+    by.require(Permission.EDIT)
     draft.refresh_from_db(from_queryset=Draft.objects.select_for_update(no_key=True))
     if may_reopen(draft):
-        draft.fate, draft.decided_by, draft.change = Fate.PENDING, "", None
+        draft.fate, draft.decided_by, draft.change = DraftStatus.PENDING, "", None
         draft.save()

@@ -7,12 +7,11 @@ from django.utils import timezone
 
 from knowledge.concurrency.shares import ShareTaken, ThreadShare
 from knowledge.import_export import uploads
-from knowledge.jobs import runner
-from knowledge.jobs.queue import one_at_a_time
+from knowledge.jobs import due_jobs, one_at_a_time, run_if_due
 from knowledge.models import Import, Stage
 from knowledge.tenants.exceptions import Busy
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 
 UNCONFIRMED_KEPT_FOR = timedelta(days=7)
 
@@ -27,15 +26,15 @@ def run_job(merchant_id: int, job_id: int) -> None:
     next_id: int | None = job_id
     with suppress(ShareTaken), job_threads.slot(merchant_id, patience=0.2):
         while next_id:
-            runner.run(merchant, next_id)
-            with inside(merchant):
-                next_id = runner.due_jobs().order_by("attempts", "pk").values_list("pk", flat=True).first()
+            run_if_due(merchant, next_id)
+            with merchant_scope(merchant):
+                next_id = due_jobs().order_by("attempts", "pk").values_list("pk", flat=True).first()
 
 
 @shared_task
 def run_import(merchant_id: int, import_id: int) -> None:
     """Carry out an import that the first release queued, when imports were not yet jobs."""
-    with inside(Merchant.objects.get(pk=merchant_id)):
+    with merchant_scope(Merchant.objects.get(pk=merchant_id)):
         job = uploads.ensure_job(import_id)
     if job:
         run_job(merchant_id, job.pk)
@@ -51,11 +50,11 @@ def sweep() -> None:
 
 
 def _sweep(merchant: Merchant) -> None:
-    with inside(merchant):
+    with merchant_scope(merchant):
         forgotten = Import.objects.filter(created_at__lt=timezone.now() - UNCONFIRMED_KEPT_FOR)
         forgotten.filter(stage=Stage.CHECKED).delete()
         for import_id in Import.objects.filter(stage__in=uploads.BUSY).values_list("pk", flat=True):
             uploads.ensure_job(import_id)
-        job_id = runner.due_jobs().order_by("attempts", "pk").values_list("pk", flat=True).first()
+        job_id = due_jobs().order_by("attempts", "pk").values_list("pk", flat=True).first()
     if job_id:
         run_job.delay(merchant.pk, job_id)

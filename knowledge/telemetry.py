@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from django.db import DatabaseError, connection
 
+from knowledge.concurrency.transactions import outside_transaction
 from knowledge.tenants.models import Tally
 
 logger = logging.getLogger(__name__)
@@ -58,8 +59,9 @@ def task_started(queued_at: float, queue: str) -> None:
         _unsaved[LAST_TASK + queue] = max(_unsaved[LAST_TASK + queue], queued_at)
 
 
+@outside_transaction()
 def flush() -> None:
-    """Call it outside any transaction."""
+
     with _lock:
         series = sorted(_unsaved)  # One order of locking for every process.
         values = [_unsaved.pop(name) for name in series]

@@ -29,7 +29,7 @@ Sample = tuple[dict[str, float], bool, float]
 
 
 def samples_of(folder: Path, chance: random.Random) -> dict[str, list[Sample]]:
-    from knowledge.search import search  # noqa: PLC0415 (Django must be set up first)
+    from knowledge.catalog.lookup import search  # noqa: PLC0415 (Django must be set up first)
     from support.evaluation.labelled import LabelledSet, read_set, scratch_shop  # noqa: PLC0415
 
     labelled, samples = read_set(folder), defaultdict(list)

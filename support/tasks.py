@@ -5,10 +5,10 @@ from celery import shared_task
 from django.db.models import Q
 from django.utils import timezone
 
-from knowledge.jobs.queue import one_at_a_time
+from knowledge.jobs import one_at_a_time
 from knowledge.tenants.exceptions import Busy
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from support.alerts.delivery import deliver_due
 from support.desk import erasure, tickets
 from support.models import RISK_REASONS, Conversation, Delivery, Ticket
@@ -30,13 +30,13 @@ def sweep_desk() -> None:
         may_lapse = Q(active_at__lte=now - tickets.LAPSE_AFTER) & (
             ~Q(reason__in=RISK_REASONS) | Q(conversation__is_test=True)
         )
-        with inside(merchant):
+        with merchant_scope(merchant):
             due = list(
                 Ticket.objects.filter(Q(escalate_at__lte=now, claimed_by=None) | may_lapse, closed_at=None)
             )
             channels = set(Delivery.objects.filter(due_at__lte=now).values_list("channel", flat=True))
         for ticket in due:
-            with suppress(Busy), inside(merchant):
+            with suppress(Busy), merchant_scope(merchant):
                 tickets.tend(ticket)
         for channel_id in channels:
             deliver.delay(merchant.pk, channel_id)
@@ -52,5 +52,5 @@ def apply_retention() -> None:
         erased = ERASED_AT_ONCE
         while erased == ERASED_AT_ONCE:
             erased = 0
-            with suppress(Busy), inside(merchant):
+            with suppress(Busy), merchant_scope(merchant):
                 erased = erasure.erase(old[:ERASED_AT_ONCE])

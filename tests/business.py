@@ -8,13 +8,13 @@ from knowledge.articles.actions import edit_from
 from knowledge.changes.proposals import Edit, propose
 from knowledge.documents.collection_sync import sync
 from knowledge.files import sources
-from knowledge.models import Article, ChangeSet, Collection, Door, Fact, Job
+from knowledge.models import Article, ChangeSet, ChangeSource, Collection, Fact, Job
 from knowledge.onboarding.merchants import open_merchant
 from knowledge.tasks import run_job
 from knowledge.tenants.actions import issue_key
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.models import Membership, Shop
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import save_shops
 from tests.factories import ArticleValues, MembershipFactory
 
@@ -26,7 +26,7 @@ class Business:
         self.members = {"owner": Membership.objects.get(merchant=self.merchant)}
 
     def inside(self):
-        return inside(self.merchant)
+        return merchant_scope(self.merchant)
 
     def member(self, role):
         if role not in self.members:
@@ -58,7 +58,9 @@ class Business:
         values = ArticleValues(title=title, **({"content": content} if content else {}), **fields)
         operator = Actor.operator(self.merchant)
         with self.inside():
-            propose([edit_from(values, None, 0, by=operator)], by=operator, door=Door.API, approved=True)
+            propose(
+                [edit_from(values, None, 0, by=operator)], by=operator, door=ChangeSource.API, approved=True
+            )
             return Article.objects.get(key=values["key"])
 
     def fact(self, name, value, shop=None):
@@ -69,7 +71,7 @@ class Business:
                 if known
                 else Edit(Fact, {"name": name, "value": value, "shop_id": shop and shop.pk})
             )
-            propose([edit], by=Actor.operator(self.merchant), door=Door.API, approved=True)
+            propose([edit], by=Actor.operator(self.merchant), door=ChangeSource.API, approved=True)
             return Fact.objects.get(name=name, shop=shop)
 
     def documents(self, files, collection="资料", mirror=True):

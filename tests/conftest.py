@@ -13,6 +13,7 @@ from django.db import connections
 from config import environment
 from config.runtime.database import ADMIN, APP
 from config.runtime.postgres import Cluster
+from knowledge.concurrency.transactions import rolled_back
 from knowledge.jobs import queue
 from tests.business import Business
 from tests.outside import OutsideService
@@ -56,6 +57,17 @@ def queued(monkeypatch):
     sent = []
     monkeypatch.setattr(queue, "current_app", SimpleNamespace(send_task=lambda *task, **_: sent.append(task)))
     return sent
+
+
+@pytest.fixture
+def db(db, request):
+    """The transaction around a test is not one that `outside_transaction` should refuse."""
+    marker = request.node.get_closest_marker("django_db")
+    if "transactional_db" in request.fixturenames or (marker and marker.kwargs.get("transaction")):
+        yield
+        return
+    with rolled_back():
+        yield
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import factory
 from factory.django import DjangoModelFactory, Password
 
 from knowledge.tenants.models import Membership, Shop, User
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 
 PASSWORD = "a long test password"
 
@@ -23,7 +23,7 @@ class MembershipFactory(DjangoModelFactory):
 
     @classmethod
     def _create(cls, model_class, *args, **kwargs):
-        with inside(kwargs["merchant"]):
+        with merchant_scope(kwargs["merchant"]):
             return super()._create(model_class, *args, **kwargs)
 
 

@@ -58,10 +58,10 @@ class Server:
     def shell(self, slug, code):
         """Run a line inside a merchant, for what has no command."""
         lines = [
-            "from knowledge.tenants.actions import Actor, inside, issue_key",
+            "from knowledge.tenants.actions import Actor, merchant_scope, issue_key",
             "from support.alerts.channels import AlertChannel, Service, add_channel",
             f"operator = Actor.operator(Merchant.objects.get(slug={slug!r}))",
-            f"with inside(operator.merchant): {code}",
+            f"with merchant_scope(operator.merchant): {code}",
         ]
         result = self.run("shell", "-v0", "-c", "\n".join(lines))
         assert result.returncode == 0, result.stderr

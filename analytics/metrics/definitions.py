@@ -6,8 +6,7 @@ from typing import Any
 from django.db.models import Case, Exists, Expression, OuterRef, Q, Value, When
 from django.db.models.functions import Greatest
 
-from knowledge.catalog.snapshot import EXPIRED, MISSING_FACT
-from knowledge.search import NO_MATCH
+from knowledge.catalog import EXPIRED, MISSING_FACT, NO_MATCH
 from support.models import RISK_REASONS, Channel, Ending, Outcome, Reason, Ticket, Turn, Verdict, ongoing
 
 CAUSES = (NO_MATCH, EXPIRED, MISSING_FACT)

@@ -9,12 +9,12 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from analytics.metrics import definitions, rollup
+from analytics.metrics import definitions
 from analytics.models import ArticleDay, ShopDay, StaleDay
 from knowledge.models import Article
 from knowledge.models.articles import expired, overdue, started
-from knowledge.risk.rules import Rules
-from knowledge.tenants.exceptions import Refusal
+from knowledge.risk import ApprovalRules
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant, Shop
 
 SMALL_SAMPLE = 20
@@ -50,14 +50,13 @@ class Period:
     def of(
         cls, merchant: Merchant, first: date | None = None, last: date | None = None, shop: Shop | None = None
     ) -> Self:
-        """Also brings the counts up to date, so whatever is read for the period is current."""
+        """Return a checked period, by default the last seven business dates."""
         last = last or (shop or merchant).clock.today()
         first = first or last - min(timedelta(days=6), last - date.min)
         if first > last:
-            raise Refusal(_("The end must come after the start."))
+            raise UserError(_("The end must come after the start."))
         if (last - first).days >= MAX_DAYS:
-            raise Refusal(_("Choose a period of at most 366 days."))
-        rollup.catch_up(merchant)
+            raise UserError(_("Choose a period of at most 366 days."))
         return cls(merchant, first, last, shop)
 
     @property
@@ -127,7 +126,7 @@ def stale_at_end_of(period: Period) -> Rate:
 
 
 @dataclass
-class Tally:
+class Breakdown:
     """An article's, a category's or a tag's share of a period."""
 
     label: str
@@ -137,10 +136,10 @@ class Tally:
     not_useful: int = 0
 
 
-def breakdowns(period: Period) -> dict[str, list[Tally]]:
+def breakdowns(period: Period) -> dict[str, list[Breakdown]]:
     rows = ArticleDay.objects.filter(period.holds()).values("article").annotate(**ARTICLE_SUMS)
     sums: dict[int, Any] = {row["article"]: row for row in rows}
-    found: dict[str, dict[object, Tally]] = {"article": {}, "category": {}, "tag": {}}
+    found: dict[str, dict[object, Breakdown]] = {"article": {}, "category": {}, "tag": {}}
     for article in Article.objects.filter(started(timezone.now()) | Q(pk__in=sums)).select_related(
         "category__parent"
     ):
@@ -150,7 +149,7 @@ def breakdowns(period: Period) -> dict[str, list[Tally]]:
             ("category", top.pk if top else 0, str(top or _("No category"))),
         ]
         for kind, key, label in groups + [("tag", tag, tag) for tag in article.tags]:
-            tally = found[kind].setdefault(key, Tally(label, key, article.updated_at))
+            tally = found[kind].setdefault(key, Breakdown(label, key, article.updated_at))
             tally.updated_at = max(tally.updated_at, article.updated_at)
             tally.hits += sums.get(article.pk, {}).get("total_hits", 0)
             tally.not_useful += sums.get(article.pk, {}).get("total_not_useful", 0)
@@ -164,5 +163,5 @@ def unused(period: Period) -> list[Article]:
     old_enough = Article.history.filter(updated_at__lte=since).values("id")
     articles = live_articles(since, period.shop).filter(pk__in=old_enough).select_related("category__parent")
     articles = articles.exclude(pk__in=ArticleDay.objects.filter(month.holds()).values("article"))
-    rules = Rules(period.merchant)
+    rules = ApprovalRules(period.merchant)
     return [article for article in articles if not rules.of_article(article)]

@@ -11,7 +11,7 @@ from django.utils import timezone
 from analytics.metrics import definitions
 from analytics.models import ArticleDay, ShopDay
 from knowledge.models import Article, Usage
-from knowledge.tenants.locks import take_turns
+from knowledge.tenants.locks import advisory_lock
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import all_shops
 from support.models import Citation, Conversation, Outcome, Ticket, Turn, ongoing
@@ -25,8 +25,8 @@ _USE = {
 
 @transaction.atomic
 @all_shops()
-def catch_up(merchant: Merchant) -> None:
-    take_turns("figures", merchant.pk)
+def update_counts(merchant: Merchant) -> None:
+    advisory_lock("figures", merchant.pk)
     now, changed = timezone.now(), Conversation.objects.filter(counted=False, is_test=False)
     # The flag is set before counting, under a row lock: a write that comes later clears it again.
     rows = list(changed.select_for_update(no_key=True, skip_locked=True).values_list("pk", "business_date"))
@@ -44,7 +44,7 @@ def recount(merchant: Merchant) -> None:
     live.update(counted=False)
     ShopDay.objects.all().delete()
     ArticleDay.objects.all().delete()
-    catch_up(merchant)
+    update_counts(merchant)
     Usage.objects.bulk_create(
         (Usage(article_id=pk) for pk in Article.objects.values_list("pk", flat=True)), ignore_conflicts=True
     )

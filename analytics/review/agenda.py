@@ -12,8 +12,7 @@ from django.utils.translation import gettext as _
 from analytics.metrics.rates import Rate, live_articles
 from analytics.review import gaps
 from knowledge.articles.quoted_facts import missing_facts
-from knowledge.changes.approvals import may_approve
-from knowledge.changes.diffs import of_change
+from knowledge.changes import diff_change, may_approve
 from knowledge.models import Article, ChangeSet, State
 from knowledge.models.articles import expired, overdue
 from knowledge.tenants.actors import Actor
@@ -93,7 +92,7 @@ def _all_tasks(actor: Actor) -> Iterator[Task]:
             "approval",
             (
                 change_set,
-                of_change(change_set.changes.get()) if change_set.size == 1 else None,
+                diff_change(change_set.changes.get()) if change_set.size == 1 else None,
                 may_approve(change_set, actor),
             ),
         )

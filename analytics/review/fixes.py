@@ -9,14 +9,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from analytics.models import Done, Fix, IgnoredWording
-from analytics.review.gaps import wording_of
+from analytics.review.gaps import gap_question
 from knowledge.articles.actions import save_article, teach
 from knowledge.articles.serializers import MAX_SYNONYMS, distinct
-from knowledge.changes.proposals import Edit, Outcome, propose
-from knowledge.models import Article, Door, Status
-from knowledge.search import Question, knowledge_of, search
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Refusal
+from knowledge.catalog import get_catalog, search
+from knowledge.changes import Edit, ProposalResult, propose
+from knowledge.models import Article, ChangeSource, Status
+from knowledge.search import Question
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Shop
 from knowledge.tenants.shops import first_shop
 from support.bot.saved_questions import save_questions
@@ -27,7 +28,7 @@ EXTENSION = timedelta(days=7)
 
 @dataclass(frozen=True)
 class Replay:
-    outcome: Outcome
+    outcome: ProposalResult
     answered: int
     asked: int
 
@@ -37,9 +38,9 @@ def record(fix: Fix, subject: object, *, by: Actor) -> None:
 
 
 def _wordings(turns: QuerySet[Turn]) -> list[str]:
-    if wordings := distinct([wording_of(turn) for turn in turns.order_by("pk")]):
+    if wordings := distinct([gap_question(turn) for turn in turns.order_by("pk")]):
         return wordings
-    raise Refusal(_("Tick at least one wording."))
+    raise UserError(_("Tick at least one wording."))
 
 
 def _shops(turns: QuerySet[Turn]) -> list[Shop]:
@@ -53,7 +54,7 @@ def fill_gap(ticked: QuerySet[Turn], group: QuerySet[Turn], target: Article | st
     shops = _shops(ticked)
     if isinstance(target, Article):
         if left_out := [shop for shop in shops if not target.is_for(shop)]:
-            raise Refusal(
+            raise UserError(
                 _("%(shop)s asked this, and does not use “%(answer)s”. Choose another answer.")
                 % {"shop": left_out[0], "answer": target}
             )
@@ -61,25 +62,25 @@ def fill_gap(ticked: QuerySet[Turn], group: QuerySet[Turn], target: Article | st
         record(Fix.TAUGHT, target, by=by)
     else:
         fields = {"title": min(wordings, key=len), "synonyms": wordings[:MAX_SYNONYMS], "content": target}
-        outcome = save_article(fields, None, by=by, door=Door.ADMIN)
+        outcome = save_article(fields, None, by=by, door=ChangeSource.ADMIN)
         record(Fix.WROTE, fields["title"], by=by)
     save_questions(wordings, by=by)
     if not outcome.waiting:  # Otherwise the gap closes by itself on approval, and stays on rejection.
         ticked.update(gap="")
     return _replay(
-        outcome, distinct([*wordings, *map(wording_of, group)]), first_shop(by.merchant, shops[0].pk)
+        outcome, distinct([*wordings, *map(gap_question, group)]), first_shop(by.merchant, shops[0].pk)
     )
 
 
-def _replay(outcome: Outcome, wordings: list[str], shop: Shop) -> Replay:
-    knowledge = knowledge_of(shop.merchant).with_unsaved(change.proposed() for change in outcome.waiting)
+def _replay(outcome: ProposalResult, wordings: list[str], shop: Shop) -> Replay:
+    knowledge = get_catalog(shop.merchant).with_unsaved(change.proposed() for change in outcome.waiting)
     answered = sum(bool(search(Question(text), shop, knowledge, top_k=1).answer) for text in wordings)
     return Replay(outcome, answered, len(wordings))
 
 
 @transaction.atomic
 def ignore_gap(group: QuerySet[Turn], *, by: Actor) -> None:
-    by.require(Right.EDIT)
+    by.require(Permission.EDIT)
     wordings = _wordings(group)
     shops = _shops(group) if by.merchant.limited_to else [None]
     IgnoredWording.objects.bulk_create(
@@ -90,7 +91,7 @@ def ignore_gap(group: QuerySet[Turn], *, by: Actor) -> None:
 
 
 @transaction.atomic
-def change_article(article: Article, fix: Fix, content: str = "", *, by: Actor) -> Outcome:
+def change_article(article: Article, fix: Fix, content: str = "", *, by: Actor) -> ProposalResult:
     clock = by.merchant.clock
     last_day = clock.date_of(
         max(timezone.now(), article.valid_until or timezone.now()) - timedelta(seconds=1)
@@ -101,13 +102,13 @@ def change_article(article: Article, fix: Fix, content: str = "", *, by: Actor) 
         Fix.REWROTE: {"content": content},
     }[fix]
     record(fix, article, by=by)
-    return propose([Edit.of(article, **values)], by=by, door=Door.ADMIN)  # type: ignore[arg-type]
+    return propose([Edit.of(article, **values)], by=by, door=ChangeSource.ADMIN)  # type: ignore[arg-type]
 
 
 @transaction.atomic
 def mark_wrong_matches(article: Article, *, by: Actor) -> None:
     """The disliked questions were not for this article: they join the gaps, to be given to another."""
-    by.require(Right.EDIT)
+    by.require(Permission.EDIT)
     votes = Feedback.objects.filter(useful=False, looked_into=False, turn__citations__article=article)
     Turn.objects.filter(feedback__in=votes).update(gap=Gap.WRONG)
     votes.update(looked_into=True)
@@ -116,6 +117,6 @@ def mark_wrong_matches(article: Article, *, by: Actor) -> None:
 
 @transaction.atomic
 def confirm_still_right(article: Article, *, by: Actor) -> None:
-    by.require(Right.EDIT)
+    by.require(Permission.EDIT)
     Article.objects.filter(pk=article.pk).update(checked_at=timezone.now())  # Not a new version.
     record(Fix.CHECKED, article, by=by)

@@ -12,12 +12,13 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from analytics.models import IgnoredWording
 from knowledge.articles.serializers import MAX_PHRASING
+from knowledge.catalog import Catalog, get_catalog, search
 from knowledge.models import Article
-from knowledge.search import Knowledge, Question, knowledge_of, search
+from knowledge.search import Question
 from knowledge.tenants.models import Shop
 from knowledge.tenants.scope import all_shops
 from knowledge.text.matrix import GramMatrix
-from knowledge.text.normalise import bare
+from knowledge.text.normalise import alphanumeric
 from knowledge.text.privacy import mask
 from support.models import Gap, StaffMessage, Turn
 
@@ -31,7 +32,7 @@ NEAR = 0.05
 
 
 @dataclass
-class Wording:
+class GapQuestion:
     question: Question  # Masked.
     turns: list[Turn] = field(default_factory=list)
     ignored_in: int | None = None  # Of one without turns: the shop, or None for all.
@@ -46,8 +47,8 @@ class Wording:
 
 
 @dataclass(frozen=True)
-class Group:
-    wordings: list[Wording]
+class GapGroup:
+    wordings: list[GapQuestion]
     nearest: Article | None
     was_chosen: bool  # Customers picked the nearest article from a clarification.
     staff_reply: str
@@ -61,30 +62,30 @@ class Group:
         return len({turn.conversation.shop_id for wording in self.wordings for turn in wording.turns})
 
 
-def wording_of(turn: Turn) -> str:
+def gap_question(turn: Turn) -> str:
     return " ".join(mask(turn.question).split())[:MAX_PHRASING]
 
 
-def _conversations(wordings: list[Wording]) -> int:
+def _conversations(wordings: list[GapQuestion]) -> int:
     return len({turn.conversation_id for wording in wordings for turn in wording.turns})
 
 
-def groups(shop: Shop, at_least: int = 1) -> Iterator[Group]:
+def groups(shop: Shop, at_least: int = 1) -> Iterator[GapGroup]:
     """The largest first. Each is checked against today's articles only when it is asked for."""
-    knowledge = knowledge_of(shop.merchant)
+    knowledge = get_catalog(shop.merchant)
     turns = (
         Turn.objects.exclude(gap="")
         .exclude(question="")
         .filter(conversation__is_test=False, at__gt=timezone.now() - WINDOW)
     )
-    wordings: dict[str, Wording] = {}
+    wordings: dict[str, GapQuestion] = {}
     for turn in turns.select_related("conversation__shop").order_by("-pk")[:LATEST]:
-        question = Question(wording_of(turn))
-        wordings.setdefault(bare(question.essence), Wording(question)).turns.append(turn)
+        question = Question(gap_question(turn))
+        wordings.setdefault(alphanumeric(question.essence), GapQuestion(question)).turns.append(turn)
     with all_shops():  # What head office ignores, its shops do too, but not the other way round.
         unwanted = IgnoredWording.objects.filter(Q(shop=None) | Q(shop__in=shop.merchant.limited_to))
         ignored = [
-            Wording(Question(text), ignored_in=shop_id)
+            GapQuestion(Question(text), ignored_in=shop_id)
             for text, shop_id in unwanted.order_by("-pk").values_list("text", "shop")[:LATEST]
         ]
     clusters = map(_not_ignored, _cluster([*wordings.values(), *ignored], knowledge))
@@ -95,14 +96,14 @@ def groups(shop: Shop, at_least: int = 1) -> Iterator[Group]:
             yield group
 
 
-def _not_ignored(cluster: list[Wording]) -> list[Wording]:
+def _not_ignored(cluster: list[GapQuestion]) -> list[GapQuestion]:
     shops = {wording.ignored_in for wording in cluster if not wording.turns}
     for wording in cluster:
         wording.turns = [turn for turn in wording.turns if not shops & {None, turn.conversation.shop_id}]
     return [wording for wording in cluster if wording.turns]
 
 
-def _cluster(wordings: list[Wording], knowledge: Knowledge) -> list[list[Wording]]:
+def _cluster(wordings: list[GapQuestion], knowledge: Catalog) -> list[list[GapQuestion]]:
     """Average linkage on gram cosine. In a takeaway, sharing a topic counts as likeness too."""
     if len(wordings) < 2:
         return [wordings] if wordings else []
@@ -121,8 +122,8 @@ def _cluster(wordings: list[Wording], knowledge: Knowledge) -> list[list[Wording
     return list(clusters.values())
 
 
-def _as_group(cluster: list[Wording], shop: Shop, knowledge: Knowledge) -> Group | None:
-    left: list[Wording] = []
+def _as_group(cluster: list[GapQuestion], shop: Shop, knowledge: Catalog) -> GapGroup | None:
+    left: list[GapQuestion] = []
     votes: Counter[Article] = Counter()
     for wording in sorted(cluster, key=lambda wording: -len(wording.turns)):
         # One shop's own answer closes the gap for that shop alone.
@@ -150,7 +151,7 @@ def _as_group(cluster: list[Wording], shop: Shop, knowledge: Knowledge) -> Group
     askers = {turn.conversation.shop for turn in turns}
     for_all = (article for article, _count in votes.most_common() if all(map(article.is_for, askers)))
     nearest = chosen or next(for_all, None)
-    return Group(left, nearest, chosen is not None, _staff_reply(turns)) if left else None
+    return GapGroup(left, nearest, chosen is not None, _staff_reply(turns)) if left else None
 
 
 def _staff_reply(turns: list[Turn]) -> str:

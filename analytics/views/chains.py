@@ -10,26 +10,27 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from analytics.metrics import rollup
 from analytics.metrics.rates import rates_of
 from analytics.models import ShopDay
 from analytics.views.dashboard import PERIODS, TILES
 from analytics.views.periods import period_asked
-from knowledge.tenants.actors import Right
+from knowledge.tenants.actors import Permission
 from knowledge.tenants.models import Shop
+from knowledge.web.decorators import merchant_page
 from knowledge.web.forms import DateInput
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.web.site import PageRequest, render_page
 from support.desk.provenance import provenance
 from support.models import Turn
 
 COMPARED = ("hit", "useful", "resolution")
 TRACE = _("Trace a reply")
 
-site.menu.append(MenuItem(29, TRACE, "history_edu", "admin:trace", Right.SERVE, for_chains=True))
 
-
-@site.page("figures/shops/", "compare", Right.VIEW)
+@merchant_page(Permission.VIEW)
 def compare(request: PageRequest) -> HttpResponse:
     period, by = period_asked(request), request.GET.get("by", "")
+    rollup.update_counts(period.merchant)
     counts: dict[int, Counter[str]] = defaultdict(Counter)
     for shop_id, day in ShopDay.objects.filter(period.holds()).values_list("shop", "counts"):
         counts[shop_id].update(day)
@@ -48,12 +49,12 @@ def compare(request: PageRequest) -> HttpResponse:
         "period": period,
         "choices": PERIODS,
     }
-    return show(
+    return render_page(
         request, "analytics/compare.html", _("Compare the shops"), back=reverse("admin:index"), **context
     )
 
 
-class Tracing(forms.Form):
+class TraceForm(forms.Form):
     shop = forms.ModelChoiceField(
         Shop.objects.order_by("code"),
         label=_("Shop"),
@@ -67,9 +68,9 @@ class Tracing(forms.Form):
     )
 
 
-@site.page("trace/", "trace", Right.SERVE)
+@merchant_page(Permission.SERVE)
 def trace(request: PageRequest) -> HttpResponse:
-    form, turns = Tracing(request.GET), Turn.objects.none()
+    form, turns = TraceForm(request.GET), Turn.objects.none()
     if form.is_valid():
         shop, day, words = (form.cleaned_data[name] for name in ("shop", "day", "words"))
         wanted = {"conversation__shop": shop, "conversation__business_date": day}
@@ -81,6 +82,6 @@ def trace(request: PageRequest) -> HttpResponse:
     page = Paginator(turns.select_related("conversation__shop").order_by("-at"), 20).get_page(
         request.GET.get("page")
     )
-    return show(
+    return render_page(
         request, "analytics/trace.html", TRACE, form=form, page=page, rows=[(t, provenance(t)) for t in page]
     )

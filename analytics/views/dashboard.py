@@ -14,13 +14,12 @@ from analytics.models import ArticleDay
 from analytics.views.periods import as_query, period_asked
 from knowledge.import_export.exporter import as_csv
 from knowledge.models import Article
-from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.models import Shop
 from knowledge.views import panels, setup
 from knowledge.views.import_export import download
-from knowledge.web.site import MenuItem, PageRequest, show, site
-
-site.menu.append(MenuItem(0, _("Home"), "home", "admin:index", Right.VIEW, on_tab_bar=True))
+from knowledge.web.decorators import merchant_page
+from knowledge.web.site import PageRequest, render_page
 
 PERIODS = {1: _("Today"), 7: _("Last 7 days"), 30: _("Last 30 days")}
 TILES = {
@@ -81,15 +80,16 @@ def _tiles(period: Period, found: dict[str, Any]) -> Sequence[dict[str, Any]]:
     return tiles
 
 
-@site.page("", "index", Right.VIEW)
+@merchant_page(Permission.VIEW)
 def dashboard(request: PageRequest) -> HttpResponse:
-    can_set_up = request.actor.can(Right.APPROVE | Right.HEAD_OFFICE) and setup.is_unfinished()
+    can_set_up = request.actor.can(Permission.APPROVE | Permission.HEAD_OFFICE) and setup.is_unfinished()
     if can_set_up and not request.session.get("offered_setup"):
         request.session["offered_setup"] = True
         return redirect("admin:setup")
     period = period_asked(request)
+    rollup.update_counts(period.merchant)
     found, by = rates.figures(period), rates.breakdowns(period)
-    return show(
+    return render_page(
         request,
         "analytics/dashboard.html",
         period.shop or period.merchant.name,
@@ -117,9 +117,10 @@ def dashboard(request: PageRequest) -> HttpResponse:
     )
 
 
-@site.page("figures/export/", "figures_export", Right.VIEW)
+@merchant_page(Permission.VIEW)
 def export(request: PageRequest) -> HttpResponse:
     period = period_asked(request)
+    rollup.update_counts(period.merchant)
     rows: list[list[Any]] = [[_("Date"), _("Figure"), _("Count"), _("Out of")]]
     for day, figures in _daily_rates(period).items():
         rows += [
@@ -136,10 +137,7 @@ def export(request: PageRequest) -> HttpResponse:
     return download(as_csv(rows), f"{period.merchant.slug}-{period.first}-{period.last}.csv")
 
 
-def by_version(article: Article, actor: Actor) -> panels.Panel:
-    rollup.catch_up(actor.merchant)
+def usage_panel(article: Article, actor: Actor) -> panels.Panel:
+    rollup.update_counts(actor.merchant)
     rows = ArticleDay.objects.filter(article=article).values("version").annotate(**rates.ARTICLE_SUMS)
     return panels.Panel("analytics/versions.html", list(rows.order_by("-version")))
-
-
-panels.on_article.append(by_version)

@@ -9,12 +9,13 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from analytics.metrics import definitions
+from analytics.metrics import definitions, rollup
 from analytics.views.periods import period_asked
 from knowledge.models import Article
-from knowledge.tenants.actors import Right
+from knowledge.tenants.actors import Permission
+from knowledge.web.decorators import merchant_page
 from knowledge.web.forms import whole_number
-from knowledge.web.site import PageRequest, show, site
+from knowledge.web.site import PageRequest, render_page
 from support.models import Citation, Conversation, Turn
 
 
@@ -38,9 +39,10 @@ def _articles_asked(request: PageRequest) -> QuerySet[Article] | None:
     )
 
 
-@site.page("figures/", "evidence", Right.VIEW)
+@merchant_page(Permission.VIEW)
 def evidence(request: PageRequest) -> HttpResponse:
     period, count = period_asked(request), request.GET.get("count", "")
+    rollup.update_counts(period.merchant)
     of_conversations = definitions.conversations(timezone.now()) | {
         "replied": Q(tickets__first_reply_at__isnull=False)
     }
@@ -61,6 +63,6 @@ def evidence(request: PageRequest) -> HttpResponse:
         raise Http404
     page = Paginator(rows.order_by("-pk"), 30).get_page(request.GET.get("page"))
     template = "analytics/conversations.html" if count in of_conversations else "analytics/turns.html"
-    return show(
+    return render_page(
         request, template, _("Behind the figure"), page=page, period=period, back=reverse("admin:index")
     )

@@ -5,7 +5,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from analytics.metrics.rates import MAX_DAYS, Period
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.shops import find_shop
 from knowledge.web.forms import DateInput
 from knowledge.web.site import PageRequest
@@ -27,7 +27,7 @@ def period_asked(request: PageRequest) -> Period:
         if date(2000, 1, 1) < last < date(3000, 1, 1):
             first = asked["first"] or last - timedelta(days=(asked["days"] or 7) - 1)
             return Period.of(merchant, first, last, shop)
-    raise Refusal(_("Choose a period of at most 366 days."))
+    raise UserError(_("Choose a period of at most 366 days."))
 
 
 def as_query(period: Period) -> str:

@@ -8,12 +8,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from analytics.metrics import rollup
 from analytics.metrics.definitions import PENALTIES
-from analytics.metrics.rates import Period
 from analytics.views.evidence import with_first_words
-from knowledge.tenants.actors import Right
-from knowledge.web.forms import posted, refusals_shown_on
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.tenants.actors import Permission
+from knowledge.web.decorators import merchant_page
+from knowledge.web.forms import post_data, user_errors_on
+from knowledge.web.site import PageRequest, render_page
 from support.desk.harvests import harvest_of
 from support.desk.transcript import transcript
 from support.desk.verdicts import judge
@@ -21,12 +22,12 @@ from support.models import Channel, Conversation, Verdict
 
 TITLE = _("Spot checks")
 WORST, RANDOM = 8, 4
-site.menu.append(MenuItem(28, TITLE, "fact_check", "admin:quality", Right.SERVE))
 
 
-@site.page("quality/", "quality", Right.SERVE)
+@merchant_page(Permission.SERVE)
 def queue(request: PageRequest) -> HttpResponse:
-    today = Period.of(request.actor.merchant).last
+    rollup.update_counts(request.actor.merchant)
+    today = request.actor.merchant.clock.today()
     waiting = Conversation.objects.filter(counted=True, verdict="", erased=False, score__isnull=False)
     waiting = waiting.filter(business_date__gt=today - timedelta(days=14)).exclude(channel=Channel.RETRIEVAL)
     worst = list(waiting.filter(score__lt=100).order_by("score", "-pk").values_list("pk", flat=True)[:WORST])
@@ -35,7 +36,7 @@ def queue(request: PageRequest) -> HttpResponse:
         (label, with_first_words(waiting.filter(pk__in=ids)).order_by("score"))
         for label, ids in ((_("Lowest scores"), worst), (_("Picked at random"), sample))
     ]
-    return show(
+    return render_page(
         request,
         "analytics/quality.html",
         TITLE,
@@ -49,20 +50,20 @@ class VerdictForm(forms.Form):
     verdict = forms.TypedChoiceField(choices=Verdict.choices, coerce=Verdict)
 
 
-@site.page("quality/<int:conversation_pk>/", "conversation", Right.SERVE)
+@merchant_page(Permission.SERVE)
 def one_conversation(request: PageRequest, conversation_pk: int) -> HttpResponse:
     found = Conversation.objects.filter(pk=conversation_pk, is_test=False)
     conversation, form, back = (
         get_object_or_404(found),
-        VerdictForm(posted(request)),
+        VerdictForm(post_data(request)),
         reverse("admin:quality"),
     )
     if form.is_valid():
-        with refusals_shown_on(form):
+        with user_errors_on(form):
             judge(conversation, form.cleaned_data["verdict"], by=request.actor)
             return redirect(back)
     items = transcript(found, with_notes=True)
-    return show(
+    return render_page(
         request,
         "analytics/conversation.html",
         _("Conversation"),

@@ -12,26 +12,27 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from analytics.metrics import rollup
 from analytics.metrics.rates import Period, Rate, figures
 from analytics.models import Done, Fix, Week
 from analytics.review import agenda, fixes, gaps
 from analytics.views.dashboard import TILES
 from knowledge.articles.serializers import MAX_CONTENT
-from knowledge.changes import approvals
-from knowledge.changes.proposals import Edit, propose
-from knowledge.models import Article, ChangeSet, Door, Fact, Status
-from knowledge.tenants.actors import Right
-from knowledge.tenants.exceptions import Conflict, Refusal
+from knowledge.changes import Edit, approve, propose
+from knowledge.models import Article, ChangeSet, ChangeSource, Fact, Status
+from knowledge.tenants.actors import Permission
+from knowledge.tenants.exceptions import Conflict, UserError
+from knowledge.tenants.models import Merchant
 from knowledge.tenants.shops import first_shop
-from knowledge.views.results import report
-from knowledge.web.forms import Paragraph, posted, refusals_shown_on
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.views.results import redirect_after_proposal
+from knowledge.web.decorators import merchant_page
+from knowledge.web.forms import ParagraphField, post_data, user_errors_on
+from knowledge.web.site import PageRequest, render_page
 from support.desk.tickets import close_ticket
 from support.models import Ending, Ticket, Turn
 
 TITLE = _("Weekly review")
 LISTED_GAPS = 20
-site.menu.append(MenuItem(26, TITLE, "checklist", "admin:review", Right.VIEW))
 
 
 class FixForm(forms.Form):
@@ -39,7 +40,7 @@ class FixForm(forms.Form):
     id = forms.IntegerField(required=False)
     version = forms.IntegerField(required=False)
     name = forms.CharField(required=False, max_length=40)
-    text = Paragraph(required=False, max_length=MAX_CONTENT)
+    text = ParagraphField(required=False, max_length=MAX_CONTENT)
 
     def turns(self, name: str) -> QuerySet[Turn]:
         ids = ",".join(self.data.getlist(name)).split(",")  # type: ignore[attr-defined]
@@ -56,9 +57,9 @@ def _done_in(request: PageRequest, monday: date) -> QuerySet[Done]:
 
 
 def _page(request: PageRequest, template: str, title: object, context: Any) -> HttpResponse:
-    form = FixForm(posted(request))
+    form = FixForm(post_data(request))
     if form.is_valid():
-        with refusals_shown_on(form):
+        with user_errors_on(form):
             return _fix(request, form) or redirect(request.path)
     elif form.is_bound:
         form.add_error(None, _("That could not be saved. An answer may have 4,000 characters at most."))
@@ -67,10 +68,10 @@ def _page(request: PageRequest, template: str, title: object, context: Any) -> H
         .order_by("pk")
         .only("title")[:500]
     )
-    return show(request, template, title, form=form, articles=list(articles), **context())
+    return render_page(request, template, title, form=form, articles=list(articles), **context())
 
 
-@site.page("review/", "review", Right.VIEW)
+@merchant_page(Permission.VIEW)
 def this_week(request: PageRequest) -> HttpResponse:
     merchant = request.actor.merchant
     return _page(
@@ -78,7 +79,7 @@ def this_week(request: PageRequest) -> HttpResponse:
         "analytics/review.html",
         TITLE,
         lambda: {
-            "sentence": agenda.sentence(figures(Period.of(merchant))),
+            "sentence": _sentence_of_the_week(merchant),
             "tasks": agenda.tasks(request.actor),
             "done": _done_in(request, agenda.monday_of(merchant.clock.today())),
             "weeks": Week.objects.order_by("-monday")[:26],
@@ -86,7 +87,7 @@ def this_week(request: PageRequest) -> HttpResponse:
     )
 
 
-@site.page("review/gaps/", "gaps", Right.VIEW)
+@merchant_page(Permission.VIEW)
 def all_gaps(request: PageRequest) -> HttpResponse:
     groups = islice(gaps.groups(first_shop(request.actor.merchant)), LISTED_GAPS)
     return _page(
@@ -97,11 +98,11 @@ def all_gaps(request: PageRequest) -> HttpResponse:
     )
 
 
-@site.page("review/<int:week_id>/", "week", Right.VIEW)
+@merchant_page(Permission.VIEW)
 def past_week(request: PageRequest, week_id: int) -> HttpResponse:
     week = get_object_or_404(Week, pk=week_id)
     rates = {name: Rate(*pair) for name, pair in week.rates.items()}
-    return show(
+    return render_page(
         request,
         "analytics/week.html",
         _("The week from %s") % week.monday,
@@ -117,16 +118,16 @@ def past_week(request: PageRequest, week_id: int) -> HttpResponse:
 def _fix(request: PageRequest, form: FixForm) -> HttpResponse | None:
     actor, given = request.actor, form.cleaned_data
     fix, row_id, text = given["fix"], given["id"] or 0, given["text"]
-    actor.require(Right.SERVE if fix == Fix.CLOSED else Right.EDIT)
+    actor.require(Permission.SERVE if fix == Fix.CLOSED else Permission.EDIT)
     if not text and fix in (Fix.FILLED, Fix.WROTE, Fix.REWROTE):
-        raise Refusal(_("Write something first."))
+        raise UserError(_("Write something first."))
     if fix == Fix.TAUGHT and not row_id:
-        raise Refusal(_("Choose an answer"))
+        raise UserError(_("Choose an answer"))
     if fix == Fix.CLOSED:
         close_ticket(get_object_or_404(Ticket, pk=row_id), Ending.SOLVED, text, by=actor)
         fixes.record(fix, "", by=actor)
     elif fix == Fix.APPROVED:
-        approvals.approve(change_set := get_object_or_404(ChangeSet, pk=row_id), by=actor)
+        approve(change_set := get_object_or_404(ChangeSet, pk=row_id), by=actor)
         fixes.record(fix, change_set, by=actor)
     elif fix == Fix.FILLED:
         values, fact = (
@@ -134,9 +135,11 @@ def _fix(request: PageRequest, form: FixForm) -> HttpResponse | None:
             Fact.objects.filter(name=given["name"], shop=actor.own_shop_id()).first(),
         )
         fixes.record(fix, given["name"], by=actor)
-        return report(
+        return redirect_after_proposal(
             request,
-            propose([Edit.of(fact, **values) if fact else Edit(Fact, values)], by=actor, door=Door.ADMIN),
+            propose(
+                [Edit.of(fact, **values) if fact else Edit(Fact, values)], by=actor, door=ChangeSource.ADMIN
+            ),
             request.path,
         )
     elif fix == Fix.IGNORED:
@@ -150,7 +153,9 @@ def _fix(request: PageRequest, form: FixForm) -> HttpResponse | None:
             else _("%(answered)d of these %(asked)d are now answered.")
         )
         messages.success(request, said % vars(replay))
-        return report(request, replay.outcome, request.path) if replay.outcome.waiting else None
+        return (
+            redirect_after_proposal(request, replay.outcome, request.path) if replay.outcome.waiting else None
+        )
     else:
         return _fix_article(request, get_object_or_404(Article, actor.writable, pk=row_id), given)
     return None
@@ -167,9 +172,14 @@ def _fix_article(request: PageRequest, article: Article, given: dict[str, Any]) 
             request, _("Those questions are now among the unanswered ones, to be given to another answer.")
         )
     else:
-        return report(
+        return redirect_after_proposal(
             request,
             fixes.change_article(article, given["fix"], given["text"], by=request.actor),
             request.path,
         )
     return None
+
+
+def _sentence_of_the_week(merchant: Merchant) -> str:
+    rollup.update_counts(merchant)
+    return agenda.sentence(figures(Period.of(merchant)))

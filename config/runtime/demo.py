@@ -8,14 +8,14 @@ from django.db import transaction
 
 from analytics.tasks import keep_calendar_of
 from config.runtime import demo_chain, home, sample_traffic
-from knowledge.changes.proposals import Edit, propose
-from knowledge.models import Article, Door, Fact, Status
+from knowledge.changes import Edit, propose
+from knowledge.models import Article, ChangeSource, Fact, Status
 from knowledge.onboarding.merchants import open_merchant
 from knowledge.presets.starters import FACT_EXAMPLES
 from knowledge.tenants.actions import issue_key
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.models import ApiKey, KeyKind, Merchant, User
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 
 SLUG = "demo"
 
@@ -32,7 +32,7 @@ def ensure(folder: Path) -> dict[str, str]:
         if user is None or not user.check_password(access.get("password", "")):
             access["password"] = ""
         if not ApiKey.find(access.get("key", "")):
-            with inside(merchant):
+            with merchant_scope(merchant):
                 access["key"] = issue_key(KeyKind.BOT, by=Actor.operator(merchant))
     home.write_private(path, json.dumps(access))
     return access
@@ -42,10 +42,10 @@ def ensure(folder: Path) -> dict[str, str]:
 def create() -> dict[str, str]:
     print("Loading the demo shop (once)...", file=sys.stderr)
     opened = open_merchant(SLUG, "海港夜宵海鲜（演示）", template="seafood")
-    with inside(opened.merchant):
+    with merchant_scope(opened.merchant):
         edits = [Edit(Fact, {"name": name, "value": value}) for name, value in FACT_EXAMPLES.items()]
         edits += [Edit.of(article, status=Status.PUBLISHED) for article in Article.objects.all()]
-        propose(edits, by=Actor.operator(opened.merchant), door=Door.TEMPLATE, approved=True)
+        propose(edits, by=Actor.operator(opened.merchant), door=ChangeSource.TEMPLATE, approved=True)
     traffic = {opened.merchant: sample_traffic.DAYS}
     if not Merchant.objects.filter(slug=demo_chain.SLUG).exists():
         traffic[demo_chain.create(User.objects.get(username=opened.username))] = 6

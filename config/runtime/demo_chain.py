@@ -2,13 +2,13 @@
 
 from knowledge.articles.overrides import override
 from knowledge.chains.shop_sheets import import_shops, read
-from knowledge.changes.proposals import Edit, propose
-from knowledge.models import Article, Door, Fact, Status, Use
+from knowledge.changes import Edit, propose
+from knowledge.models import Article, ChangeSource, Fact, OverrideMode, Status
 from knowledge.onboarding.merchants import open_merchant
 from knowledge.presets.starters import FACT_EXAMPLES
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.models import Membership, Merchant, Role, Shop, User
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 
 SLUG = "demo-chain"
 FACTS = FACT_EXAMPLES | {
@@ -27,24 +27,26 @@ main,中心广场店,城中,中心广场1号,,
 def create(owner: User) -> Merchant:
     opened = open_merchant(SLUG, "一盏茶连锁（演示）", template="milk-tea")
     operator = Actor.operator(opened.merchant)
-    with inside(opened.merchant):
+    with merchant_scope(opened.merchant):
         Membership.objects.filter(merchant=opened.merchant).delete()
         Membership.objects.create(user=owner, role=Role.OWNER)
         edits = [Edit(Fact, {"name": name, "value": value}) for name, value in FACTS.items()]
         edits += [Edit.of(article, status=Status.PUBLISHED) for article in Article.objects.all()]
-        propose(edits, by=operator, door=Door.TEMPLATE, approved=True)
+        propose(edits, by=operator, door=ChangeSource.TEMPLATE, approved=True)
         import_shops(read(SHOPS.encode()), by=operator, source="demo", approved=True)
         # One override, which head office's later edit leaves drifted.
         hours = Article.objects.get(topics__contains=["hours"])
         override(
             hours,
             Shop.objects.get(code="007"),
-            Use.OWN,
+            OverrideMode.OWN,
             "本店营业时间是{{营业时间}}，寒暑假提前到20:00打烊。",
             by=operator,
         )
         propose(
-            [Edit.of(hours, content=f"{hours.content}法定节假日照常营业。")], by=operator, door=Door.ADMIN
+            [Edit.of(hours, content=f"{hours.content}法定节假日照常营业。")],
+            by=operator,
+            door=ChangeSource.ADMIN,
         )
     User.objects.filter(username=opened.username).delete()
     return opened.merchant

@@ -9,7 +9,7 @@ from knowledge.models import Article
 from knowledge.presets.topic_bank import topics
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import open_shops
 from support.bot.messages import Message, receive
 from support.bot.votes import vote
@@ -23,7 +23,7 @@ DISLIKED = "delivery-time"
 
 def generate(merchant: Merchant, days: int) -> None:
     chance, operator = random.Random(1), Actor.operator(merchant)
-    with inside(merchant):
+    with merchant_scope(merchant):
         codes = [shop.code for shop in open_shops()]
         covered = [
             topic
@@ -54,7 +54,7 @@ def generate(merchant: Merchant, days: int) -> None:
                 ),
                 by=operator,
             )
-            with inside(merchant):
+            with merchant_scope(merchant):
                 if response["handoff"]:
                     _handle(
                         response["handoff"]["ticket_id"],

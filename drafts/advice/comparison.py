@@ -7,12 +7,13 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from drafts.advice import parts
-from drafts.models import Advised, Sureness
+from drafts.models import AdvisedAction, Confidence
 from drafts.tags import suggestions
+from knowledge.catalog import Catalog
 from knowledge.models import Article
-from knowledge.search import Knowledge, Questions, Result, rank
+from knowledge.search import Questions, Result, rank
 from knowledge.text import markup
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 RELATED, RELATED_FROM = 5, 0.02
 MERGE_FROM = 0.4
@@ -40,9 +41,9 @@ class Part:
 @dataclass(frozen=True)
 class Comparison:
     related: list[Related]
-    advised: Advised
+    advised: AdvisedAction
     reason: str
-    sureness: Sureness
+    sureness: Confidence
     parts: list[Part]
 
 
@@ -52,7 +53,7 @@ def texts_of(title: str, content: str) -> list[str]:
 
 
 def compare(
-    title: str, content: str, knowledge: Knowledge, shop_id: int | None, questions: Questions
+    title: str, content: str, knowledge: Catalog, shop_id: int | None, questions: Questions
 ) -> Comparison:
     # Expired articles count too: a draft may be what renews one.
     allowed = np.array([entry.article.shop_id in (None, shop_id) for entry in knowledge.index.entries], bool)
@@ -61,7 +62,7 @@ def compare(
     related = _related(
         [(results[whole], WHOLE_SHARE)] + [(results[p], (1 - WHOLE_SHARE) / len(pieces)) for p in pieces]
     )
-    same = bare(normalise(content))
+    same = alphanumeric(normalise(content))
     for i in knowledge.index.verbatim.get(same, ()):
         if allowed[i] and (entry := knowledge.index.entries[i]).analysis.verbatim[-1] == same:
             twin = Related(entry.article, 1, _("It already says exactly this."))
@@ -71,17 +72,21 @@ def compare(
     found = [Part(*pair) for pair in pairs] if pairs else _subjects(title, content, results, knowledge)
     if len(found) > 1 and best < 1:
         reason = _("It covers several subjects: %s.") % "、".join(part.title[:20] for part in found[:5])
-        sureness = Sureness.HIGH if pairs else Sureness.MEDIUM
-        return Comparison(related, Advised.SPLIT, reason, sureness, found)
+        sureness = Confidence.HIGH if pairs else Confidence.MEDIUM
+        return Comparison(related, AdvisedAction.SPLIT, reason, sureness, found)
     if best >= MERGE_FROM:
         rival = related[1].relevance if len(related) > 1 else 0
         margin = min((best - MERGE_FROM) / (1 - MERGE_FROM), best - rival)
-        advised, reason = Advised.MERGE, _("“%s” is about the same thing.") % related[0].article
+        advised, reason = AdvisedAction.MERGE, _("“%s” is about the same thing.") % related[0].article
     else:
-        margin, advised = 1 - best / MERGE_FROM, Advised.NEW
+        margin, advised = 1 - best / MERGE_FROM, AdvisedAction.NEW
         reason = _("No answer covers this yet.")
     sureness = (
-        Sureness.HIGH if margin >= HIGH_FROM else Sureness.MEDIUM if margin >= MEDIUM_FROM else Sureness.LOW
+        Confidence.HIGH
+        if margin >= HIGH_FROM
+        else Confidence.MEDIUM
+        if margin >= MEDIUM_FROM
+        else Confidence.LOW
     )
     return Comparison(related, advised, reason, sureness, [])
 
@@ -107,7 +112,7 @@ def _reason(nearest: Result) -> str:
     return _("It resembles the wording “%s”.") % nearest.phrasing[:40]
 
 
-def _subjects(title: str, content: str, results: dict[str, list[Result]], knowledge: Knowledge) -> list[Part]:
+def _subjects(title: str, content: str, results: dict[str, list[Result]], knowledge: Catalog) -> list[Part]:
     """The statements, grouped where they fall under different categories. An answer may well touch on neighbours."""
     is_takeaway = not knowledge.index.entries or bool(knowledge.index.links.nnz)
 

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from drafts.models import Advised, Draft, Fate, ModelHelp, Sureness
+from drafts.models import AdvisedAction, Confidence, Draft, DraftStatus, ModelHelp
 from drafts.tags import suggestions
 from knowledge.ai import chat
 from knowledge.articles.serializers import distinct
+from knowledge.concurrency.transactions import outside_transaction
 from knowledge.models import Article
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 
 TAGS_SHAPE = """"tags": {"problem": [...], "wording": [...], "product": [...]}
 - tags: 5 to 10 short Chinese tags in all: the core problem, other ways to say it, and products or devices named."""
@@ -22,19 +23,20 @@ INSTRUCTIONS = f"""You sort a takeaway shop's notes into its knowledge base. Rep
 CHANGED = ("tags", "synonyms", "advised", "target_id", "reason", "sureness", "model_help")
 
 
+@outside_transaction()
 def refine(draft: Draft, merchant: Merchant) -> None:
-    """Call it outside any transaction."""
+
     if draft.model_help != ModelHelp.WANTED:
         return
-    with inside(merchant):
+    with merchant_scope(merchant):
         articles = Article.objects.in_bulk([candidate["id"] for candidate in draft.related[:3]])
     candidates = dict(enumerate((articles[c["id"]] for c in draft.related[:3] if c["id"] in articles), 1))
     shown = [{"number": n, "title": a.title, "text": a.content[:300]} for n, a in candidates.items()]
     data = {"title": draft.title, "content": draft.content[:1500], "candidates": shown}
     answer = chat.ask_object(INSTRUCTIONS, data, merchant, "draft") or {}
     draft.model_help = ModelHelp.USED if _take(answer, draft, candidates) else ModelHelp.FAILED
-    with inside(merchant):
-        Draft.objects.filter(pk=draft.pk, fate=Fate.PENDING).update(
+    with merchant_scope(merchant):
+        Draft.objects.filter(pk=draft.pk, fate=DraftStatus.PENDING).update(
             **{name: getattr(draft, name) for name in CHANGED}
         )
 
@@ -50,8 +52,10 @@ def tags_in(answer: Mapping[str, Any]) -> suggestions.Tags | None:
 def _take(answer: dict[str, Any], draft: Draft, candidates: dict[int, Article]) -> bool:
     action, tags, reason = answer.get("action"), tags_in(answer), chat.texts([answer.get("reason")])
     target = next((a for number, a in candidates.items() if str(number) == str(answer.get("target"))), None)
-    is_whole = tags and reason and action in Advised.values and answer.get("confidence") in Sureness.values
-    if not is_whole or (action == Advised.MERGE and not target):
+    is_whole = (
+        tags and reason and action in AdvisedAction.values and answer.get("confidence") in Confidence.values
+    )
+    if not is_whole or (action == AdvisedAction.MERGE and not target):
         return False
     draft.tags, draft.advised, draft.reason, draft.sureness = (
         tags,
@@ -59,6 +63,6 @@ def _take(answer: dict[str, Any], draft: Draft, candidates: dict[int, Article]) 
         reason[0],
         answer["confidence"],
     )
-    draft.target = target if action == Advised.MERGE else None
+    draft.target = target if action == AdvisedAction.MERGE else None
     draft.synonyms = distinct(chat.texts(answer.get("synonyms")) + draft.synonyms)[:10]
     return True

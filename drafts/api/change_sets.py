@@ -9,30 +9,32 @@ from rest_framework.response import Response
 
 from drafts import assistant
 from drafts.assistant.workbench import FIELDS, MAX_EDITS, Workbench
-from knowledge.changes.proposals import hold
-from knowledge.models import Change, ChangeSet, Door
-from knowledge.risk.rules import describe
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.scope import inside
+from knowledge.changes import hold
+from knowledge.models import Change, ChangeSet, ChangeSource
+from knowledge.risk import describe_reason
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.scope import merchant_scope
 from knowledge.web.api import ERRORS, MerchantView
-from knowledge.web.fields import Text, WholeNumber
+from knowledge.web.fields import TextField, WholeNumberField
 
 
-class ExactEdit(serializers.Serializer):
-    key = Text(max_length=200, default=None, allow_null=True, help_text="Leave it out to add an article.")
-    base_version = WholeNumber(default=None, allow_null=True, help_text="The version that you read.")
+class ExactEditSerializer(serializers.Serializer):
+    key = TextField(
+        max_length=200, default=None, allow_null=True, help_text="Leave it out to add an article."
+    )
+    base_version = WholeNumberField(default=None, allow_null=True, help_text="The version that you read.")
     values = serializers.DictField(help_text=f"Any of: {', '.join(FIELDS)}.")
 
 
-class Proposal(serializers.Serializer):
-    request = Text(
+class ProposalSerializer(serializers.Serializer):
+    request = TextField(
         max_length=assistant.MAX_REQUEST,
         help_text="Such as 配送费从3元改成4元. With `edits`, only their reason.",
     )
-    edits = serializers.ListField(child=ExactEdit(), max_length=MAX_EDITS, required=False)
+    edits = serializers.ListField(child=ExactEditSerializer(), max_length=MAX_EDITS, required=False)
 
 
-class ProposedChange(serializers.Serializer):
+class ProposedChangeSerializer(serializers.Serializer):
     kind = serializers.CharField()
     name = serializers.CharField(source="proposed")
     state = serializers.CharField()
@@ -48,28 +50,28 @@ class ProposedChange(serializers.Serializer):
         }
 
     def get_risks(self, change: Change) -> list[str]:
-        return list(map(describe, change.risks))
+        return list(map(describe_reason, change.risks))
 
 
-class StoredChangeSet(serializers.Serializer):
+class StoredChangeSetSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     state = serializers.CharField()
-    changes = ProposedChange(many=True)
+    changes = ProposedChangeSerializer(many=True)
     url = serializers.SerializerMethodField(help_text="Where a person decides on it.")
 
     def get_url(self, change_set: ChangeSet) -> str:
         return reverse("admin:change_set", args=[change_set.pk])
 
 
-class Planned(serializers.Serializer):
-    change_set = StoredChangeSet(allow_null=True)
+class PlannedSerializer(serializers.Serializer):
+    change_set = StoredChangeSetSerializer(allow_null=True)
     remarks = serializers.ListField(child=serializers.CharField())
     steps = serializers.JSONField()
 
 
 def propose_changes(request: str, edits: list[dict[str, Any]] | None = None, *, by: Actor) -> dict[str, Any]:
     plan = None if edits else assistant.plan(request, by=by)
-    with inside(by.merchant):
+    with merchant_scope(by.merchant):
         if plan is None:
             bench = Workbench(by)
             for edit in edits or ():
@@ -77,26 +79,28 @@ def propose_changes(request: str, edits: list[dict[str, Any]] | None = None, *, 
                     bench.article(edit["key"]) if edit["key"] else None, edit["values"], edit["base_version"]
                 )
             plan = assistant.Plan(
-                hold(bench.edits.values(), by=by, door=Door.ASSISTANT, reason=request), [], []
+                hold(bench.edits.values(), by=by, door=ChangeSource.ASSISTANT, reason=request), [], []
             )
-        return Planned(plan).data
+        return PlannedSerializer(plan).data
 
 
-class Propose(MerchantView):
-    right = Right.EDIT
+class ProposeView(MerchantView):
+    permission = Permission.EDIT
 
-    @extend_schema(request=Proposal, responses={200: Planned, 202: Planned, **ERRORS})
+    @extend_schema(
+        request=ProposalSerializer, responses={200: PlannedSerializer, 202: PlannedSerializer, **ERRORS}
+    )
     def post(self, request: Request) -> Response:
         """Have the assistant plan a change. It waits for a person (202); with nothing to change, `remarks` say why."""
-        planned = propose_changes(**self.read(Proposal), by=self.actor)
+        planned = propose_changes(**self.read(ProposalSerializer), by=self.actor)
         return Response(planned, 202 if planned["change_set"] else 200)
 
 
-class ChangeSetDetail(MerchantView):
-    right = Right.VIEW
+class ChangeSetDetailView(MerchantView):
+    permission = Permission.VIEW
 
-    @extend_schema(responses={200: StoredChangeSet, **ERRORS})
+    @extend_schema(responses={200: StoredChangeSetSerializer, **ERRORS})
     def get(self, request: Request, change_set_id: int) -> Response:
         """See what became of a change set."""
-        with inside(self.actor.merchant):
-            return Response(StoredChangeSet(get_object_or_404(ChangeSet, pk=change_set_id)).data)
+        with merchant_scope(self.actor.merchant):
+            return Response(StoredChangeSetSerializer(get_object_or_404(ChangeSet, pk=change_set_id)).data)

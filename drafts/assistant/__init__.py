@@ -7,11 +7,12 @@ from django.utils.translation import gettext as _
 from drafts.assistant import planner, rules
 from drafts.assistant.workbench import Workbench
 from knowledge.ai import chat
-from knowledge.changes.proposals import hold
-from knowledge.models import ChangeSet, Door
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Refusal
-from knowledge.tenants.scope import inside
+from knowledge.changes import hold
+from knowledge.concurrency.transactions import outside_transaction
+from knowledge.models import ChangeSet, ChangeSource
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import UserError
+from knowledge.tenants.scope import merchant_scope
 
 MAX_REQUEST = 500
 
@@ -23,9 +24,10 @@ class Plan:
     steps: list[dict[str, object]]  # The model's tool calls.
 
 
+@outside_transaction()
 def plan(request: str, *, by: Actor) -> Plan:
-    """Call it outside any transaction."""
-    by.require(Right.EDIT)
+
+    by.require(Permission.EDIT)
     bench, remarks = Workbench(by), []
     steps: list[dict[str, object]] = []
     if chat.is_available(by.merchant):
@@ -33,13 +35,13 @@ def plan(request: str, *, by: Actor) -> Plan:
         if not (is_finished and bench.edits):
             # Half a plan looks like a whole one.
             bench, remarks = Workbench(by), [_("AI gave nothing usable, so this was worked out without it.")]
-    with inside(by.merchant):
+    with merchant_scope(by.merchant):
         try:
             remarks += [] if bench.edits else rules.carry_out(request, bench)
-        except Refusal as refusal:
+        except UserError as refusal:
             return Plan(None, [*remarks, str(refusal)], steps)
         change_set = hold(
-            bench.edits.values(), by=by, door=Door.ASSISTANT, reason="\n".join([request, *remarks])
+            bench.edits.values(), by=by, door=ChangeSource.ASSISTANT, reason="\n".join([request, *remarks])
         )
     return Plan(
         change_set, remarks if change_set else [*remarks, _("Nothing needs to change for this.")], steps

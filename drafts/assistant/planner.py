@@ -7,12 +7,13 @@ from typing import Any
 from drafts.assistant import selection
 from drafts.assistant.workbench import FIELDS, Workbench
 from knowledge.ai import chat
-from knowledge.articles.serializers import ArticleFields
+from knowledge.articles.serializers import ArticleFieldsSerializer
 from knowledge.ask import Asked, ask
+from knowledge.catalog import search
 from knowledge.models import Category, Fact
-from knowledge.search import Question, search
-from knowledge.tenants.exceptions import Refusal
-from knowledge.tenants.scope import inside
+from knowledge.search import Question
+from knowledge.tenants.exceptions import UserError
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import shop_or_head_office
 from knowledge.text.privacy import LABEL
 from knowledge.web.fields import printable
@@ -48,7 +49,7 @@ def run(request: str, bench: Workbench) -> tuple[list[dict[str, object]], bool]:
         staged = dict(bench.edits)
         try:
             result, errors = _use(call, bench), 0
-        except Refusal as refusal:
+        except UserError as refusal:
             result, errors = {"error": str(refusal)}, errors + 1
         is_news = bool(result) and not errors and all(step["result"] != result for step in steps)
         idle = 0 if is_news or bench.edits != staged else idle + 1
@@ -58,7 +59,7 @@ def run(request: str, bench: Workbench) -> tuple[list[dict[str, object]], bool]:
 
 def _text(call: dict[str, Any], name: str) -> str:
     if not isinstance(value := call.get(name), str):
-        raise Refusal(f"`{name}` must be a text.")
+        raise UserError(f"`{name}` must be a text.")
     return value
 
 
@@ -67,7 +68,7 @@ def _use(call: dict[str, Any], bench: Workbench) -> object:
     if tool == "look_up":
         asked = Asked(_text(call, "query")[:200], multi_query=False, rerank=False, write=False)
         return ask(asked, by=bench.by).answer
-    with inside(merchant):
+    with merchant_scope(merchant):
         if tool == "search":
             query = _text(call, "query")[:200]
             found = search(Question(query), shop_or_head_office(merchant, "")).options
@@ -77,7 +78,7 @@ def _use(call: dict[str, Any], bench: Workbench) -> object:
         if tool == "read":
             return {
                 k: v
-                for k, v in ArticleFields(bench.staged(bench.article(call.get("key")))).data.items()
+                for k, v in ArticleFieldsSerializer(bench.staged(bench.article(call.get("key")))).data.items()
                 if k in FIELDS
             }
         if tool == "outline":
@@ -89,17 +90,17 @@ def _use(call: dict[str, Any], bench: Workbench) -> object:
 
 def _stage(tool: object, call: dict[str, Any], bench: Workbench) -> None:
     if LABEL.search(json.dumps(call, ensure_ascii=False)):
-        raise Refusal(
+        raise UserError(
             "A masked detail such as [电话] cannot be written back; replace only the words around it."
         )
     if tool == "replace":
         article, old = bench.article(call.get("key")), _text(call, "old")
         if not old or old not in (content := bench.staged(article).content):
-            raise Refusal("The content does not hold `old`.")
+            raise UserError("The content does not hold `old`.")
         bench.edit(article, {"content": content.replace(old, _text(call, "new"))})
     elif tool == "edit" and isinstance(call.get("fields"), dict):
         bench.edit(None if call.get("key") is None else bench.article(call["key"]), call["fields"])
     elif tool == "set_fact" and (fact := Fact.objects.filter(shop=None, name=_text(call, "name")).first()):
         bench.set_fact(fact, _text(call, "value"))
     else:
-        raise Refusal("Reply with one of the listed calls, naming a fact or an article that exists.")
+        raise UserError("Reply with one of the listed calls, naming a fact or an article that exists.")

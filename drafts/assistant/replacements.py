@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from drafts.assistant.selection import heading_of, in_use, left_alone, mentions, spelled, subject_in
 from drafts.assistant.workbench import Workbench
 from knowledge.models import Fact
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 
 _NUMBER = r"\d+(?:\.\d+)?"
 _AMOUNT = re.compile(rf"({_NUMBER}) ?(元|块|公里|分钟|)钱?")
@@ -60,8 +60,8 @@ def _with_unit(amount: re.Match[str], unit: str) -> str:
     return amount[1] + ((amount[2] or unit) if unit else "")
 
 
-def _unclear(subject: str) -> Refusal:
-    return Refusal(
+def _unclear(subject: str) -> UserError:
+    return UserError(
         _("It is unclear what in “%s” should change. Say the old and the new, as in 从3元改成4元.") % subject
     )
 
@@ -117,10 +117,10 @@ def _rewrite(
             others.append(article)
     if bench.edits == staged:
         if bench.by.merchant.limited_to:
-            raise Refusal(
+            raise UserError(
                 _(
                     "None of the shop's own answers or details has such a text. To reword one of head office's, open it."
                 )
             )
-        raise Refusal(_("No answer or shop detail has such a text to replace."))
+        raise UserError(_("No answer or shop detail has such a text to replace."))
     return left_alone(others)

@@ -12,7 +12,7 @@ from drafts.assistant.selection import QUOTES, in_use, left_alone, select
 from drafts.assistant.workbench import Workbench
 from knowledge.ai.validator import value_of
 from knowledge.models import Article, Category, Status
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from knowledge.text.normalise import normalise
 
 _TO = "(?:修改|更改|替换|调整|改|换|变|涨|降|调|提高|降低)[成为到至]"
@@ -44,7 +44,7 @@ def carry_out(request: str, bench: Workbench) -> list[str]:
                     remarks += handle(bench, **named)
                     break
         else:
-            raise Refusal(
+            raise UserError(
                 _("“%s” was not understood. Say what to replace, tag, move, extend or take down.") % wish
             )
     return remarks
@@ -53,7 +53,7 @@ def carry_out(request: str, bench: Workbench) -> list[str]:
 def _each(bench: Workbench, subject: str, change: Callable[[Article], dict[str, object]]) -> list[str]:
     chosen, others = select(subject)
     if not chosen:
-        raise Refusal(" ".join([_("No answer is about “%s”.") % subject, *left_alone(others)]))
+        raise UserError(" ".join([_("No answer is about “%s”.") % subject, *left_alone(others)]))
     for article in chosen:
         bench.edit(article, change(bench.staged(article)))
     return left_alone(others)
@@ -93,7 +93,7 @@ def _extend(bench: Workbench, subject: str, until: str = "", count: str = "", un
             return {}
         last = max(clock.date_of(article.valid_until - timedelta(seconds=1)), clock.today())
         if day and day < last:
-            raise Refusal(_("%(day)s is no later than %(last)s.") % {"day": day, "last": last})
+            raise UserError(_("%(day)s is no later than %(last)s.") % {"day": day, "last": last})
         return {"valid_until": str(day or last + timedelta(_DAYS[unit] * value_of(count)))}
 
     return _each(bench, subject, later) + [_("“%s” has no end date.") % article for article in endless]
@@ -108,7 +108,7 @@ def _date(text: str, today: date) -> date:
             day = date(int(found[1] or today.year), int(found[2]), int(found[3]))
             is_next_year = not found[1] and today - day > NEXT_YEAR_WITHIN
             return day.replace(year=day.year + is_next_year)
-    raise Refusal(_("“%s” is not a date. Write it like 10月10日.") % text)
+    raise UserError(_("“%s” is not a date. Write it like 10月10日.") % text)
 
 
 _WISHES: list[tuple[str, Callable[..., list[str]]]] = [

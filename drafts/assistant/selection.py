@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 
 from drafts.tags.suggestions import topic_of
 from knowledge.models import Article, Status
-from knowledge.search.vocabulary import standardise
+from knowledge.search import standardise
 from knowledge.tenants.scope import current_shop_id
-from knowledge.text.normalise import bare, normalise, words
+from knowledge.text.normalise import alphanumeric, normalise, words
 
 _PADDING = re.compile(
     "^(?:所有|全部|全店)的?|(?:跟|和|与|关于)(?=.+[相有]关)|^关于|(?:[相有]关)?的?(?:问答|回答|文章|内容|条目|知识|规则|分类[下里]?的?)?(?:都|全部|全都)?$"
@@ -18,7 +18,7 @@ QUOTES = "“”\"'「」《》【】‘’ "
 
 
 def spelled(text: str) -> str:
-    return bare(standardise(normalise(text)))
+    return alphanumeric(standardise(normalise(text)))
 
 
 def subject_in(text: str) -> str:
@@ -50,7 +50,7 @@ def in_use() -> list[Article]:
 def select(text: str) -> tuple[list[Article], list[Article]]:
     """Those that are about it, and those that only mention it."""
     subject, articles = subject_in(text), in_use()
-    if not bare(subject):
+    if not alphanumeric(subject):
         return [], []
     named = [a for a in articles if spelled(subject) == spelled(a.title) or subject == a.key]
     headings = {article: heading_of(article) for article in articles}

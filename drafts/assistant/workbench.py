@@ -6,11 +6,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from knowledge.articles.serializers import ArticleFields, key_for
-from knowledge.changes.proposals import Edit
+from knowledge.articles.serializers import ArticleFieldsSerializer, key_for
+from knowledge.changes import Edit
 from knowledge.models import Article, Category, Fact
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from knowledge.text import placeholders
 from knowledge.web.fields import one_line
 
@@ -43,24 +43,24 @@ class Workbench:
     def article(self, key: object) -> Article:
         if found := Article.objects.filter(key=str(key)).first():
             return found
-        raise Refusal(_("No answer has the identifier %s.") % key)
+        raise UserError(_("No answer has the identifier %s.") % key)
 
     def edit(
         self, article: Article | None, fields: Mapping[str, Any], base_version: int | None = None
     ) -> None:
         """With no article, a new one."""
         if unknown := fields.keys() - set(FIELDS):
-            raise Refusal(_("These cannot be changed here: %s") % ", ".join(sorted(unknown)))
-        checked = ArticleFields(
+            raise UserError(_("These cannot be changed here: %s") % ", ".join(sorted(unknown)))
+        checked = ArticleFieldsSerializer(
             article and self.staged(article), fields, context={"merchant": self.by.merchant}
         )
         if not checked.is_valid():
-            raise Refusal(one_line(checked.errors))
+            raise UserError(one_line(checked.errors))
         values = dict(checked.validated_data)
         if name := values.get("category"):
             # Making a category would be a write.
             if not (category := Category.objects.filter(name=name).first()):
-                raise Refusal(_("There is no category called “%s”. Add it first.") % name)
+                raise UserError(_("There is no category called “%s”. Add it first.") % name)
             values["category_id"] = category.pk
         if article:
             self._stage(article.pk, Edit(Article, values, article.pk, base_version or article.version))
@@ -73,12 +73,12 @@ class Workbench:
 
     def set_fact(self, fact: Fact, value: str) -> None:
         if len(value) > 200 or placeholders.names_in(value):
-            raise Refusal(_("A shop detail is at most 200 characters, without double braces."))
+            raise UserError(_("A shop detail is at most 200 characters, without double braces."))
         self._stage(fact.pk, Edit.of(fact, value=value))
 
     def _stage(self, identity: object, edit: Edit) -> None:
         if earlier := self.edits.get((edit.model, identity)):
             edit = replace(earlier, values=earlier.values | edit.values)
         elif len(self.edits) >= MAX_EDITS:
-            raise Refusal(_("This would change more than %d things at once. Narrow it down.") % MAX_EDITS)
+            raise UserError(_("This would change more than %d things at once. Narrow it down.") % MAX_EDITS)
         self.edits[edit.model, identity] = edit

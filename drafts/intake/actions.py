@@ -12,21 +12,23 @@ from django.utils.translation import gettext as _
 
 from drafts.advice import comparison, llm_advice, parts
 from drafts.intake.material import Material
-from drafts.models import Advised, Draft, Fate, ModelHelp
+from drafts.models import AdvisedAction, Draft, DraftStatus, ModelHelp
 from drafts.tags import suggestions
 from knowledge.ai import chat
 from knowledge.articles import editor_hints
 from knowledge.articles.serializers import MAX_PHRASING, distinct
-from knowledge.changes.publication import Progress
-from knowledge.jobs import runner
+from knowledge.catalog import Catalog, get_catalog
+from knowledge.changes import Progress
+from knowledge.concurrency.transactions import outside_transaction
+from knowledge.jobs import start_job
 from knowledge.models import Article, Job
-from knowledge.search import Knowledge, Questions, knowledge_of
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Conflict, Refusal
-from knowledge.tenants.locks import take_turns
+from knowledge.search import Questions
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import Conflict, UserError
+from knowledge.tenants.locks import advisory_lock
 from knowledge.tenants.models import digest
-from knowledge.tenants.scope import all_shops, inside
-from knowledge.text.normalise import bare, normalise
+from knowledge.tenants.scope import all_shops, merchant_scope
+from knowledge.text.normalise import alphanumeric, normalise
 
 MAX_BATCH = 500
 SYNONYMS = 6
@@ -45,11 +47,12 @@ class Duplicate(Conflict):
         super().__init__(_("The same draft is already waiting for review, as %s.") % twin.number)
 
 
+@outside_transaction()
 def create(material: Material, *, by: Actor, force: bool = False) -> Draft:
-    """Call it outside any transaction: it may wait for a model."""
-    by.require(Right.EDIT)
+    """It may wait for a model."""
+    by.require(Permission.EDIT)
     questions = Questions.prepared(by.merchant, comparison.texts_of(material.title, material.content))
-    with inside(by.merchant):
+    with merchant_scope(by.merchant):
         draft = _take(material, by, questions, force=force)
     llm_advice.refine(draft, by.merchant)
     return draft
@@ -58,9 +61,9 @@ def create(material: Material, *, by: Actor, force: bool = False) -> Draft:
 @transaction.atomic
 def create_many(materials: Sequence[Material], *, by: Actor, force: bool = False) -> tuple[list[Draft], int]:
     """Also returns how many were duplicates. A model reads them afterwards, in the background."""
-    by.require(Right.EDIT)
+    by.require(Permission.EDIT)
     if len(materials) > MAX_BATCH:
-        raise Refusal(_("This would make more than %d drafts at once. Split it.") % MAX_BATCH)
+        raise UserError(_("This would make more than %d drafts at once. Split it.") % MAX_BATCH)
     drafts = []
     for material in materials:
         try:
@@ -68,14 +71,16 @@ def create_many(materials: Sequence[Material], *, by: Actor, force: bool = False
         except Duplicate:
             continue
     if wanted := [draft.pk for draft in drafts if draft.model_help == ModelHelp.WANTED]:
-        runner.start("refine", by=by, arguments={"drafts": wanted})
+        start_job("refine", by=by, arguments={"drafts": wanted})
     return drafts, len(materials) - len(drafts)
 
 
 def refine_later(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
-    by.require(Right.SERVE if by.can(Right.SERVE) else Right.EDIT)  # An agent's chats become drafts too.
-    with inside(by.merchant):
-        drafts = list(Draft.objects.filter(pk__in=job.arguments["drafts"], fate=Fate.PENDING))
+    by.require(
+        Permission.SERVE if by.can(Permission.SERVE) else Permission.EDIT
+    )  # An agent's chats become drafts too.
+    with merchant_scope(by.merchant):
+        drafts = list(Draft.objects.filter(pk__in=job.arguments["drafts"], fate=DraftStatus.PENDING))
     for done, draft in enumerate(drafts, 1):
         llm_advice.refine(draft, by.merchant)
         progress(done, len(drafts))
@@ -91,11 +96,11 @@ def _take(material: Material, by: Actor, questions: Questions, *, force: bool) -
         for text in (draft.title, draft.content)
     )
     draft.digest = digest("\n".join(spelling))
-    take_turns("drafts", by.merchant.pk)
-    twins = Draft.objects.filter(fate=Fate.PENDING, digest=draft.digest, shop=draft.shop_id)
+    advisory_lock("drafts", by.merchant.pk)
+    twins = Draft.objects.filter(fate=DraftStatus.PENDING, digest=draft.digest, shop=draft.shop_id)
     if not force and (twin := twins.first()):
         raise Duplicate(twin)
-    knowledge = knowledge_of(by.merchant)
+    knowledge = get_catalog(by.merchant)
     advise(draft, knowledge, questions)
     _describe(draft, knowledge)
     draft.model_help = draft.model_help or (ModelHelp.WANTED if chat.is_available(by.merchant) else "")
@@ -107,7 +112,7 @@ def _take(material: Material, by: Actor, questions: Questions, *, force: bool) -
     return draft
 
 
-def advise(draft: Draft, knowledge: Knowledge, questions: Questions) -> None:
+def advise(draft: Draft, knowledge: Catalog, questions: Questions) -> None:
     found = comparison.compare(draft.title, draft.content, knowledge, draft.shop_id, questions)
     draft.related = [
         {
@@ -120,11 +125,11 @@ def advise(draft: Draft, knowledge: Knowledge, questions: Questions) -> None:
         for r in found.related
     ]
     draft.advised, draft.reason, draft.sureness = found.advised, found.reason, found.sureness
-    draft.target_id = found.related[0].article.pk if found.advised == Advised.MERGE else None
+    draft.target_id = found.related[0].article.pk if found.advised == AdvisedAction.MERGE else None
     draft.stamp = knowledge.stamp
 
 
-def _describe(draft: Draft, knowledge: Knowledge) -> None:
+def _describe(draft: Draft, knowledge: Catalog) -> None:
     text = f"{draft.title} {draft.title} {draft.content}"
     counts = {name: len(re.findall(words, text)) for name, words in _TYPE_WORDS.items()}
     draft.type = draft.type or (max(counts, key=counts.__getitem__) if any(counts.values()) else "运营")
@@ -152,5 +157,5 @@ def _describe(draft: Draft, knowledge: Knowledge) -> None:
     draft.synonyms = [
         text
         for text in distinct([*asked, *borrowed])
-        if len(text) <= MAX_PHRASING and bare(normalise(text)) != bare(normalise(draft.title))
+        if len(text) <= MAX_PHRASING and alphanumeric(normalise(text)) != alphanumeric(normalise(draft.title))
     ][:SYNONYMS]

@@ -11,9 +11,10 @@ from drafts.intake.material import Material
 from drafts.intake.redaction import scrub
 from drafts.models import Kind, ModelHelp
 from knowledge.ai import chat, validator
+from knowledge.concurrency.transactions import outside_transaction
 from knowledge.tenants.models import Merchant
 from knowledge.text import markup
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 MOST = 5
 SHORTEST = 4  # Characters of a conclusion.
@@ -55,8 +56,9 @@ class Harvest:
     one_offs: list[str]
 
 
+@outside_transaction()
 def harvest(lines: Sequence[Line], merchant: Merchant) -> Harvest:
-    """Call it outside any transaction."""
+
     one_offs: list[str] = []
     clean = [
         Line(line.speaker, scrub(line.text, one_offs, is_customer=line.speaker == "customer"))
@@ -103,7 +105,7 @@ def _by_rules(lines: Sequence[Line]) -> Iterator[Material]:
                 del answer[-1:]
             answer.append(_CORRECTION.sub("", sentence))
     for question, sentences in answers.items():
-        if question and len(bare(normalise(content := "".join(sentences)))) >= SHORTEST:
+        if question and len(alphanumeric(normalise(content := "".join(sentences)))) >= SHORTEST:
             yield Material(question, content, kind=Kind.PROCEDURE if _STEPS.search(content) else Kind.FAQ)
     for kind, sentences in insights.items():
         if len(content := "".join(sentences)) > SHORTEST:
@@ -117,7 +119,7 @@ def _by_model(lines: Sequence[Line], merchant: Merchant) -> list[Material] | Non
     offered = (chat.ask_object(INSTRUCTIONS, {"chat": transcript}, merchant, "chat") or {}).get("drafts")
     if not isinstance(offered, list):
         return None
-    evidence = {1: validator.Source(" ".join(line.text for line in lines))}
+    evidence = {1: validator.CitableText(" ".join(line.text for line in lines))}
     found = []
     for item in offered[:MOST]:
         texts = chat.texts([item.get("title"), item.get("content")], 2000) if isinstance(item, dict) else []

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import yaml
 from django.utils.translation import gettext as _
 
-from drafts.intake.material import Material, MaterialFields
+from drafts.intake.material import Material, MaterialFieldsSerializer
 from drafts.models import Draft
 from knowledge.files import grids
 from knowledge.files.charsets import decode
@@ -13,8 +13,8 @@ from knowledge.files.rows import Row, check_size, row_name
 from knowledge.import_export import columns, json_files
 from knowledge.import_export.importer import refuse_errors
 from knowledge.import_export.markdown_files import file_name
-from knowledge.tenants.exceptions import Refusal
-from knowledge.text.normalise import bare, normalise
+from knowledge.tenants.exceptions import UserError
+from knowledge.text.normalise import alphanumeric, normalise
 from knowledge.web.fields import one_line, printable
 
 _FIELDS = {"type": "type", "类型": "type", "source": "source", "来源": "source", "出处": "source"}
@@ -29,10 +29,14 @@ def read(name: str, data: bytes) -> list[Material]:
     else:
         rows = [row for grid in grids.from_file(data) for row in _rows(grid)]
     if not rows:
-        raise Refusal(_("No drafts were found. The file needs a title (标题) and a content (内容) for each."))
+        raise UserError(
+            _("No drafts were found. The file needs a title (标题) and a content (内容) for each.")
+        )
     materials = []
     for row in rows:
-        checked = MaterialFields(data={_field_of(header): value for header, value in row.fields.items()})
+        checked = MaterialFieldsSerializer(
+            data={_field_of(header): value for header, value in row.fields.items()}
+        )
         if checked.is_valid():
             materials.append(
                 Material(
@@ -46,7 +50,7 @@ def read(name: str, data: bytes) -> list[Material]:
 
 
 def _field_of(header: str) -> str:
-    return _FIELDS.get(bare(normalise(header))) or _ARTICLE_FIELDS.get(columns.field_of(header), "")
+    return _FIELDS.get(alphanumeric(normalise(header))) or _ARTICLE_FIELDS.get(columns.field_of(header), "")
 
 
 def _rows(grid: grids.Grid) -> Iterator[Row]:

@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from drafts.models import TYPES
 from knowledge.articles.serializers import MAX_PHRASING
-from knowledge.web.fields import Text
+from knowledge.web.fields import TextField
 
 MAX_CONTENT = 20_000
 
@@ -26,13 +26,13 @@ class Material:
     conversation_id: int | None = None
 
 
-class MaterialFields(serializers.Serializer):
-    title = Text(max_length=MAX_PHRASING)
-    content = Text(max_length=MAX_CONTENT)
-    type = Text(
+class MaterialFieldsSerializer(serializers.Serializer):
+    title = TextField(max_length=MAX_PHRASING)
+    content = TextField(max_length=MAX_CONTENT)
+    type = TextField(
         max_length=50, default="", allow_blank=True, allow_null=True, help_text=f"Such as {', '.join(TYPES)}."
     )
-    source = Text(max_length=500, default="", allow_blank=True, allow_null=True)  # type: ignore[assignment]
+    source = TextField(max_length=500, default="", allow_blank=True, allow_null=True)  # type: ignore[assignment]
 
     def validate(self, attrs: dict[str, str]) -> dict[str, str]:
         return attrs | {name: " ".join((attrs[name] or "").split()) for name in ("title", "type", "source")}

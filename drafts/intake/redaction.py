@@ -5,7 +5,7 @@ import re
 import rjieba
 
 from knowledge.text import markup
-from knowledge.text.normalise import bare
+from knowledge.text.normalise import alphanumeric
 from knowledge.text.privacy import LABEL, mask
 
 CUSTOMER = "顾客"
@@ -48,7 +48,7 @@ def scrub(text: str, one_offs: list[str], *, is_customer: bool = False) -> str:
                 and (_JUST_ONCE.search(clause) or not _RULE.search(sentence))
             ):
                 one_offs.append(clause)
-            elif bare(clause) and not _COURTESY.fullmatch(clause):
+            elif alphanumeric(clause) and not _COURTESY.fullmatch(clause):
                 clauses.append(clause)
         if clauses:
             kept.append("，".join(clauses) + "。" * (not clauses[-1].endswith(("?", "？"))))

@@ -11,12 +11,12 @@ from drafts.models import SuggestedTags
 from drafts.tags import suggestions
 from knowledge.ai import chat
 from knowledge.articles.serializers import MAX_TAGS, distinct
-from knowledge.changes.proposals import Edit, propose
-from knowledge.changes.publication import Progress, lock_knowledge
-from knowledge.models import Article, Change, Document, Door, Job, State, Status
-from knowledge.tenants.actors import Actor, Right
+from knowledge.changes import Edit, Progress, lock_knowledge, propose
+from knowledge.concurrency.transactions import outside_transaction
+from knowledge.models import Article, Change, ChangeSource, Document, Job, State, Status
+from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.models import Merchant, digest
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.text import markup
 
 DEFAULT_LIMIT = 100
@@ -38,10 +38,11 @@ def _digest(article: Article) -> str:
     return digest(repr([article.title, article.content, article.synonyms]))
 
 
+@outside_transaction()
 def rebuild(*, by: Actor, dry_run: bool, limit: int, progress: Progress) -> Summary:
-    """Call it outside any transaction."""
-    by.require(Right.EDIT)
-    with inside(by.merchant):
+
+    by.require(Permission.EDIT)
+    with merchant_scope(by.merchant):
         earlier = SuggestedTags.objects.in_bulk()
         # A new version would void an edit that waits for approval.
         waiting = Change.objects.filter(kind="article", state=State.PENDING, target_id__isnull=False)
@@ -64,10 +65,10 @@ def rebuild(*, by: Actor, dry_run: bool, limit: int, progress: Progress) -> Summ
     suggested = {article: suggest(article.title, article.content) for article in chosen}
     summary.articles = len(suggested)
     if suggested and not dry_run:
-        with inside(by.merchant):
+        with merchant_scope(by.merchant):
             summary.waiting = _save(suggested, earlier, by)
     for document_id in document_ids:
-        with inside(by.merchant):
+        with merchant_scope(by.merchant):
             document = Document.objects.filter(pk=document_id).first()
         if document:
             tags = suggest(
@@ -77,7 +78,7 @@ def rebuild(*, by: Actor, dry_run: bool, limit: int, progress: Progress) -> Summ
                 ),
             )
             summary.documents += 1
-            with inside(by.merchant):
+            with merchant_scope(by.merchant):
                 if not dry_run:
                     Document.objects.filter(pk=document_id).update(
                         suggested_tags=tags, tagged_digest=document.digest
@@ -107,7 +108,7 @@ def _save(suggested: dict[Article, list[str]], earlier: dict[int, SuggestedTags]
             SuggestedTags(
                 article=article, tags=[tag for tag in tags if tag not in own], digest=_digest(article)
             ).save()
-    return len(propose(edits, by=by, door=Door.TAGS, reason=_("Suggested tags")).waiting)
+    return len(propose(edits, by=by, door=ChangeSource.TAGS, reason=_("Suggested tags")).waiting)
 
 
 def work(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:

@@ -8,10 +8,9 @@ from itertools import chain
 import rjieba
 
 from knowledge.presets.topic_bank import Topic
-from knowledge.search import Question
-from knowledge.search.vocabulary import staff_words_for, standardise
+from knowledge.search import Question, staff_words_for, standardise
 from knowledge.text import placeholders
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 Tags = dict[str, list[str]]
 
@@ -39,7 +38,7 @@ def tags_for(title: str, content: str, *spare: str) -> Tags:
     nouns: Counter[str] = Counter()
     others: Counter[str] = Counter()
     for word, part in rjieba.tag(text, False):
-        if len(bare(word)) > 1 and not _EMPTY_WORDS.fullmatch(word) and part[0] in "nevalij":
+        if len(alphanumeric(word)) > 1 and not _EMPTY_WORDS.fullmatch(word) and part[0] in "nevalij":
             (nouns if part[0] in "ne" else others)[word] += 10 + 20 * (word in heading) + len(word)
     keywords = [word for word, _count in others.most_common()]
     # Not the customers' whole vocabulary: its typos and dialect make poor tags.
@@ -65,7 +64,7 @@ def within_limits(found: Mapping[str, Iterable[str]], spare: Iterable[str] = ())
     seen = {""}
 
     def add(kind: str, tag: str) -> None:
-        if len(tag) <= LONGEST and (spelling := bare(normalise(tag))) not in seen:
+        if len(tag) <= LONGEST and (spelling := alphanumeric(normalise(tag))) not in seen:
             seen.add(spelling)
             tags[kind].append(tag)
 

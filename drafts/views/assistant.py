@@ -4,9 +4,10 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from drafts import assistant
-from knowledge.tenants.actors import Right
-from knowledge.web.forms import Paragraph, posted
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.tenants.actors import Permission
+from knowledge.web.decorators import merchant_page
+from knowledge.web.forms import ParagraphField, post_data
+from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Assistant")
 EXAMPLES = [
@@ -17,23 +18,21 @@ EXAMPLES = [
     "把发票移到订单与售后",
 ]
 
-site.menu.append(MenuItem(57, TITLE, "auto_fix_high", "admin:assistant", Right.EDIT))
+
+class RequestForm(forms.Form):
+    request = ParagraphField(label=_("What should change?"), max_length=assistant.MAX_REQUEST)
 
 
-class Wish(forms.Form):
-    request = Paragraph(label=_("What should change?"), max_length=assistant.MAX_REQUEST)
-
-
-@site.page("assistant/", "assistant", Right.EDIT, in_transaction=False)
-def wish(request: PageRequest) -> HttpResponse:
-    form = Wish(posted(request))
+@merchant_page(Permission.EDIT, in_transaction=False)
+def assistant_page(request: PageRequest) -> HttpResponse:
+    form = RequestForm(post_data(request))
     if form.is_valid():
         plan = assistant.plan(form.cleaned_data["request"], by=request.actor)
         if plan.change_set:
             return redirect("admin:change_set", plan.change_set.pk)
         form.add_error(None, " ".join(plan.remarks))
     intro = _("Say it in one sentence. You see every change first, and nothing happens until you approve.")
-    return show(
+    return render_page(
         request,
         "drafts/assistant.html",
         TITLE,

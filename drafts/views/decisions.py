@@ -15,22 +15,24 @@ from drafts import review
 from drafts.advice import comparison
 from drafts.intake import actions
 from drafts.intake.material import MAX_CONTENT
-from drafts.models import Draft, Fate, ModelHelp
+from drafts.models import Draft, DraftStatus, ModelHelp
 from knowledge.articles.serializers import MAX_PHRASING
-from knowledge.changes.diffs import compare
+from knowledge.catalog import get_catalog
+from knowledge.changes import diff_versions
 from knowledge.models import Article
-from knowledge.search import Questions, knowledge_of
-from knowledge.tenants.actors import Right
+from knowledge.search import Questions
+from knowledge.tenants.actors import Permission
 from knowledge.views.article_editor import editor
 from knowledge.views.article_form import ArticleForm
 from knowledge.views.article_list import show_facts
-from knowledge.web.forms import Paragraph, posted, refusals_shown_on
-from knowledge.web.site import PageRequest, show, site
+from knowledge.web.decorators import merchant_page
+from knowledge.web.forms import ParagraphField, post_data, user_errors_on
+from knowledge.web.site import PageRequest, render_page
 
 
 def _after(draft: Draft) -> str:
     """The next draft to review, or else the inbox."""
-    following = Draft.objects.filter(fate=Fate.PENDING, pk__lt=draft.pk).order_by("pk").last()
+    following = Draft.objects.filter(fate=DraftStatus.PENDING, pk__lt=draft.pk).order_by("pk").last()
     return reverse("admin:draft", args=[following.pk]) if following else reverse("admin:drafts")
 
 
@@ -38,9 +40,9 @@ def _page(draft: Draft) -> str:
     return reverse("admin:draft", args=[draft.pk])
 
 
-@site.page("drafts/<int:draft_id>/", "draft", Right.VIEW, post=Right.EDIT)
+@merchant_page(Permission.VIEW, post=Permission.EDIT)
 def one_draft(request: PageRequest, draft_id: int) -> HttpResponse:
-    draft, knowledge = get_object_or_404(Draft, pk=draft_id), knowledge_of(request.actor.merchant)
+    draft, knowledge = get_object_or_404(Draft, pk=draft_id), get_catalog(request.actor.merchant)
     if "discard" in request.POST:
         review.discard(draft, by=request.actor)
         messages.success(request, f"{draft}：{draft.get_fate_display()}")
@@ -54,7 +56,7 @@ def one_draft(request: PageRequest, draft_id: int) -> HttpResponse:
     related = [
         entry | {"article": articles[entry["id"]]} for entry in draft.related if entry["id"] in articles
     ]
-    return show(
+    return render_page(
         request,
         "drafts/draft.html",
         draft,
@@ -66,8 +68,7 @@ def one_draft(request: PageRequest, draft_id: int) -> HttpResponse:
     )
 
 
-@site.page("drafts/<int:draft_id>/accept/", "draft_accept", Right.EDIT)
-@site.page("drafts/<int:draft_id>/merge/<int:article_id>/", "draft_merge", Right.EDIT)
+@merchant_page(Permission.EDIT)
 def accept(request: PageRequest, draft_id: int, article_id: int | None = None) -> HttpResponse:
     draft = get_object_or_404(Draft, pk=draft_id)
     article = None if article_id is None else get_object_or_404(Article, pk=article_id)
@@ -75,32 +76,32 @@ def accept(request: PageRequest, draft_id: int, article_id: int | None = None) -
     owner = {"shop_id": draft.shop_id} if request.actor.merchant.is_chain and not article else {}
     # Only the unsent form starts from the offer: a sent one is compared with the article.
     form = ArticleForm(
-        posted(request), article, request.actor.merchant, **owner | ({} if posted(request) else offered)
+        post_data(request), article, request.actor.merchant, **owner | ({} if post_data(request) else offered)
     )
     context: dict[str, Any] = {"draft": draft, "back": _page(draft)}
     if article:
         shown = (
             form.proposed() if form.is_valid() else Article.unsaved(article.pk, article.values() | offered)
         )
-        context |= {"diffs": compare(article, shown), "facts": review.facts_touched(draft, article)}
+        context |= {"diffs": diff_versions(article, shown), "facts": review.facts_touched(draft, article)}
     return editor(
         request, form, partial(review.accept, draft), "drafts/accept.html", _after(draft), **context
     )
 
 
-class Text(forms.Form):
-    text = Paragraph(label=_("Content"), max_length=2 * MAX_CONTENT)
+class PartForm(forms.Form):
+    text = ParagraphField(label=_("Content"), max_length=2 * MAX_CONTENT)
 
 
-@site.page("drafts/<int:draft_id>/split/", "draft_split", Right.EDIT)
+@merchant_page(Permission.EDIT)
 def split(request: PageRequest, draft_id: int) -> HttpResponse:
-    draft, knowledge = get_object_or_404(Draft, pk=draft_id), knowledge_of(request.actor.merchant)
+    draft, knowledge = get_object_or_404(Draft, pk=draft_id), get_catalog(request.actor.merchant)
     found = comparison.compare(draft.title, draft.content, knowledge, draft.shop_id, Questions()).parts
     offered = [
         f"{part.title}\n{part.content}" for part in found or [comparison.Part(draft.title, draft.content)]
     ]
-    form = Text(
-        posted(request), initial={"text": "\n\n".join(re.sub(r"\n\s*\n", "\n", text) for text in offered)}
+    form = PartForm(
+        post_data(request), initial={"text": "\n\n".join(re.sub(r"\n\s*\n", "\n", text) for text in offered)}
     )
     if form.is_valid():
         blocks = [block.strip().partition("\n") for block in re.split(r"\n\s*\n", form.cleaned_data["text"])]
@@ -108,21 +109,23 @@ def split(request: PageRequest, draft_id: int) -> HttpResponse:
             comparison.Part(title[:MAX_PHRASING], (rest or title)[:MAX_CONTENT])
             for title, _break, rest in blocks
         ]
-        with refusals_shown_on(form):
+        with user_errors_on(form):
             drafts = review.split(draft, pieces, by=request.actor)
             return redirect(_page(drafts[-1]) if drafts else "admin:drafts")
     intro = _("Leave an empty line between the parts. The first line of each is its title.")
-    return show(request, "web/form.html", draft, form=form, intro=intro, submit=_("Split"), back=_page(draft))
+    return render_page(
+        request, "web/form.html", draft, form=form, intro=intro, submit=_("Split"), back=_page(draft)
+    )
 
 
-@site.page("drafts/<int:draft_id>/file/", "draft_file", Right.EDIT)
+@merchant_page(Permission.EDIT)
 def file_for_staff(request: PageRequest, draft_id: int) -> HttpResponse:
     draft = get_object_or_404(Draft, pk=draft_id)
-    form = Text(posted(request), initial={"text": draft.content})
+    form = PartForm(post_data(request), initial={"text": draft.content})
     if form.is_valid():
-        with refusals_shown_on(form):
+        with user_errors_on(form):
             review.file_for_staff(draft, form.cleaned_data["text"], by=request.actor)
             messages.success(request, f"{draft}：{draft.get_fate_display()}")
             return redirect(_after(draft))
     intro = _("It goes into the documents, where your team can find it. Customers never see it.")
-    return show(request, "web/form.html", draft, form=form, intro=intro, back=_page(draft))
+    return render_page(request, "web/form.html", draft, form=form, intro=intro, back=_page(draft))

@@ -12,56 +12,46 @@ from django.utils.translation import gettext_lazy as _
 
 from drafts.intake import actions, extraction, files
 from drafts.intake.material import MAX_CONTENT, Material
-from drafts.models import TYPES, Draft, Fate
+from drafts.models import TYPES, Draft, DraftStatus
 from knowledge.articles.serializers import MAX_PHRASING
 from knowledge.files.rows import MAX_BYTES
 from knowledge.import_export.article_files import pack
 from knowledge.models import Article, Document, State
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import UserError
 from knowledge.views import panels
 from knowledge.views.import_export import download
-from knowledge.web.forms import Paragraph, posted
-from knowledge.web.lists import CardList, Chips, card_list
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.web.decorators import merchant_action, merchant_page
+from knowledge.web.forms import ParagraphField, post_data
+from knowledge.web.lists import CardList, ChoiceFilter
+from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Drafts")
 
-site.menu.append(
-    MenuItem(
-        55,
-        TITLE,
-        "edit_note",
-        "admin:drafts",
-        Right.VIEW,
-        count=Draft.objects.filter(fate=Fate.PENDING).count,
-    )
-)
 
-
-class ByFate(Chips):
-    title, parameter_name, unfiltered = _("Status"), "state", Fate.PENDING.label
+class DraftStatusFilter(ChoiceFilter):
+    title, parameter_name, unfiltered = _("Status"), "state", DraftStatus.PENDING.label
 
     def options(self) -> dict[str, tuple[object, Q]]:
-        return {"past": (_("Reviewed"), ~Q(fate__in=[Fate.PENDING, Fate.REPLACED]))}
+        return {"past": (_("Reviewed"), ~Q(fate__in=[DraftStatus.PENDING, DraftStatus.REPLACED]))}
 
     def default(self) -> Q:
-        return Q(fate=Fate.PENDING)
+        return Q(fate=DraftStatus.PENDING)
 
 
-@card_list(Draft, "drafts/", "drafts")
-class Inbox(CardList):
+class DraftList(CardList):
+    model = Draft
     title = TITLE
     change_list_template = "drafts/inbox.html"
     search_fields = ["title", "content", "source"]
-    list_filter = [ByFate]
+    list_filter = [DraftStatusFilter]
     list_select_related = ["target", "shop"]
     ordering = ["-pk"]
 
 
 class NoteForm(forms.Form):
     title = forms.CharField(label=_("Title"), max_length=MAX_PHRASING)
-    content = Paragraph(
+    content = ParagraphField(
         label=_("Content"), max_length=MAX_CONTENT, help_text=_("Paste a note, a notice or a message.")
     )
     type = forms.CharField(
@@ -70,9 +60,9 @@ class NoteForm(forms.Form):
     source = forms.CharField(label=_("Where is it from? (optional)"), required=False, max_length=500)
 
 
-@site.page("drafts/new/", "draft_new", Right.EDIT, in_transaction=False)
+@merchant_page(Permission.EDIT, in_transaction=False)
 def add(request: PageRequest) -> HttpResponse:
-    form = NoteForm(posted(request))
+    form = NoteForm(post_data(request))
     context: dict[str, Any] = {"form": form, "types": TYPES, "back": reverse("admin:drafts")}
     if form.is_valid():
         try:
@@ -80,10 +70,10 @@ def add(request: PageRequest) -> HttpResponse:
                 Material(**form.cleaned_data), by=request.actor, force="force" in request.POST
             )
             return redirect("admin:draft", draft.pk)
-        except Refusal as refusal:
+        except UserError as refusal:
             form.add_error(None, str(refusal))
             context["is_duplicate"] = isinstance(refusal, actions.Duplicate)
-    return show(request, "drafts/new.html", _("Write a draft"), **context)
+    return render_page(request, "drafts/new.html", _("Write a draft"), **context)
 
 
 def _take_in(request: PageRequest, materials: list[Material]) -> HttpResponse:
@@ -93,24 +83,24 @@ def _take_in(request: PageRequest, materials: list[Material]) -> HttpResponse:
     return redirect("admin:drafts")
 
 
-@site.button("drafts/upload/", "draft_upload", Right.EDIT)
+@merchant_action(Permission.EDIT)
 def upload(request: PageRequest) -> HttpResponse:
     try:
         for file in request.FILES.getlist("file")[:1]:
             return _take_in(request, files.read(file.name or "", file.read(MAX_BYTES + 1)))
-    except Refusal as refusal:
+    except UserError as refusal:
         messages.error(request, str(refusal))
     return redirect("admin:draft_new")
 
 
-@site.button("documents/<int:document_id>/drafts/", "document_drafts", Right.EDIT)
+@merchant_action(Permission.EDIT)
 def from_document(request: PageRequest, document_id: int) -> HttpResponse:
     return _take_in(request, extraction.materials_in(get_object_or_404(Document, pk=document_id)))
 
 
-@site.page("drafts/export/", "draft_export", Right.EDIT)
+@merchant_page(Permission.EDIT)
 def export(request: PageRequest) -> HttpResponse:
-    drafts = Draft.objects.filter(fate=Fate.PENDING).select_related("target").order_by("pk")
+    drafts = Draft.objects.filter(fate=DraftStatus.PENDING).select_related("target").order_by("pk")
     return download(pack(files.write(drafts)), f"{request.actor.merchant.slug}-drafts.zip")
 
 
@@ -121,4 +111,5 @@ def sources_panel(article: Article, actor: Actor) -> panels.Panel:
     return panels.Panel("drafts/sources.html", drafts.order_by("pk"))
 
 
-panels.on_article.append(sources_panel)
+def count_pending() -> int:
+    return Draft.objects.filter(fate=DraftStatus.PENDING).count()

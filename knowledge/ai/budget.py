@@ -12,7 +12,7 @@ from django.db.models import F, Sum
 from knowledge.ai.endpoint import Unavailable
 from knowledge.models import ModelUsage
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 
 
 @dataclass
@@ -33,7 +33,7 @@ def metered(merchant: Merchant, purpose: str, characters: int) -> Iterator[Call]
     """Wraps one call to an outside model. A character is about a token in Chinese."""
     if not merchant.ai_consent:
         raise Unavailable("the merchant has not agreed")
-    with inside(merchant):
+    with merchant_scope(merchant):
         spent = ModelUsage.objects.filter(**this_month(merchant)).aggregate(all=Sum("tokens"))["all"] or 0
     if spent + characters > monthly_budget(merchant):
         raise Unavailable("this month's budget is spent")
@@ -42,7 +42,7 @@ def metered(merchant: Merchant, purpose: str, characters: int) -> Iterator[Call]
         yield call
         failed = False
     finally:
-        with inside(merchant):
+        with merchant_scope(merchant):
             usage, _ = ModelUsage.objects.get_or_create(purpose=purpose, **this_month(merchant))
             ModelUsage.objects.filter(pk=usage.pk).update(
                 calls=F("calls") + 1,

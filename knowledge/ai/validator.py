@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 CITATION = re.compile(r"[\[【] ?[Ss](\d{1,3}) ?[\]】]")
 _DIGITS = {
@@ -26,7 +26,7 @@ BOUNDARY_OVERLAP = 0.4
 
 
 @dataclass(frozen=True)
-class Source:
+class CitableText:
     text: str
     boundary: str = ""
 
@@ -35,7 +35,7 @@ def cited(text: str) -> list[int]:
     return sorted({int(number) for number in CITATION.findall(text)})
 
 
-def faults(text: str, sources: dict[int, Source]) -> list[str]:
+def faults(text: str, sources: dict[int, CitableText]) -> list[str]:
     """What is wrong with it, worded for the model's one attempt at a repair."""
     numbers = cited(text)
     if not numbers or not set(numbers) <= sources.keys():
@@ -51,7 +51,7 @@ def faults(text: str, sources: dict[int, Source]) -> list[str]:
     found += [
         f"Do not promise: {rule}" for rule in _broken([s.boundary for s in sources.values()], said, evidence)
     ]
-    return found if bare(said) else ["Write an answer."]
+    return found if alphanumeric(said) else ["Write an answer."]
 
 
 def _affirms(text: str, words: str) -> bool:
@@ -79,11 +79,13 @@ def value_of(number: str) -> float:
 
 def _broken(boundaries: Sequence[str], said: str, evidence: str) -> list[str]:
     """A boundary is broken when the text takes up its words and the evidence does not."""
-    added = set(pairwise(bare(said))) - set(pairwise(bare(evidence)))
+    added = set(pairwise(alphanumeric(said))) - set(pairwise(alphanumeric(evidence)))
     rules = [
         _PROHIBITION.sub("", rule) for text in boundaries for rule in re.split("[,;。、 ]", normalise(text))
     ]
-    novel = {rule: set(pairwise(bare(rule))) - set(pairwise(bare(evidence))) for rule in rules}
+    novel = {
+        rule: set(pairwise(alphanumeric(rule))) - set(pairwise(alphanumeric(evidence))) for rule in rules
+    }
     return [
         rule for rule, pairs in novel.items() if pairs and len(pairs & added) >= BOUNDARY_OVERLAP * len(pairs)
     ]

@@ -8,28 +8,28 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from knowledge.api.serializers import (
-    ArticleFilter,
-    ArticlePatch,
-    ChangeStatus,
-    NewArticle,
-    Paging,
-    RestoreRequest,
-    StoredArticle,
-    Version,
+    ArticleFilterSerializer,
+    ArticlePatchSerializer,
+    ChangeStatusSerializer,
+    NewArticleSerializer,
+    PagingSerializer,
+    RestoreRequestSerializer,
+    StoredArticleSerializer,
+    VersionSerializer,
     page_of,
 )
 from knowledge.articles.actions import restore, save_article
-from knowledge.changes.proposals import Outcome
-from knowledge.models import Article, Change, Door
-from knowledge.tenants.actors import Right
-from knowledge.tenants.scope import inside
+from knowledge.changes import ProposalResult
+from knowledge.models import Article, Change, ChangeSource
+from knowledge.tenants.actors import Permission
+from knowledge.tenants.scope import merchant_scope
 from knowledge.web.api import ERRORS, MerchantView
 
-WRITTEN: dict[Any, Any] = {200: StoredArticle, 202: ChangeStatus, **ERRORS}
+WRITTEN: dict[Any, Any] = {200: StoredArticleSerializer, 202: ChangeStatusSerializer, **ERRORS}
 
 
 class ArticleView(MerchantView):
-    right = Right.VIEW
+    permission = Permission.VIEW
 
     @staticmethod
     def articles() -> QuerySet[Article]:
@@ -40,83 +40,87 @@ class ArticleView(MerchantView):
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 
-    def written(self, outcome: Outcome, article: Article | None) -> Response:
+    def written(self, outcome: ProposalResult, article: Article | None) -> Response:
         if outcome.waiting:
-            return Response(ChangeStatus(outcome.waiting[0]).data, 202)
+            return Response(ChangeStatusSerializer(outcome.waiting[0]).data, 202)
         stored = self.articles().get(pk=article.pk if article else outcome.applied[0].target_id or 0)
-        return Response(StoredArticle(stored).data, 200 if article else 201)
+        return Response(StoredArticleSerializer(stored).data, 200 if article else 201)
 
 
-class ArticleList(ArticleView):
+class ArticleListView(ArticleView):
     @extend_schema(
         operation_id="list_articles",
-        parameters=[ArticleFilter],
-        responses={200: page_of(StoredArticle), **ERRORS},
+        parameters=[ArticleFilterSerializer],
+        responses={200: page_of(StoredArticleSerializer), **ERRORS},
     )
     def get(self, request: Request) -> Response:
         """List articles, oldest first."""
-        query = self.read(ArticleFilter, request.query_params)
+        query = self.read(ArticleFilterSerializer, request.query_params)
         rows = self.articles().filter(**{name: query[name] for name in ("key", "status") if name in query})
-        with inside(self.actor.merchant):
+        with merchant_scope(self.actor.merchant):
             rows = rows.filter(pk__gt=query.get("after", 0)).order_by("pk")
-            return self.page(rows, StoredArticle, "pk", query["limit"])
+            return self.page(rows, StoredArticleSerializer, "pk", query["limit"])
 
     @extend_schema(
-        request=NewArticle,
-        responses={201: StoredArticle, 202: ChangeStatus, **ERRORS},
+        request=NewArticleSerializer,
+        responses={201: StoredArticleSerializer, 202: ChangeStatusSerializer, **ERRORS},
     )
     def post(self, request: Request) -> Response:
         """Add an article. A high-risk one waits for a person's approval (202)."""
-        with inside(self.actor.merchant):
-            fields = self.fields(NewArticle, None)
-            outcome = save_article(fields, None, by=self.actor, door=Door.API, reason=fields["reason"])
+        with merchant_scope(self.actor.merchant):
+            fields = self.fields(NewArticleSerializer, None)
+            outcome = save_article(
+                fields, None, by=self.actor, door=ChangeSource.API, reason=fields["reason"]
+            )
             return self.written(outcome, None)
 
 
-class ArticleDetail(ArticleView):
-    @extend_schema(responses={200: StoredArticle, **ERRORS})
+class ArticleDetailView(ArticleView):
+    @extend_schema(responses={200: StoredArticleSerializer, **ERRORS})
     def get(self, request: Request, article_id: int) -> Response:
         """Read an article."""
-        with inside(self.actor.merchant):
-            return Response(StoredArticle(get_object_or_404(self.articles(), pk=article_id)).data)
+        with merchant_scope(self.actor.merchant):
+            return Response(StoredArticleSerializer(get_object_or_404(self.articles(), pk=article_id)).data)
 
-    @extend_schema(request=ArticlePatch, responses=WRITTEN)
+    @extend_schema(request=ArticlePatchSerializer, responses=WRITTEN)
     def patch(self, request: Request, article_id: int) -> Response:
         """Change some fields; `base_version` is required. To take it down, set `status` to `archived`."""
-        with inside(self.actor.merchant):
+        with merchant_scope(self.actor.merchant):
             article = get_object_or_404(Article, pk=article_id)
-            fields = self.fields(ArticlePatch, article)
+            fields = self.fields(ArticlePatchSerializer, article)
             base, reason = fields["base_version"], fields["reason"]
             outcome = save_article(
-                fields, article, by=self.actor, door=Door.API, base_version=base, reason=reason
+                fields, article, by=self.actor, door=ChangeSource.API, base_version=base, reason=reason
             )
             return self.written(outcome, article)
 
 
-class Versions(ArticleView):
-    @extend_schema(parameters=[Paging], responses={200: page_of(Version), **ERRORS})
+class VersionsView(ArticleView):
+    @extend_schema(parameters=[PagingSerializer], responses={200: page_of(VersionSerializer), **ERRORS})
     def get(self, request: Request, article_id: int) -> Response:
         """List an article's versions, newest first."""
-        query = self.read(Paging, request.query_params)
-        with inside(self.actor.merchant):
+        query = self.read(PagingSerializer, request.query_params)
+        with merchant_scope(self.actor.merchant):
             article = get_object_or_404(Article, pk=article_id)
             rows = article.history.filter(version__lt=query.get("after", article.version + 1))
             rows = rows.select_related("category__parent").order_by("-version")
-            return self.page(rows, Version, "version", query["limit"])
+            return self.page(rows, VersionSerializer, "version", query["limit"])
 
 
-class Restore(ArticleView):
-    @extend_schema(request=RestoreRequest, responses=WRITTEN)
+class RestoreView(ArticleView):
+    @extend_schema(request=RestoreRequestSerializer, responses=WRITTEN)
     def post(self, request: Request, article_id: int) -> Response:
         """Make an old version's content the next version."""
-        with inside(self.actor.merchant):
+        with merchant_scope(self.actor.merchant):
             article = get_object_or_404(Article, pk=article_id)
-            return self.written(restore(article, **self.read(RestoreRequest), by=self.actor), article)
+            return self.written(
+                restore(article, **self.read(RestoreRequestSerializer), by=self.actor), article
+            )
 
 
-class ChangeDetail(ArticleView):
-    @extend_schema(responses={200: ChangeStatus, **ERRORS})
+class ChangeDetailView(ArticleView):
+    @extend_schema(responses={200: ChangeStatusSerializer, **ERRORS})
     def get(self, request: Request, change_id: int) -> Response:
         """See what became of a write that had to wait."""
-        with inside(self.actor.merchant):
-            return Response(ChangeStatus(get_object_or_404(Change, pk=change_id)).data)
+        with merchant_scope(self.actor.merchant):
+            return Response(ChangeStatusSerializer(get_object_or_404(Change, pk=change_id)).data)

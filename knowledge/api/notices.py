@@ -8,22 +8,22 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from knowledge.api.serializers import ChangeStatus, Paging, page_of
+from knowledge.api.serializers import ChangeStatusSerializer, PagingSerializer, page_of
 from knowledge.articles.notices import edit_notice, end_notice, post_notice
 from knowledge.articles.serializers import Moment
-from knowledge.changes.proposals import Outcome
-from knowledge.models import Article, Door, Notice
-from knowledge.tenants.actors import Right
-from knowledge.tenants.scope import inside
+from knowledge.changes import ProposalResult
+from knowledge.models import Article, ChangeSource, Notice
+from knowledge.tenants.actors import Permission
+from knowledge.tenants.scope import merchant_scope
 from knowledge.web.api import ERRORS, MerchantView
-from knowledge.web.fields import Identifier, Text, WholeNumber
+from knowledge.web.fields import IdentifierField, TextField, WholeNumberField
 
 
-class NoticeFields(serializers.Serializer):
-    text = Text(max_length=200)
+class NoticeFieldsSerializer(serializers.Serializer):
+    text = TextField(max_length=200)
     ends_at = Moment(required=False, allow_null=True, help_text="By default, the end of the business day.")
     articles = serializers.ListField(
-        child=WholeNumber(),
+        child=WholeNumberField(),
         max_length=500,
         required=False,
         help_text="Ids of the articles that it is added to; empty means all ordinary ones. By default they are found from the text.",
@@ -36,16 +36,16 @@ class NoticeFields(serializers.Serializer):
         return sorted(known)
 
 
-class NewNotice(NoticeFields):
-    shop = Identifier(help_text="A shop's code. Left out, it is for every shop that the key covers.")
+class NewNoticeSerializer(NoticeFieldsSerializer):
+    shop = IdentifierField(help_text="A shop's code. Left out, it is for every shop that the key covers.")
 
 
-class NoticePatch(NoticeFields):
-    text = Text(max_length=200, required=False)
-    base_version = WholeNumber(help_text="The version that this edit was made on.")
+class NoticePatchSerializer(NoticeFieldsSerializer):
+    text = TextField(max_length=200, required=False)
+    base_version = WholeNumberField(help_text="The version that this edit was made on.")
 
 
-class StoredNotice(serializers.Serializer):
+class StoredNoticeSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     text = serializers.CharField()
     ends_at = serializers.DateTimeField()
@@ -54,11 +54,11 @@ class StoredNotice(serializers.Serializer):
     version = serializers.IntegerField()
 
 
-WRITTEN: dict[Any, Any] = {200: StoredNotice, 202: ChangeStatus, **ERRORS}
+WRITTEN: dict[Any, Any] = {200: StoredNoticeSerializer, 202: ChangeStatusSerializer, **ERRORS}
 
 
 class NoticeView(MerchantView):
-    right = Right.VIEW
+    permission = Permission.VIEW
 
     def fields(self, shape: type[serializers.Serializer]) -> dict[str, Any]:
         serializer = shape(data=self.body(), context={"merchant": self.actor.merchant})
@@ -66,60 +66,66 @@ class NoticeView(MerchantView):
         return serializer.validated_data
 
     @staticmethod
-    def written(outcome: Outcome, notice: Notice) -> Response:
+    def written(outcome: ProposalResult, notice: Notice) -> Response:
         if outcome.waiting:
-            return Response(ChangeStatus(outcome.waiting[0]).data, 202)
-        return Response(StoredNotice(Notice.objects.get(pk=notice.pk)).data)
+            return Response(ChangeStatusSerializer(outcome.waiting[0]).data, 202)
+        return Response(StoredNoticeSerializer(Notice.objects.get(pk=notice.pk)).data)
 
 
-class NoticeList(NoticeView):
+class NoticeListView(NoticeView):
     @extend_schema(
         operation_id="list_notices",
-        parameters=[Paging],
-        responses={200: page_of(StoredNotice), **ERRORS},
+        parameters=[PagingSerializer],
+        responses={200: page_of(StoredNoticeSerializer), **ERRORS},
     )
     def get(self, request: Request) -> Response:
         """List the notices that have not ended, oldest first."""
-        query = self.read(Paging, request.query_params)
+        query = self.read(PagingSerializer, request.query_params)
         rows = Notice.objects.filter(ends_at__gt=timezone.now(), pk__gt=query.get("after", 0))
-        with inside(self.actor.merchant):
-            return self.page(rows.select_related("shop").order_by("pk"), StoredNotice, "pk", query["limit"])
+        with merchant_scope(self.actor.merchant):
+            return self.page(
+                rows.select_related("shop").order_by("pk"), StoredNoticeSerializer, "pk", query["limit"]
+            )
 
-    @extend_schema(request=NewNotice, responses={201: StoredNotice, **WRITTEN})
+    @extend_schema(request=NewNoticeSerializer, responses={201: StoredNoticeSerializer, **WRITTEN})
     def post(self, request: Request) -> Response:
         """Post a notice. A high-risk one waits for a person's approval (202), and the same one again is 200."""
-        with inside(self.actor.merchant):
-            fields = self.fields(NewNotice)
+        with merchant_scope(self.actor.merchant):
+            fields = self.fields(NewNoticeSerializer)
             actor = self.actor_for(fields.pop("shop"))
-        with inside(actor.merchant):
-            outcome = post_notice(**fields, by=actor, door=Door.API)
+        with merchant_scope(actor.merchant):
+            outcome = post_notice(**fields, by=actor, door=ChangeSource.API)
             if outcome.applied:
                 return Response(
-                    StoredNotice(Notice.objects.get(pk=outcome.applied[0].target_id or 0)).data, 201
+                    StoredNoticeSerializer(Notice.objects.get(pk=outcome.applied[0].target_id or 0)).data, 201
                 )
             twins = Notice.objects.filter(text=fields["text"], shop=actor.own_shop_id()).order_by("pk")
             return self.written(outcome, twins.last() or Notice())
 
 
-class NoticeDetail(NoticeView):
-    @extend_schema(responses={200: StoredNotice, **ERRORS})
+class NoticeDetailView(NoticeView):
+    @extend_schema(responses={200: StoredNoticeSerializer, **ERRORS})
     def get(self, request: Request, notice_id: int) -> Response:
         """Read a notice."""
-        with inside(self.actor.merchant):
-            return Response(StoredNotice(get_object_or_404(Notice, pk=notice_id)).data)
+        with merchant_scope(self.actor.merchant):
+            return Response(StoredNoticeSerializer(get_object_or_404(Notice, pk=notice_id)).data)
 
-    @extend_schema(request=NoticePatch, responses=WRITTEN)
+    @extend_schema(request=NoticePatchSerializer, responses=WRITTEN)
     def patch(self, request: Request, notice_id: int) -> Response:
         """Change some fields; `base_version` is required."""
-        with inside(self.actor.merchant):
+        with merchant_scope(self.actor.merchant):
             notice = get_object_or_404(Notice, pk=notice_id)
-            values = {name: value for name, value in self.fields(NoticePatch).items() if value is not None}
-            outcome = edit_notice(notice, values, values.pop("base_version"), by=self.actor, door=Door.API)
+            values = {
+                name: value for name, value in self.fields(NoticePatchSerializer).items() if value is not None
+            }
+            outcome = edit_notice(
+                notice, values, values.pop("base_version"), by=self.actor, door=ChangeSource.API
+            )
             return self.written(outcome, notice)
 
     @extend_schema(responses=WRITTEN)
     def delete(self, request: Request, notice_id: int) -> Response:
         """End a notice now. Ending a high-risk one waits for approval (202)."""
-        with inside(self.actor.merchant):
+        with merchant_scope(self.actor.merchant):
             notice = get_object_or_404(Notice, pk=notice_id)
-            return self.written(end_notice(notice, by=self.actor, door=Door.API), notice)
+            return self.written(end_notice(notice, by=self.actor, door=ChangeSource.API), notice)

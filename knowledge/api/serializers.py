@@ -3,22 +3,22 @@
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
 
-from knowledge.articles.serializers import ArticleFields
+from knowledge.articles.serializers import ArticleFieldsSerializer
 from knowledge.models import Article, Change, State, Status, Values
-from knowledge.risk.rules import describe, sentences_of
+from knowledge.risk import describe_reason, sentences_of
 from knowledge.tenants.scope import current_shop_id
-from knowledge.web.fields import Text, WholeNumber
+from knowledge.web.fields import TextField, WholeNumberField
 
 
-class NewArticle(ArticleFields):
-    reason = Text(max_length=500, default="", allow_blank=True, help_text="Kept in the history.")
+class NewArticleSerializer(ArticleFieldsSerializer):
+    reason = TextField(max_length=500, default="", allow_blank=True, help_text="Kept in the history.")
 
 
-class ArticlePatch(NewArticle):
-    base_version = WholeNumber(help_text="The version that this edit was made on.")
+class ArticlePatchSerializer(NewArticleSerializer):
+    base_version = WholeNumberField(help_text="The version that this edit was made on.")
 
 
-class StoredArticle(ArticleFields):
+class StoredArticleSerializer(ArticleFieldsSerializer):
     id = serializers.IntegerField()
     version = serializers.IntegerField()
     updated_at = serializers.DateTimeField()
@@ -34,7 +34,7 @@ class StoredArticle(ArticleFields):
         )
 
 
-class Version(ArticleFields):
+class VersionSerializer(ArticleFieldsSerializer):
     version = serializers.IntegerField()
     updated_at = serializers.DateTimeField()
     edited_by = serializers.CharField()
@@ -42,13 +42,13 @@ class Version(ArticleFields):
     reason = serializers.CharField(source="history_change_reason")
 
 
-class Paging(serializers.Serializer):
-    after = WholeNumber(required=False, help_text="Set in the `next` address.")
-    limit = WholeNumber(max_value=500, default=100)
+class PagingSerializer(serializers.Serializer):
+    after = WholeNumberField(required=False, help_text="Set in the `next` address.")
+    limit = WholeNumberField(max_value=500, default=100)
 
 
-class ArticleFilter(Paging):
-    key = Text(required=False, allow_blank=True)
+class ArticleFilterSerializer(PagingSerializer):
+    key = TextField(required=False, allow_blank=True)
     status = serializers.ChoiceField(Status.choices, required=False)
 
 
@@ -57,12 +57,12 @@ def page_of(shape: type[serializers.Serializer]) -> serializers.Serializer:
     return inline_serializer(f"{shape.__name__}Page", fields)
 
 
-class RestoreRequest(serializers.Serializer):
-    version = WholeNumber()
-    base_version = WholeNumber(default=None)
+class RestoreRequestSerializer(serializers.Serializer):
+    version = WholeNumberField()
+    base_version = WholeNumberField(default=None)
 
 
-class ChangeStatus(serializers.Serializer):
+class ChangeStatusSerializer(serializers.Serializer):
     change_id = serializers.IntegerField(source="pk")
     state = serializers.ChoiceField(State.choices)
     kind = serializers.CharField(help_text="article, fact, notice or override")
@@ -76,7 +76,7 @@ class ChangeStatus(serializers.Serializer):
         return change.target_id if change.kind == "article" else None
 
     def get_reasons(self, change: Change) -> list[str]:
-        return list(dict.fromkeys(map(describe, change.risks)))
+        return list(dict.fromkeys(map(describe_reason, change.risks)))
 
     def get_sentences(self, change: Change) -> list[str]:
         return sentences_of(change.risks)

@@ -7,26 +7,28 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from knowledge.api.serializers import ChangeStatus, Paging, page_of
+from knowledge.api.serializers import ChangeStatusSerializer, PagingSerializer, page_of
 from knowledge.articles.facts import MAX_VALUE, set_facts
-from knowledge.changes.publication import lock_knowledge
-from knowledge.models import Door, Fact
-from knowledge.tenants.actors import Right
+from knowledge.changes import lock_knowledge
+from knowledge.models import ChangeSource, Fact
+from knowledge.tenants.actors import Permission
 from knowledge.tenants.exceptions import Conflict
 from knowledge.tenants.models import Shop
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import save_shops
 from knowledge.web.api import ERRORS, MerchantView
-from knowledge.web.fields import Text, printable
+from knowledge.web.fields import TextField, printable
 
 
-class ShopPatch(serializers.Serializer):
-    name = Text(max_length=100, required=False)
-    region = Text(max_length=50, required=False, allow_blank=True)
-    time_zone = Text(max_length=64, required=False, allow_blank=True, help_text="Empty means head office's.")
+class ShopPatchSerializer(serializers.Serializer):
+    name = TextField(max_length=100, required=False)
+    region = TextField(max_length=50, required=False, allow_blank=True)
+    time_zone = TextField(
+        max_length=64, required=False, allow_blank=True, help_text="Empty means head office's."
+    )
     cutoff = serializers.TimeField(required=False, allow_null=True, help_text="When its business day starts.")
     facts = serializers.DictField(
-        child=Text(max_length=MAX_VALUE, allow_blank=True),
+        child=TextField(max_length=MAX_VALUE, allow_blank=True),
         required=False,
         help_text="Up to 50 of its own facts, by name. Those left out stay as they are.",
     )
@@ -35,12 +37,12 @@ class ShopPatch(serializers.Serializer):
         return {printable(name).strip(): value for name, value in facts.items()}
 
 
-class NewShop(ShopPatch):
-    code = Text(max_length=50, help_text="It cannot change later.")
-    name = Text(max_length=100)
+class NewShopSerializer(ShopPatchSerializer):
+    code = TextField(max_length=50, help_text="It cannot change later.")
+    name = TextField(max_length=100)
 
 
-class StoredShop(serializers.Serializer):
+class StoredShopSerializer(serializers.Serializer):
     code = serializers.CharField()
     name = serializers.CharField()
     region = serializers.CharField(allow_blank=True)
@@ -54,56 +56,62 @@ class StoredShop(serializers.Serializer):
 
 
 class ShopView(MerchantView):
-    right = Right.VIEW
+    permission = Permission.VIEW
 
     def save(self, shop: Shop, fields: dict[str, Any], status: int) -> Response:
         """Save the shop's own fields at once, and propose its facts."""
         facts = fields.pop("facts", {})
-        self.actor.require(Right.SHOPS if fields else Right.EDIT)
+        self.actor.require(Permission.SHOPS if fields else Permission.EDIT)
         lock_knowledge(self.actor.merchant)
         for name, value in fields.items():
             setattr(shop, name, value)
         if fields:
             save_shops([shop], by=self.actor)
-        outcome = set_facts(facts, shop.pk, by=self.actor, door=Door.API)
+        outcome = set_facts(facts, shop.pk, by=self.actor, door=ChangeSource.API)
         if outcome.waiting:
-            return Response(ChangeStatus(outcome.waiting[0]).data, 202)
-        return Response(StoredShop(shop).data, status)
+            return Response(ChangeStatusSerializer(outcome.waiting[0]).data, 202)
+        return Response(StoredShopSerializer(shop).data, status)
 
 
-class ShopList(ShopView):
+class ShopListView(ShopView):
     @extend_schema(
         operation_id="list_shops",
-        parameters=[Paging],
-        responses={200: page_of(StoredShop), **ERRORS},
+        parameters=[PagingSerializer],
+        responses={200: page_of(StoredShopSerializer), **ERRORS},
     )
     def get(self, request: Request) -> Response:
         """List the shops that the key covers, oldest first."""
-        query = self.read(Paging, request.query_params)
+        query = self.read(PagingSerializer, request.query_params)
         rows = Shop.objects.filter(pk__gt=query.get("after", 0)).order_by("pk")
-        with inside(self.actor.merchant):
-            return self.page(rows, StoredShop, "pk", query["limit"])
+        with merchant_scope(self.actor.merchant):
+            return self.page(rows, StoredShopSerializer, "pk", query["limit"])
 
-    @extend_schema(request=NewShop, responses={201: StoredShop, 202: ChangeStatus, **ERRORS})
+    @extend_schema(
+        request=NewShopSerializer,
+        responses={201: StoredShopSerializer, 202: ChangeStatusSerializer, **ERRORS},
+    )
     def post(self, request: Request) -> Response:
         """Add a shop. With 202 the shop exists, and its high-risk facts wait for approval."""
-        self.actor.require(Right.SHOPS)
-        fields = self.read(NewShop)
-        with inside(self.actor.merchant):
+        self.actor.require(Permission.SHOPS)
+        fields = self.read(NewShopSerializer)
+        with merchant_scope(self.actor.merchant):
             if Shop.objects.filter(code=fields["code"]).exists():
                 raise Conflict(_("“%s” already exists.") % fields["code"])
             return self.save(Shop(), fields, 201)
 
 
-class ShopDetail(ShopView):
-    @extend_schema(responses={200: StoredShop, **ERRORS})
+class ShopDetailView(ShopView):
+    @extend_schema(responses={200: StoredShopSerializer, **ERRORS})
     def get(self, request: Request, code: str) -> Response:
         """Read a shop."""
-        with inside(self.actor.merchant):
-            return Response(StoredShop(get_object_or_404(Shop, code=code)).data)
+        with merchant_scope(self.actor.merchant):
+            return Response(StoredShopSerializer(get_object_or_404(Shop, code=code)).data)
 
-    @extend_schema(request=ShopPatch, responses={200: StoredShop, 202: ChangeStatus, **ERRORS})
+    @extend_schema(
+        request=ShopPatchSerializer,
+        responses={200: StoredShopSerializer, 202: ChangeStatusSerializer, **ERRORS},
+    )
     def patch(self, request: Request, code: str) -> Response:
         """Change some fields. A key that is bound to the shop may change only its facts."""
-        with inside(self.actor.merchant):
-            return self.save(get_object_or_404(Shop, code=code), self.read(ShopPatch), 200)
+        with merchant_scope(self.actor.merchant):
+            return self.save(get_object_or_404(Shop, code=code), self.read(ShopPatchSerializer), 200)

@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from knowledge.articles.categories import category_named
 from knowledge.articles.serializers import MAX_PHRASING, MAX_SYNONYMS, distinct, key_for
-from knowledge.changes.proposals import Edit, Outcome, propose
-from knowledge.models import Article, Category, Door, Values, Versioned
+from knowledge.changes import Edit, ProposalResult, propose
+from knowledge.models import Article, Category, ChangeSource, Values, Versioned
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.scope import all_shops
 
 
@@ -36,8 +36,14 @@ def edit_from(fields: Values, article: Article | None, base_version: int, *, by:
 
 @transaction.atomic
 def save_article(
-    fields: Values, article: Article | None, *, by: Actor, door: Door, base_version: int = 0, reason: str = ""
-) -> Outcome:
+    fields: Values,
+    article: Article | None,
+    *,
+    by: Actor,
+    door: ChangeSource,
+    base_version: int = 0,
+    reason: str = "",
+) -> ProposalResult:
     return propose([edit_from(fields, article, base_version, by=by)], by=by, door=door, reason=reason)
 
 
@@ -48,22 +54,22 @@ def version_of(row: Versioned, version: int) -> Versioned:
 
 
 @transaction.atomic
-def restore(row: Versioned, version: int, *, by: Actor, base_version: int | None = None) -> Outcome:
+def restore(row: Versioned, version: int, *, by: Actor, base_version: int | None = None) -> ProposalResult:
     """Propose an old version's content as the next version."""
     values = version_of(row, version).values()
     if values.get("category_id") and not Category.objects.filter(pk=values["category_id"]).exists():
         del values["category_id"]
     edit = Edit(type(row), values, row.pk, base_version or row.version)
-    return propose([edit], by=by, door=Door.RESTORE, reason=_("Back to version %d") % version)
+    return propose([edit], by=by, door=ChangeSource.RESTORE, reason=_("Back to version %d") % version)
 
 
 @transaction.atomic
-def teach(article: Article, questions: list[str], *, by: Actor) -> Outcome:
+def teach(article: Article, questions: list[str], *, by: Actor) -> ProposalResult:
     """Add customers' wordings to an article."""
     synonyms = distinct([*article.synonyms, *questions])
     if len(synonyms) > MAX_SYNONYMS or any(len(question) > MAX_PHRASING for question in questions):
         limits = {"count": MAX_SYNONYMS, "length": MAX_PHRASING}
-        raise Refusal(
+        raise UserError(
             _("An answer takes up to %(count)d ways to ask, each of %(length)d characters at most.") % limits
         )
-    return propose([Edit.of(article, synonyms=synonyms)], by=by, door=Door.ADMIN)
+    return propose([Edit.of(article, synonyms=synonyms)], by=by, door=ChangeSource.ADMIN)

@@ -4,12 +4,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from knowledge.articles.serializers import distinct
-from knowledge.changes.publication import lock_knowledge, mark_changed
+from knowledge.changes import lock_knowledge, mark_changed
 from knowledge.models import Article, Category, Change, State
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Refusal
-from knowledge.tenants.models import Deed
-from knowledge.text.normalise import bare, normalise
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import UserError
+from knowledge.tenants.models import ActivityType
+from knowledge.text.normalise import alphanumeric, normalise
 
 MAX_RISK_WORDS = 200
 
@@ -22,19 +22,19 @@ def save_category(category: Category, *, by: Actor) -> Category:
 
 
 def _store(category: Category, by: Actor) -> None:
-    by.require(Right.EDIT | Right.HEAD_OFFICE)
+    by.require(Permission.EDIT | Permission.HEAD_OFFICE)
     lock_knowledge(by.merchant)
     if Category.objects.filter(name=category.name).exclude(pk=category.pk).exists():
-        raise Refusal(_("There already is a category called “%s”.") % category.name)
+        raise UserError(_("There already is a category called “%s”.") % category.name)
     parent = category.parent
     if parent and (parent.parent_id or parent == category or (category.pk and category.children.exists())):
-        raise Refusal(_("Categories have two levels at most."))
+        raise UserError(_("Categories have two levels at most."))
     old = Category.objects.filter(pk=category.pk).first()
     if old and old.is_high_risk and not category.is_high_risk:
-        by.require(Right.OWN)
-        by.log(Deed.CATEGORY_LOOSENED, category)
+        by.require(Permission.OWN)
+        by.log(ActivityType.CATEGORY_LOOSENED, category)
     else:
-        by.log(Deed.CATEGORY_SAVED, category)
+        by.log(ActivityType.CATEGORY_SAVED, category)
     category.save()
 
 
@@ -60,34 +60,34 @@ def category_named(name: str, parent_name: str | None = None, *, by: Actor) -> C
 
 @transaction.atomic
 def delete_category(category: Category, *, by: Actor) -> None:
-    by.require(Right.OWN if category.high_risk else Right.EDIT | Right.HEAD_OFFICE)
+    by.require(Permission.OWN if category.high_risk else Permission.EDIT | Permission.HEAD_OFFICE)
     lock_knowledge(by.merchant)
     if (
         category.children.exists()
         or Article.objects.filter(category=category).exists()
         or Change.objects.filter(state=State.PENDING, after__category_id=category.pk).exists()
     ):
-        raise Refusal(_("Move this category's answers and sub-categories elsewhere first."))
-    by.log(Deed.CATEGORY_DELETED, category)
+        raise UserError(_("Move this category's answers and sub-categories elsewhere first."))
+    by.log(ActivityType.CATEGORY_DELETED, category)
     category.delete()
     mark_changed(by.merchant)
 
 
 @transaction.atomic
 def set_risk_words(words: list[str], *, by: Actor) -> None:
-    by.require(Right.APPROVE | Right.HEAD_OFFICE)
+    by.require(Permission.APPROVE | Permission.HEAD_OFFICE)
     lock_knowledge(by.merchant)
     words = distinct([word.strip() for word in words])
     if len(words) > MAX_RISK_WORDS:
-        raise Refusal(_("Keep to %d risk words.") % MAX_RISK_WORDS)
+        raise UserError(_("Keep to %d risk words.") % MAX_RISK_WORDS)
     for word in words:
-        if len(word) > 50 or not bare(normalise(word)):
-            raise Refusal(_("“%s” cannot be a risk word: use 1 to 50 letters or characters.") % word[:50])
+        if len(word) > 50 or not alphanumeric(normalise(word)):
+            raise UserError(_("“%s” cannot be a risk word: use 1 to 50 letters or characters.") % word[:50])
     if removed := [word for word in by.merchant.risk_words if word not in words]:
-        by.require(Right.OWN)
-        by.log(Deed.RISK_WORDS_REMOVED, "、".join(removed))
+        by.require(Permission.OWN)
+        by.log(ActivityType.RISK_WORDS_REMOVED, "、".join(removed))
     if added := [word for word in words if word not in by.merchant.risk_words]:
-        by.log(Deed.RISK_WORDS_ADDED, "、".join(added))
+        by.log(ActivityType.RISK_WORDS_ADDED, "、".join(added))
     by.merchant.risk_words = words
     by.merchant.save(update_fields=["risk_words"])
     mark_changed(by.merchant)  # They decide what is locked.

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from knowledge.catalog import Catalog, search
 from knowledge.models import Article, Status
 from knowledge.presets.topic_bank import topics
-from knowledge.search import Knowledge, Question, search
-from knowledge.search.articles.rows import analyse
-from knowledge.search.vocabulary import essence
+from knowledge.search import Question, analyse, canonical_text
 from knowledge.tenants.models import Shop
 from knowledge.text import placeholders
-from knowledge.text.normalise import bare
+from knowledge.text.normalise import alphanumeric
 
 FEW, MANY = 3, 10
 SUGGESTIONS = 8
@@ -26,7 +25,7 @@ class Caution:
     article: Article | None = None
 
 
-def cautions(article: Article, before: Article | None, shop: Shop, knowledge: Knowledge) -> list[Caution]:
+def cautions(article: Article, before: Article | None, shop: Shop, knowledge: Catalog) -> list[Caution]:
     """Only about what this edit brings, so that a caution once accepted does not come back."""
     known = {before.title, *before.synonyms} if before else set()
     added = [
@@ -48,7 +47,7 @@ def cautions(article: Article, before: Article | None, shop: Shop, knowledge: Kn
 
 def _is_broad(phrasing: str) -> bool:
     """Short, and either a bare predicate (坏了) or found all over the bank's topics."""
-    text = bare(essence(phrasing))
+    text = alphanumeric(canonical_text(phrasing))
     if len(text) > SHORT:
         return False
     if len(text.removesuffix("了")) < 2:
@@ -59,7 +58,7 @@ def _is_broad(phrasing: str) -> bool:
 
 
 def _twins(
-    article: Article, added: list[str], before: Article | None, shop: Shop, knowledge: Knowledge
+    article: Article, added: list[str], before: Article | None, shop: Shop, knowledge: Catalog
 ) -> list[Caution]:
     others = knowledge.with_unsaved([Article(pk=before.pk, status=Status.DRAFT)]) if before else knowledge
     asked = {phrasing: search(Question(phrasing), shop, others) for phrasing in added[:COMPARED]}
@@ -67,7 +66,7 @@ def _twins(
     twins = [
         e.article
         for e in others.index.entries
-        if e.article.is_for(shop) and bare(essence(article.content)) == e.analysis.essences[-1]
+        if e.article.is_for(shop) and alphanumeric(canonical_text(article.content)) == e.analysis.essences[-1]
     ]
     twins += [other for other, count in answering.items() if 2 * count > len(asked)]
     if twins and not before:
@@ -96,7 +95,7 @@ def on_count(article: Article) -> str:
     )
 
 
-def suggestions(article: Article, knowledge: Knowledge) -> list[str]:
+def suggestions(article: Article, knowledge: Catalog) -> list[str]:
     """Short wordings from the article's topic that nobody has yet."""
     analysis = analyse(article).analysis
     taken = {*analysis.essences, *knowledge.index.essences}
@@ -106,4 +105,4 @@ def suggestions(article: Article, knowledge: Knowledge) -> list[str]:
         for line in topics()[topic].phrasings
         if SHORT < len(line) <= 12
     ]
-    return [line for line in offered if bare(essence(line)) not in taken][:SUGGESTIONS]
+    return [line for line in offered if alphanumeric(canonical_text(line)) not in taken][:SUGGESTIONS]

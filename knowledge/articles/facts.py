@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from knowledge.changes.proposals import Edit, Outcome, propose
-from knowledge.changes.publication import lock_knowledge
-from knowledge.models import Door, Fact
+from knowledge.changes import Edit, ProposalResult, lock_knowledge, propose
+from knowledge.models import ChangeSource, Fact
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from knowledge.text import placeholders
 
 MAX_NAME = 30
@@ -21,22 +20,27 @@ def check_facts(values: Mapping[str, str]) -> None:
     check_fact_count(len(values))
     for name, value in values.items():
         if len(name) > MAX_NAME or placeholders.names_in("{{" + name + "}}") != [name] or not name:
-            raise Refusal(
+            raise UserError(
                 f"{name[:MAX_NAME]}: {_('The name of a shop detail is 1 to 30 characters, without braces.')}"
             )
         if len(value) > MAX_VALUE or placeholders.names_in(value):
-            raise Refusal(f"{name}: {_('A shop detail is at most 200 characters, without double braces.')}")
+            raise UserError(f"{name}: {_('A shop detail is at most 200 characters, without double braces.')}")
 
 
 def check_fact_count(count: int) -> None:
     if count > MAX_FACTS:
-        raise Refusal(_("A shop takes at most 50 shop details at a time, and this has %d.") % count)
+        raise UserError(_("A shop takes at most 50 shop details at a time, and this has %d.") % count)
 
 
 @transaction.atomic
 def set_facts(
-    values: Mapping[str, str], shop_id: int | None, *, by: Actor, door: Door, base_version: int | None = None
-) -> Outcome:
+    values: Mapping[str, str],
+    shop_id: int | None,
+    *,
+    by: Actor,
+    door: ChangeSource,
+    base_version: int | None = None,
+) -> ProposalResult:
     """Propose values for a shop's facts, or for head office's. An empty value means that there is none."""
     check_facts(values)
     lock_knowledge(by.merchant)

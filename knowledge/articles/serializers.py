@@ -15,8 +15,8 @@ from rest_framework import serializers
 from knowledge.models import Article, OnMatch, Status, Values
 from knowledge.presets.topic_bank import topics
 from knowledge.tenants.models import BusinessClock, Shop
-from knowledge.text.normalise import bare, normalise
-from knowledge.web.fields import Text, Truth
+from knowledge.text.normalise import alphanumeric, normalise
+from knowledge.web.fields import StrictBooleanField, TextField
 
 MAX_CONTENT = 4000
 MAX_PHRASING = 500
@@ -59,7 +59,7 @@ class Moment(serializers.Field):
 @extend_schema_field(str)
 class ShopCode(serializers.Field):
     def to_internal_value(self, data: Any) -> Shop | None:
-        code = Text(max_length=50, allow_blank=True).run_validation(data)
+        code = TextField(max_length=50, allow_blank=True).run_validation(data)
         if code and not (shop := Shop.objects.filter(code=code).first()):
             raise serializers.ValidationError(_("No shop has the code %s.") % code)
         return shop if code else None
@@ -69,30 +69,30 @@ class ShopCode(serializers.Field):
 
 
 def _texts(max_items: int, max_length: int, **options: Any) -> serializers.ListField:
-    item = Text(max_length=max_length, allow_blank=True)
+    item = TextField(max_length=max_length, allow_blank=True)
     return serializers.ListField(child=item, max_length=max_items, required=False, allow_null=True, **options)
 
 
-def _optional(max_length: int) -> Text:
-    return Text(max_length=max_length, required=False, allow_blank=True, allow_null=True)
+def _optional(max_length: int) -> TextField:
+    return TextField(max_length=max_length, required=False, allow_blank=True, allow_null=True)
 
 
 def distinct(texts: list[str]) -> list[str]:
     """In order, without blanks or repeats that differ only in case, width or punctuation."""
     first: dict[str, str] = {}
     for text in filter(None, texts):
-        first.setdefault(bare(normalise(text)) or text, " ".join(text.splitlines()))
+        first.setdefault(alphanumeric(normalise(text)) or text, " ".join(text.splitlines()))
     return list(first.values())
 
 
-class ArticleFields(serializers.Serializer):
+class ArticleFieldsSerializer(serializers.Serializer):
     """Fields left out keep the value of `instance`, if there is one."""
 
     key = _optional(200)
     category = _optional(50)
     parent_category = _optional(50)
     title = _optional(MAX_PHRASING)
-    content = Text(max_length=MAX_CONTENT, required=False)
+    content = TextField(max_length=MAX_CONTENT, required=False)
     synonyms = _texts(MAX_SYNONYMS, MAX_PHRASING)
     tags = _texts(MAX_TAGS, 50)
     boundary = _optional(1000)
@@ -104,7 +104,7 @@ class ArticleFields(serializers.Serializer):
     shop = ShopCode(
         required=False, allow_null=True, help_text="The shop whose own article it is; null means head office."
     )
-    locked = Truth(
+    locked = StrictBooleanField(
         required=False, allow_null=True, help_text="Shops cannot override it. Null means: if high-risk."
     )
     topics = _texts(5, 50, help_text="Ids of built-in topics; null links them automatically.")

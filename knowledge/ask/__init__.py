@@ -6,8 +6,9 @@ from typing import Any
 from knowledge.ask import agentic, answers, indexed
 from knowledge.ask.evidence import Evidence
 from knowledge.ask.inquiry import Asked, Inquiry
+from knowledge.concurrency.transactions import outside_transaction
 from knowledge.search import Questions
-from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.actors import Actor, Permission
 
 __all__ = ["Answer", "Asked", "ask"]
 
@@ -26,9 +27,10 @@ class Answer:
     nearest: list[Evidence]  # The best found, also when it was too weak.
 
 
+@outside_transaction()
 def ask(asked: Asked, *, by: Actor, questions: Questions | None = None) -> Answer:
-    """Call it outside any transaction: it may wait for models."""
-    by.require(Right.VIEW)
+    """It may wait for models."""
+    by.require(Permission.VIEW)
     inquiry, mode = Inquiry(asked, by.merchant, questions), asked.mode
     if mode not in MODES:
         size = inquiry.library.postings.size + len(inquiry.knowledge.index.entries)

@@ -5,8 +5,8 @@ import numpy as np
 from knowledge.ask import indexed
 from knowledge.ask.evidence import Evidence, credit_leader, merged
 from knowledge.ask.inquiry import LONGEST_SECTION, Inquiry, distinct, with_articles
-from knowledge.search import fusion
-from knowledge.tenants.scope import inside
+from knowledge.search import channel_ranks, fuse
+from knowledge.tenants.scope import merchant_scope
 from knowledge.text.normalise import normalise
 
 IN_NAMED_FOLDER = 1.3
@@ -68,7 +68,7 @@ class Walk:
 
     def _search(self, query: str) -> None:
         inquiry = self.inquiry
-        with inside(inquiry.merchant):
+        with merchant_scope(inquiry.merchant):
             scores = inquiry.scores(inquiry.wording) * self.leaning[inquiry.library.nodes]
             passages = inquiry.by_scores(scores) or inquiry.containing(inquiry.wording.text)
             articles = inquiry.among_articles(query)
@@ -78,10 +78,10 @@ class Walk:
                 * (IN_NAMED_FOLDER if e.article and e.article.category_id in self.categories else 1)
             )
         )
-        covering = fusion.ranks(evidence.coverage for evidence in passages)
+        covering = channel_ranks(evidence.coverage for evidence in passages)
         order = sorted(
             range(len(passages)),
-            key=lambda i: -fusion.fuse({"keyword": i + 1, "coverage": covering[i]}, WEIGHTS),
+            key=lambda i: -fuse({"keyword": i + 1, "coverage": covering[i]}, WEIGHTS),
         )
         passages = [passages[i] for i in order]
         credit_leader(passages + articles)
@@ -97,7 +97,7 @@ class Walk:
         return bool(query)
 
     def context(self) -> bool:
-        with inside(self.inquiry.merchant):
+        with merchant_scope(self.inquiry.merchant):
             neighbours = [other for evidence in self.found[:2] for other in self.inquiry.around(evidence)]
         self.found = merged(distinct(self.found, neighbours), LONGEST_SECTION)
         for evidence in self.found:
@@ -108,7 +108,7 @@ class Walk:
     def links(self) -> bool:
         if not (self.inquiry.asked.graph and self.found):
             return False
-        with inside(self.inquiry.merchant):
+        with merchant_scope(self.inquiry.merchant):
             linked = self.inquiry.linked_from(self.found[0])
             nearby = [] if self.suffices else self.inquiry.by_graph(self.found[:3])
         self.found = _promoted(distinct(self.found[:1], linked, self.found, nearby))
@@ -116,7 +116,7 @@ class Walk:
 
     def last_check(self) -> bool:
         """By meaning, and by the language model."""
-        with inside(self.inquiry.merchant):
+        with merchant_scope(self.inquiry.merchant):
             self.found = _promoted(distinct(self.inquiry.by_meaning()[:3], self.found))
         if self.found and self.inquiry.asked.rerank:
             self.found = indexed.rerank(self.inquiry, self.found)

@@ -9,8 +9,7 @@ from django.utils.translation import gettext as _
 from knowledge.ai import chat, validator
 from knowledge.ask.evidence import Evidence
 from knowledge.ask.inquiry import Inquiry
-from knowledge.search.articles.confidence import OFFER_FROM
-from knowledge.search.passages.keywords import Wording
+from knowledge.search import OFFER_FROM, Keywords
 from knowledge.text.privacy import LABEL
 
 MAX_SOURCES = 5
@@ -40,7 +39,7 @@ def answer(inquiry: Inquiry, found: list[Evidence]) -> tuple[str, list[Evidence]
     return written or _quoted(sources, inquiry.wording), sources
 
 
-def _quoted(sources: list[Evidence], wording: Wording) -> str:
+def _quoted(sources: list[Evidence], wording: Keywords) -> str:
     first = sources[0]
     same = {
         n: e
@@ -60,7 +59,7 @@ def _quoted(sources: list[Evidence], wording: Wording) -> str:
     return "\n".join(lines)
 
 
-def _best_sentences(sources: dict[int, Evidence], wording: Wording, room: int) -> list[str]:
+def _best_sentences(sources: dict[int, Evidence], wording: Keywords, room: int) -> list[str]:
     """A line a source, with its sentences in their own order."""
     everywhere = [sentence for source in sources.values() for sentence in source.normalised]
     title = next(iter(sources.values())).context
@@ -93,7 +92,7 @@ def _best_sentences(sources: dict[int, Evidence], wording: Wording, room: int) -
     return [f"{_joined(sentences)} [S{number}]" for number, sentences in sorted(chosen.items())]
 
 
-def _clipped(sentence: str, wording: Wording, room: int) -> str:
+def _clipped(sentence: str, wording: Keywords, room: int) -> str:
     if len(sentence) <= room:
         return sentence
     starts = [0, *(found.end() for found in re.finditer("[，,、]", sentence[:5000]))]
@@ -115,7 +114,7 @@ def _written(inquiry: Inquiry, sources: list[Evidence]) -> str | None:
     for number, source in enumerate(sources, 1):
         # Whole or not at all: cutting a text short could drop its "but".
         if len(text := f"{source.title}\n{source.text}") <= room:
-            given[number], room = validator.Source(text), room - len(text)
+            given[number], room = validator.CitableText(text), room - len(text)
     data = {"question": inquiry.asked.query, "sources": {f"S{n}": source.text for n, source in given.items()}}
     for _attempt in ("first", "repair") if 1 in given else ():
         said = inquiry.consult("write", WRITE, data)

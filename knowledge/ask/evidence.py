@@ -9,8 +9,7 @@ from scipy.special import expit
 
 from knowledge.models import Article, Passage
 from knowledge.models.documents import passage_address
-from knowledge.search.articles.confidence import ANSWER_FROM
-from knowledge.search.passages.keywords import Wording
+from knowledge.search import ANSWER_FROM, Keywords
 from knowledge.text import markup
 from knowledge.text.grams import terms
 from knowledge.text.normalise import normalise
@@ -62,7 +61,7 @@ class Evidence:
     def terms(self) -> set[str]:
         return set(terms(" ".join(self.normalised)))
 
-    def grade(self, wording: Wording) -> None:
+    def grade(self, wording: Keywords) -> None:
         """The confidence only ever rises: any wording of the question may find the answer."""
         shares = [wording.coverage(f"{self.context} {sentence}") for sentence in self.normalised]
         whole = wording.coverage(" ".join([self.context, *self.normalised]))

@@ -5,10 +5,8 @@ import re
 from knowledge.ai import chat
 from knowledge.ask.evidence import Evidence, credit_leader, diversified, merged
 from knowledge.ask.inquiry import LONGEST_SECTION, Inquiry, distinct, with_articles
-from knowledge.search import channels, fusion
-from knowledge.search.articles.confidence import ANSWER_FROM, OFFER_FROM
-from knowledge.search.passages.keywords import Wording
-from knowledge.tenants.scope import inside
+from knowledge.search import ANSWER_FROM, OFFER_FROM, Keywords, channel_ranks, fuse, trigram_similarities
+from knowledge.tenants.scope import merchant_scope
 
 KEPT = 8
 # Coverage is to passages what the neighbour ranker is to articles.
@@ -54,7 +52,7 @@ def rewrite(inquiry: Inquiry) -> str:
     said = inquiry.consult("rewrite", REWRITE, {"question": inquiry.asked.query}) or {}
     written = chat.texts([said.get("query")])
     wording = (
-        Wording.of(written[0], inquiry.library.postings) if written else inquiry.wording
+        Keywords.of(written[0], inquiry.library.postings) if written else inquiry.wording
     ).with_equivalents()
     if not (written or wording.others):
         return ""
@@ -65,7 +63,7 @@ def rewrite(inquiry: Inquiry) -> str:
 
 def _pass(inquiry: Inquiry, kind: str, query: str, further: list[str]) -> list[Evidence]:
     weights, wording = dict(WEIGHTS[kind]), inquiry.wording
-    with inside(inquiry.merchant):
+    with merchant_scope(inquiry.merchant):
         lists = {"keyword": inquiry.by_scores(inquiry.scores(wording)) or inquiry.containing(wording.text)}
         inquiry.note("keyword", lists["keyword"], tried=[word.text for word in wording.words])
         articles = inquiry.among_articles(query)
@@ -73,25 +71,25 @@ def _pass(inquiry: Inquiry, kind: str, query: str, further: list[str]) -> list[E
         lists["vector"] = inquiry.by_meaning()
         for text in further:
             lists[text + "?"] = inquiry.by_scores(
-                inquiry.scores(Wording.of(text, inquiry.library.postings)), 5
+                inquiry.scores(Keywords.of(text, inquiry.library.postings)), 5
             )
             weights[text + "?"] = REWORDED_WEIGHT
         if inquiry.asked.graph:
             lists["graph"] = inquiry.by_graph(with_articles(distinct(*lists.values()), articles)[:5])
             inquiry.note("graph", lists["graph"])
         candidates = distinct(*lists.values())
-        alike = channels.trigram(wording.text, [f"{e.context} {e.normalised[e.best]}" for e in candidates])
+        alike = trigram_similarities(
+            wording.text, [f"{e.context} {e.normalised[e.best]}" for e in candidates]
+        )
         inquiry.note("trigram", compared=len(candidates))
         ranks: dict[str, list[int | None]] = {
-            "coverage": fusion.ranks(evidence.coverage for evidence in candidates),
-            "trigram": fusion.ranks(alike),
+            "coverage": channel_ranks(evidence.coverage for evidence in candidates),
+            "trigram": channel_ranks(alike),
         }
         for channel, found in lists.items():
             places = {evidence.key: rank for rank, evidence in enumerate(found, 1)}
             ranks[channel] = [places.get(evidence.key) for evidence in candidates]
-        fused = [
-            fusion.fuse({name: ranks[name][i] for name in ranks}, weights) for i in range(len(candidates))
-        ]
+        fused = [fuse({name: ranks[name][i] for name in ranks}, weights) for i in range(len(candidates))]
         found = diversified(list(zip(candidates, fused, strict=True)), KEPT)
         credit_leader(found + articles)
         found = with_articles(found, articles)

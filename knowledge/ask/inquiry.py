@@ -11,15 +11,13 @@ from django.utils.translation import gettext as _
 
 from knowledge.ai import chat
 from knowledge.ask.evidence import Evidence
+from knowledge.catalog import get_catalog, search
 from knowledge.documents import links
 from knowledge.models import Article, Layout, Link, Passage
-from knowledge.search import DOUBTFUL_CONFIDENCE, Questions, knowledge_of, search
-from knowledge.search.articles.confidence import ANSWER_FROM
-from knowledge.search.passages.index import library_of
-from knowledge.search.passages.keywords import Wording
-from knowledge.tenants.exceptions import Refusal
+from knowledge.search import ANSWER_FROM, DOUBTFUL_CONFIDENCE, Keywords, Questions, get_passage_index
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import shop_or_head_office
 from knowledge.text import markup
 from knowledge.text.matrix import nearest
@@ -52,10 +50,10 @@ class Inquiry:
         self.trace: list[dict[str, Any]] = []
         self.questions = Questions.prepared(merchant, [asked.query]) if questions is None else questions
         self.seen: dict[int, Evidence] = {}
-        with inside(merchant):
+        with merchant_scope(merchant):
             self.shop = shop_or_head_office(merchant, asked.shop)
-            self.knowledge, self.library = knowledge_of(merchant), library_of(merchant)
-        self.wording = Wording.of(asked.query, self.library.postings)
+            self.knowledge, self.library = get_catalog(merchant), get_passage_index(merchant)
+        self.wording = Keywords.of(asked.query, self.library.postings)
         withheld = self.knowledge.withheld(self.shop, timezone.now())
         self.articles = {
             entry.article.pk: entry.article
@@ -76,7 +74,7 @@ class Inquiry:
         }
         self.documents &= self.library.within(folder)
         if not (categories or self.documents.any()):
-            raise Refusal(_("There is no folder or category called “%s”.") % folder)
+            raise UserError(_("There is no folder or category called “%s”.") % folder)
 
     def note(self, step: str, found: Iterable[Evidence] | None = None, **details: Any) -> None:
         self.trace.append(
@@ -93,7 +91,7 @@ class Inquiry:
 
     # The methods below are called inside the merchant, and give evidence best first.
 
-    def scores(self, wording: Wording) -> np.ndarray:
+    def scores(self, wording: Keywords) -> np.ndarray:
         return self.library.postings.bm25(wording.terms) * self.documents[self.library.nodes]
 
     def by_scores(self, scores: np.ndarray, count: int = CANDIDATES) -> list[Evidence]:
@@ -127,7 +125,7 @@ class Inquiry:
             evidence.grade(self.wording)
         return self.seen.setdefault(evidence.key, evidence)
 
-    def reword(self, wording: Wording) -> None:
+    def reword(self, wording: Keywords) -> None:
         self.wording = wording
         for evidence in self.seen.values():
             evidence.grade(wording)

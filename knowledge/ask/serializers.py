@@ -3,7 +3,7 @@
 from rest_framework import serializers
 
 from knowledge.ask import MODES, Asked
-from knowledge.web.fields import Identifier, Text, Truth, WholeNumber
+from knowledge.web.fields import IdentifierField, StrictBooleanField, TextField, WholeNumberField
 
 MAX_QUERY = 1000
 SWITCHES = {
@@ -15,21 +15,22 @@ SWITCHES = {
 }
 
 
-class AskRequest(serializers.Serializer):
-    query = Text(max_length=MAX_QUERY)
+class AskRequestSerializer(serializers.Serializer):
+    query = TextField(max_length=MAX_QUERY)
     mode = serializers.ChoiceField(["auto", *MODES], default=Asked.mode)
-    max_rounds = WholeNumber(max_value=100, default=Asked.max_rounds)
-    folder = Identifier(help_text="A collection, a folder in one, or a category.")
-    shop = Identifier()
+    max_rounds = WholeNumberField(max_value=100, default=Asked.max_rounds)
+    folder = IdentifierField(help_text="A collection, a folder in one, or a category.")
+    shop = IdentifierField()
 
     def get_fields(self) -> dict[str, serializers.Field]:
         switches = {
-            name: Truth(default=getattr(Asked, name), help_text=text) for name, text in SWITCHES.items()
+            name: StrictBooleanField(default=getattr(Asked, name), help_text=text)
+            for name, text in SWITCHES.items()
         }
         return super().get_fields() | switches
 
 
-class Source(serializers.Serializer):
+class SourceSerializer(serializers.Serializer):
     file_path = serializers.CharField(help_text="Within its collection; for an article, articles/KEY.")
     location = serializers.CharField()
     snippet = serializers.CharField()
@@ -38,9 +39,9 @@ class Source(serializers.Serializer):
     url = serializers.CharField(source="address", help_text="The admin's page, with the passage highlighted.")
 
 
-class AskResponse(serializers.Serializer):
+class AskResponseSerializer(serializers.Serializer):
     answer = serializers.CharField(help_text="[S1] is the first source.")
-    sources = Source(many=True)
+    sources = SourceSerializer(many=True)
     confidence = serializers.FloatField()
     abstained = serializers.BooleanField()
     mode = serializers.CharField()

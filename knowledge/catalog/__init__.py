@@ -1,0 +1,10 @@
+"""What each shop serves right now: its articles, with their facts, notices and own versions.
+
+Other packages import only the names below.
+"""
+
+from knowledge.catalog.lookup import NO_MATCH, Found, search
+from knowledge.catalog.notices import subject_of
+from knowledge.catalog.snapshot import EXPIRED, MISSING_FACT, Catalog, get_catalog
+
+__all__ = ["EXPIRED", "MISSING_FACT", "NO_MATCH", "Catalog", "Found", "get_catalog", "search", "subject_of"]

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from knowledge.search.question import Question
-from knowledge.text.normalise import bare
+from knowledge.search import Question
+from knowledge.text.normalise import alphanumeric
 
 _COMMONPLACE = re.compile(
     "今[天日晚]|本[店周]|明[天日]|暂时|临时|已经?|全部|目前|现在|所有|我们|抱歉|敬请|请?见谅|请?谅解|由于|因为?|"
@@ -25,7 +25,7 @@ def subject_of(text: str) -> tuple[tuple[str, ...], str | None]:
 
 def is_about(text: str, question: Question) -> bool:
     names, topic = subject_of(text)
-    if any(name in bare(question.essence) for name in names):
+    if any(name in alphanumeric(question.essence) for name in names):
         return True
     asked = question.placement.topic if topic else None
     return asked is not None and asked.id == topic

@@ -14,12 +14,20 @@ from django.conf import settings
 from django.utils import timezone
 
 from knowledge.catalog.notices import is_about
-from knowledge.models import Article, Category, Fact, Notice, OnMatch, Override, SearchRow, Use, Versioned
+from knowledge.models import (
+    Article,
+    Category,
+    Fact,
+    Notice,
+    OnMatch,
+    Override,
+    OverrideMode,
+    SearchRow,
+    Versioned,
+)
 from knowledge.models.overrides import IN_FORCE
-from knowledge.risk.rules import Rules
-from knowledge.search.articles.index import Index
-from knowledge.search.articles.rows import analyse, read_row
-from knowledge.search.question import Question
+from knowledge.risk import ApprovalRules
+from knowledge.search import ArticleIndex, Question, analyse, read_row
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.scope import all_shops
 from knowledge.text import placeholders
@@ -28,7 +36,7 @@ from knowledge.text import placeholders
 EXPIRED, MISSING_FACT, ELSEWHERE = "expired", "missing_fact", "elsewhere"
 
 
-class Own(NamedTuple):
+class ShopVersion(NamedTuple):
     """A shop's override."""
 
     use: str
@@ -37,14 +45,14 @@ class Own(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Knowledge:
+class Catalog:
     stamp: UUID | None
-    index: Index
+    index: ArticleIndex
     categories: dict[int, Category]
     facts: dict[int | None, dict[str, str]]  # By shop; None is head office.
     fact_versions: dict[tuple[int | None, str], int]
-    overrides: dict[int, dict[int, Own]]  # By shop and article.
-    rules: Rules
+    overrides: dict[int, dict[int, ShopVersion]]  # By shop and article.
+    rules: ApprovalRules
     notices: list[Notice]
 
     def facts_of(self, shop: Shop) -> dict[str, str]:
@@ -67,13 +75,13 @@ class Knowledge:
         articles = (entry.article for entry in self.index.entries if entry.article.pk in overridden)
         return {article.pk for article in articles if self.rules.is_locked(article)}
 
-    def override_of(self, article: Article, shop: Shop) -> Own | None:
+    def override_of(self, article: Article, shop: Shop) -> ShopVersion | None:
         own = self.overrides.get(shop.pk, {}).get(article.pk)
         return own if own and article.pk not in self._locked else None
 
     def content_of(self, article: Article, shop: Shop) -> str:
         own = self.override_of(article, shop)
-        return own.content if own and own.use == Use.OWN else article.content
+        return own.content if own and own.use == OverrideMode.OWN else article.content
 
     def text_of(self, article: Article, shop: Shop) -> str:
         return placeholders.fill(self.content_of(article, shop), self.facts_of(shop))
@@ -124,7 +132,7 @@ class Knowledge:
                 quoted = placeholders.names_in(own.content)
             if (
                 not article.is_for(shop)
-                or (own and own.use == Use.HIDDEN)
+                or (own and own.use == OverrideMode.HIDDEN)
                 or (article.valid_from and article.valid_from > now)
             ):
                 causes[i] = ELSEWHERE
@@ -153,28 +161,30 @@ class Knowledge:
                 facts[row.shop_id] = facts.get(row.shop_id, {}) | {row.name: row.value}
             elif isinstance(row, Override):
                 of_shop = overrides.get(row.shop_id, {}) | {
-                    row.article_id: Own(row.use, row.content, row.version)
+                    row.article_id: ShopVersion(row.use, row.content, row.version)
                 }
-                overrides[row.shop_id] = {pk: own for pk, own in of_shop.items() if own.use != Use.INHERITED}
+                overrides[row.shop_id] = {
+                    pk: own for pk, own in of_shop.items() if own.use != OverrideMode.INHERITED
+                }
         notices = {notice.pk: notice for notice in [*self.notices, *rows] if isinstance(notice, Notice)}
-        index = Index(entries) if articles else self.index
+        index = ArticleIndex(entries) if articles else self.index
         return replace(
             self, stamp=None, index=index, facts=facts, overrides=overrides, notices=list(notices.values())
         )
 
 
-def _weight(knowledge: Knowledge) -> int:
+def _weight(knowledge: Catalog) -> int:
     rows = len(knowledge.fact_versions) + sum(map(len, knowledge.overrides.values()))
     return min(
         knowledge.index.nbytes + 400 * rows, settings.SEARCH_CACHE_BYTES
     )  # Even an oversized one is kept, alone.
 
 
-_cache: LRUCache[int, Knowledge] = LRUCache(settings.SEARCH_CACHE_BYTES, _weight)
+_cache: LRUCache[int, Catalog] = LRUCache(settings.SEARCH_CACHE_BYTES, _weight)
 _cache_lock = threading.Lock()
 
 
-def knowledge_of(merchant: Merchant) -> Knowledge:
+def get_catalog(merchant: Merchant) -> Catalog:
     """Current as of `merchant.stamp`, which is read with each request. Call it inside the merchant."""
     with _cache_lock:
         cached = _cache.get(merchant.pk)
@@ -187,31 +197,31 @@ def knowledge_of(merchant: Merchant) -> Knowledge:
 
 
 @all_shops()
-def _read(merchant: Merchant, cached: Knowledge | None) -> Knowledge:
+def _read(merchant: Merchant, cached: Catalog | None) -> Catalog:
     facts: dict[int | None, dict[str, str]] = {}
     versions: dict[tuple[int | None, str], int] = {}
     for shop, name, value, version in Fact.objects.values_list("shop", "name", "value", "version"):
         facts.setdefault(shop, {})[name], versions[shop, name] = value, version
-    overrides: dict[int, dict[int, Own]] = {}
-    in_force = Override.objects.filter(IN_FORCE).values_list("shop", "article", *Own._fields)
+    overrides: dict[int, dict[int, ShopVersion]] = {}
+    in_force = Override.objects.filter(IN_FORCE).values_list("shop", "article", *ShopVersion._fields)
     for shop, article, *own in in_force:
-        overrides.setdefault(shop, {})[article] = Own(*own)
-    return Knowledge(
+        overrides.setdefault(shop, {})[article] = ShopVersion(*own)
+    return Catalog(
         stamp=merchant.stamp,
         index=_refreshed(cached.index if cached else None),
         categories={category.pk: category for category in Category.tree()},
         facts=facts,
         fact_versions=versions,
         overrides=overrides,
-        rules=Rules(merchant),
+        rules=ApprovalRules(merchant),
         notices=list(Notice.objects.filter(ends_at__gt=timezone.now()).order_by("pk")),
     )
 
 
-def _refreshed(old: Index | None) -> Index:
+def _refreshed(old: ArticleIndex | None) -> ArticleIndex:
     rows = SearchRow.objects.select_related("article")
     if old is None:
-        return Index(map(read_row, rows))
+        return ArticleIndex(map(read_row, rows))
     current = set(SearchRow.objects.values_list("revision", flat=True))
     kept = [entry for entry in old.entries if entry.revision in current]
     changed = current - {entry.revision for entry in kept}
@@ -219,4 +229,4 @@ def _refreshed(old: Index | None) -> Index:
         return old
     # By article rather than by revision: a row may be replaced again between the two reads.
     fresh = rows.exclude(article__in=[entry.article.pk for entry in kept]) if changed else []
-    return Index([*kept, *map(read_row, fresh)])
+    return ArticleIndex([*kept, *map(read_row, fresh)])

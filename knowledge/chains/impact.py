@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from knowledge.models import Article, Fact, Use, Versioned
-from knowledge.search import Knowledge, knowledge_of
+from knowledge.catalog import Catalog, get_catalog
+from knowledge.models import Article, Fact, OverrideMode, Versioned
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.shops import open_shops
 from knowledge.text import placeholders
@@ -30,22 +30,27 @@ class ShopImpact:
     previews: list[Preview]
 
 
-def preview(article: Article, shop: Shop, knowledge: Knowledge) -> Preview:
+def preview(article: Article, shop: Shop, knowledge: Catalog) -> Preview:
     if not (article.is_published and article.is_for(shop)):
         return Preview(article, "", "", [])
     override, facts = knowledge.override_of(article, shop), knowledge.facts_of(shop)
-    if override and override.use == Use.HIDDEN:
-        return Preview(article, Use.HIDDEN, "", [])
+    if override and override.use == OverrideMode.HIDDEN:
+        return Preview(article, OverrideMode.HIDDEN, "", [])
     own = knowledge.facts.get(shop.pk, {})
     origins = [
         (name, facts.get(name, ""), OWN if own.get(name) else HEAD_OFFICE if name in facts else MISSING)
         for name in placeholders.names_in(knowledge.content_of(article, shop))
     ]
-    return Preview(article, Use.OWN if override else Use.INHERITED, knowledge.text_of(article, shop), origins)
+    return Preview(
+        article,
+        OverrideMode.OWN if override else OverrideMode.INHERITED,
+        knowledge.text_of(article, shop),
+        origins,
+    )
 
 
 def impact_of(rows: Sequence[Versioned], merchant: Merchant) -> list[ShopImpact]:
-    now = knowledge_of(merchant)
+    now = get_catalog(merchant)
     then = now.with_unsaved(rows)
     names = {row.name for row in rows if isinstance(row, Fact)}
     live = {entry.article.pk: entry.article for entry in now.index.entries}
@@ -57,10 +62,13 @@ def impact_of(rows: Sequence[Versioned], merchant: Merchant) -> list[ShopImpact]
         for after in previews:
             old = live.get(after.article.pk)
             before = preview(old, shop, now) if old else Preview(after.article, "", "", [])
-            had_override |= before.use in (Use.OWN, Use.HIDDEN)  # Locking is about to suspend it.
+            had_override |= before.use in (
+                OverrideMode.OWN,
+                OverrideMode.HIDDEN,
+            )  # Locking is about to suspend it.
             is_rephrased = old and after.text and _manner(old) != _manner(after.article)
             changes |= bool(_served(before) != _served(after) or (is_rephrased and _served(after)))
-        has_override = had_override or any(p.use in (Use.OWN, Use.HIDDEN) for p in previews)
+        has_override = had_override or any(p.use in (OverrideMode.OWN, OverrideMode.HIDDEN) for p in previews)
         lacks_fact = any(p.text and not _served(p) for p in previews)
         found.append(ShopImpact(shop, changes, has_override, lacks_fact, previews[:PREVIEWED]))
     return found

@@ -9,19 +9,18 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from knowledge.articles.facts import check_fact_count, check_facts
-from knowledge.changes.proposals import Edit, Outcome, propose
-from knowledge.changes.publication import lock_knowledge
+from knowledge.catalog import get_catalog
+from knowledge.changes import Edit, ProposalResult, lock_knowledge, propose
 from knowledge.files import grids
 from knowledge.files.rows import Row, check_size, row_name
 from knowledge.import_export.importer import refuse_errors
-from knowledge.models import Door, Fact
+from knowledge.models import ChangeSource, Fact
 from knowledge.presets.starters import FACT_EXAMPLES
-from knowledge.search import knowledge_of
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.shops import check_shop, save_shops
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 MAX_SHOPS = 2000
 NAMES = {
@@ -38,7 +37,7 @@ _CLOCK = re.compile(r"(?:凌晨|早上|上午)?([01]?\d|2[0-3])(?:[:点时](?:([
 
 
 @dataclass(frozen=True)
-class Planned:
+class PlannedShop:
     row: Row
     shop: Shop
     fate: str  # error, created, updated or unchanged
@@ -49,15 +48,15 @@ def read(data: bytes) -> list[Row]:
     check_size(len(data))
     rows = [row for grid in grids.from_file(data, as_shown=True) for row in _rows(grid)]
     if not rows:
-        raise Refusal(_("No shops were found. The sheet needs a header with 门店编号 and 门店名称."))
+        raise UserError(_("No shops were found. The sheet needs a header with 门店编号 and 门店名称."))
     if len(rows) > MAX_SHOPS:
-        raise Refusal(_("The file has more than 2,000 shops. Split it."))
+        raise UserError(_("The file has more than 2,000 shops. Split it."))
     return rows
 
 
 def _column(header: str) -> str:
     header = header.strip("{}｛｝* \n")
-    return _FIELDS.get(bare(normalise(header)), header and f"fact {header}")
+    return _FIELDS.get(alphanumeric(normalise(header)), header and f"fact {header}")
 
 
 def _rows(grid: grids.Grid) -> Iterator[Row]:
@@ -67,7 +66,7 @@ def _rows(grid: grids.Grid) -> Iterator[Row]:
         if "code" in columns:
             check_fact_count(sum(column.startswith("fact ") for column in columns))
             if len(set(named := list(filter(None, columns)))) < len(named):
-                raise Refusal(f"{row_name(number)}: {_('Two columns mean the same thing.')}")
+                raise UserError(f"{row_name(number)}: {_('Two columns mean the same thing.')}")
             header = columns
         elif header and cells[0].strip() not in TOTALS:
             padded = [*cells, *[""] * len(header)]
@@ -80,7 +79,7 @@ def _rows(grid: grids.Grid) -> Iterator[Row]:
             yield Row(row_name(number), fields, error * any(cells[len(header) :]))
 
 
-def plan(rows: list[Row]) -> list[Planned]:
+def plan(rows: list[Row]) -> list[PlannedShop]:
     """Sets `error` on the rows that have one."""
     shops = {shop.code: shop for shop in Shop.objects.all()}
     spellings = {normalise(code).lstrip("0"): code for code in shops}
@@ -94,13 +93,13 @@ def plan(rows: list[Row]) -> list[Planned]:
         try:
             twin = spellings.setdefault(normalise(code).lstrip("0"), code)
             if code in seen or (twin != code and not shop.pk):
-                raise Refusal(
+                raise UserError(
                     _("%(code)s looks like the shop %(twin)s again. Were its leading zeros lost?")
                     % {"code": code, "twin": twin}
                 )
             seen.add(code)
             _fill(shop, row.fields, given)
-        except Refusal as refusal:
+        except UserError as refusal:
             row.error = row.error or str(refusal)
         changed = {
             name: value
@@ -109,13 +108,13 @@ def plan(rows: list[Row]) -> list[Planned]:
         }
         is_same = not changed and before == (shop.name, shop.region, shop.time_zone, shop.cutoff)
         fate = "error" if row.error else "created" if not shop.pk else "unchanged" if is_same else "updated"
-        planned.append(Planned(row, shop, fate, changed))
+        planned.append(PlannedShop(row, shop, fate, changed))
     return planned
 
 
-def unused_columns(planned: list[Planned], merchant: Merchant) -> list[str]:
+def unused_columns(planned: list[PlannedShop], merchant: Merchant) -> list[str]:
     """地址 where the answers say 门店地址 would leave the old address in use."""
-    used = {name for entry in knowledge_of(merchant).index.entries for name in entry.analysis.facts}
+    used = {name for entry in get_catalog(merchant).index.entries for name in entry.analysis.facts}
     return sorted({name for item in planned for name in item.facts} - used - FACT_EXAMPLES.keys())
 
 
@@ -126,7 +125,7 @@ def _fill(shop: Shop, fields: dict[str, str], facts: dict[str, str]) -> None:
         )
     if (cutoff := fields.get("cutoff")) is not None:
         if cutoff and not (found := _CLOCK.fullmatch(normalise(cutoff))):
-            raise Refusal(_("“%s” is not a time. Write it like 05:00.") % cutoff[:20])
+            raise UserError(_("“%s” is not a time. Write it like 05:00.") % cutoff[:20])
         shop.cutoff = time(int(found[1]), int(found[2] or 0)) if cutoff and found else None
     check_shop(shop)
     check_facts(facts)
@@ -135,9 +134,9 @@ def _fill(shop: Shop, fields: dict[str, str], facts: dict[str, str]) -> None:
 @transaction.atomic
 def import_shops(
     rows: list[Row], *, by: Actor, source: str, approved: bool = False
-) -> tuple[list[Planned], Outcome]:
+) -> tuple[list[PlannedShop], ProposalResult]:
     """A file with errors changes nothing. Facts follow the usual approval rules."""
-    by.require(Right.OWN)
+    by.require(Permission.OWN)
     lock_knowledge(by.merchant)
     planned = plan(rows)
     refuse_errors(rows)
@@ -150,4 +149,4 @@ def import_shops(
         for item in planned
         for name, value in item.facts.items()
     ]
-    return planned, propose(edits, by=by, door=Door.IMPORT, reason=source, approved=approved)
+    return planned, propose(edits, by=by, door=ChangeSource.IMPORT, reason=source, approved=approved)

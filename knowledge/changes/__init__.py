@@ -1,0 +1,33 @@
+"""Proposes, approves, applies and undoes whatever changes what a customer reads.
+
+Other packages import only the names below.
+"""
+
+from knowledge.changes.approvals import approve, is_author, may_approve, needs_head_office, reject
+from knowledge.changes.diffs import FieldDiff, diff_change, diff_versions, runs
+from knowledge.changes.proposals import Edit, ProposalResult, hold, plan, propose
+from knowledge.changes.publication import Progress, StaleEdit, lock_knowledge, mark_changed, reindex
+from knowledge.changes.rollback import undo
+
+__all__ = [
+    "Edit",
+    "FieldDiff",
+    "Progress",
+    "ProposalResult",
+    "StaleEdit",
+    "approve",
+    "diff_change",
+    "diff_versions",
+    "hold",
+    "is_author",
+    "lock_knowledge",
+    "mark_changed",
+    "may_approve",
+    "needs_head_office",
+    "plan",
+    "propose",
+    "reindex",
+    "reject",
+    "runs",
+    "undo",
+]

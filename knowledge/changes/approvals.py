@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 
 from knowledge.changes.proposals import Edit, plan
 from knowledge.changes.publication import apply, lock_knowledge
-from knowledge.models import Change, ChangeSet, Door, State
-from knowledge.risk.rules import LOCKED
-from knowledge.tenants.actors import ROLE_RIGHTS, Actor, Right
-from knowledge.tenants.exceptions import Conflict, Refusal
-from knowledge.tenants.models import Deed, Membership
+from knowledge.models import Change, ChangeSet, ChangeSource, State
+from knowledge.risk import LOCKED
+from knowledge.tenants.actors import ROLE_PERMISSIONS, Actor, Permission
+from knowledge.tenants.exceptions import Conflict, UserError
+from knowledge.tenants.models import ActivityType, Membership
 
-APPROVING_ROLES = [role for role, rights in ROLE_RIGHTS.items() if Right.APPROVE in rights]
+APPROVING_ROLES = [role for role, rights in ROLE_PERMISSIONS.items() if Permission.APPROVE in rights]
 
 
 def is_author(change_set: ChangeSet, actor: Actor) -> bool:
@@ -30,7 +30,7 @@ def needs_head_office(change_set: ChangeSet) -> bool:
 def may_approve(change_set: ChangeSet, actor: Actor) -> bool:
     """Another manager or owner; the author only where there is nobody else."""
     is_locked = needs_head_office(change_set)
-    if not actor.can(Right.APPROVE | Right.HEAD_OFFICE if is_locked else Right.APPROVE):
+    if not actor.can(Permission.APPROVE | Permission.HEAD_OFFICE if is_locked else Permission.APPROVE):
         return False
     of_shop = Q(shop_ids__contains=[change_set.shop_id]) if change_set.shop_id and not is_locked else Q()
     others = Membership.objects.filter(
@@ -42,8 +42,8 @@ def may_approve(change_set: ChangeSet, actor: Actor) -> bool:
 @transaction.atomic
 def approve(change_set: ChangeSet, *, by: Actor, note: str = "", only: Collection[int] | None = None) -> None:
     """With `only`, the other changes are rejected. What is approved applies together or not at all."""
-    is_plan = change_set.door == Door.ASSISTANT
-    by.require(Right.EDIT if is_plan else Right.APPROVE)
+    is_plan = change_set.door == ChangeSource.ASSISTANT
+    by.require(Permission.EDIT if is_plan else Permission.APPROVE)
     _decide(change_set, by, note)
     changes = change_set.changes.all()
     # An import's rows stand alone, so it goes on without those overtaken; a plan's belong together.
@@ -55,7 +55,7 @@ def approve(change_set: ChangeSet, *, by: Actor, note: str = "", only: Collectio
         else changes.filter(state=State.PENDING)
     )
     if not chosen:
-        raise Refusal(_("Tick at least one change."))
+        raise UserError(_("Tick at least one change."))
     if overtaken := [change for change in chosen if change.state != State.PENDING]:
         raise Conflict(_("“%s” was changed meanwhile, so nothing was applied.") % overtaken[0].proposed())
     if is_plan:
@@ -68,7 +68,7 @@ def approve(change_set: ChangeSet, *, by: Actor, note: str = "", only: Collectio
     if is_risky and not may_approve(change_set, by):
         raise PermissionDenied(
             _("Head office decides on this.")
-            if needs_head_office(change_set) and not by.can(Right.HEAD_OFFICE)
+            if needs_head_office(change_set) and not by.can(Permission.HEAD_OFFICE)
             else _("Another manager or the owner must approve your change.")
         )
     change_set.self_confirmed = is_author(change_set, by)
@@ -76,21 +76,21 @@ def approve(change_set: ChangeSet, *, by: Actor, note: str = "", only: Collectio
         state=State.REJECTED
     )
     apply(change_set, chosen, by.merchant, approved_by=by.name)
-    by.log(Deed.CONFIRMED if change_set.self_confirmed else Deed.APPROVED, change_set)
+    by.log(ActivityType.CONFIRMED if change_set.self_confirmed else ActivityType.APPROVED, change_set)
 
 
 @transaction.atomic
 def reject(change_set: ChangeSet, *, by: Actor, note: str = "") -> None:
     """The author's own rejection is a withdrawal, and needs no note."""
     own = is_author(change_set, by)
-    by.require(Right.EDIT if own else Right.APPROVE)
+    by.require(Permission.EDIT if own else Permission.APPROVE)
     if not own and not note:
-        raise Refusal(_("Say why, so that the author can put it right."))
+        raise UserError(_("Say why, so that the author can put it right."))
     _decide(change_set, by, note)
     change_set.state = State.WITHDRAWN if own else State.REJECTED
     change_set.save()
     change_set.changes.filter(state=State.PENDING).update(state=change_set.state)
-    by.log(Deed.WITHDREW if own else Deed.REJECTED, change_set)
+    by.log(ActivityType.WITHDREW if own else ActivityType.REJECTED, change_set)
 
 
 def _decide(change_set: ChangeSet, by: Actor, note: str) -> None:

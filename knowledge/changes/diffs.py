@@ -30,7 +30,7 @@ def runs(old: str, new: str) -> list[tuple[str, str]]:
     return [run for run in found if run[1]]
 
 
-def compare(before: Versioned | None, after: Versioned) -> list[FieldDiff]:
+def diff_versions(before: Versioned | None, after: Versioned) -> list[FieldDiff]:
     diffs = []
     fields = {field.attname: field for field in after._meta.concrete_fields}
     for name in after.EDITABLE:
@@ -42,8 +42,8 @@ def compare(before: Versioned | None, after: Versioned) -> list[FieldDiff]:
     return diffs
 
 
-def of_change(change: Change) -> list[FieldDiff]:
-    return compare(
+def diff_change(change: Change) -> list[FieldDiff]:
+    return diff_versions(
         change.model.unsaved(change.target_id, change.before) if change.before else None, change.proposed()
     )
 

@@ -18,12 +18,22 @@ from knowledge.changes.publication import (
     outdate,
     refuse_twins,
 )
-from knowledge.models import Article, Change, ChangeSet, Door, Notice, State, Status, Values, Versioned
-from knowledge.risk.rules import Rules
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Refusal
+from knowledge.models import (
+    Article,
+    Change,
+    ChangeSet,
+    ChangeSource,
+    Notice,
+    State,
+    Status,
+    Values,
+    Versioned,
+)
+from knowledge.risk import ApprovalRules
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.locks import giving_way
-from knowledge.tenants.models import Deed
+from knowledge.tenants.models import ActivityType
 
 MAX_URGENT = 30  # A page of the article list. More than that is bulk work itself.
 
@@ -43,7 +53,7 @@ class Edit:
 
 
 @dataclass
-class Outcome:
+class ProposalResult:
     """Edits that would change nothing are in neither list."""
 
     applied: list[Change] = field(default_factory=list)
@@ -55,19 +65,19 @@ def propose(
     edits: Iterable[Edit],
     *,
     by: Actor,
-    door: Door,
+    door: ChangeSource,
     reason: str = "",
     approved: bool = False,
     progress: Progress | None = None,
-) -> Outcome:
+) -> ProposalResult:
     """Apply the ordinary edits together, and leave the high-risk ones waiting as one change set.
 
     `approved` records the actor's own approval: it is for the operator's commands.
     """
-    by.require(Right.EDIT | Right.OWN if approved else Right.EDIT)
+    by.require(Permission.EDIT | Permission.OWN if approved else Permission.EDIT)
     edits = list(edits)
     lock_knowledge(by.merchant, urgent=_are_take_downs(edits))
-    outcome = Outcome()
+    outcome = ProposalResult()
     for change in plan(edits, by=by):
         if change:
             (outcome.waiting if change.risks and not approved else outcome.applied).append(change)
@@ -77,16 +87,16 @@ def propose(
             change_set.decided_by, change_set.decided_at = by.name, timezone.now()
             change_set.self_confirmed = True
         apply(change_set, outcome.applied, by.merchant, approved_by=by.name, progress=progress)
-        by.log(Deed.EDITED, change_set)
+        by.log(ActivityType.EDITED, change_set)
     if outcome.waiting:
         outcome.waiting = _queue(outcome.waiting, by, door, reason)
     return outcome
 
 
 @transaction.atomic
-def hold(edits: Iterable[Edit], *, by: Actor, door: Door, reason: str) -> ChangeSet | None:
+def hold(edits: Iterable[Edit], *, by: Actor, door: ChangeSource, reason: str) -> ChangeSet | None:
     """Leave every edit waiting for a person, ordinary ones too. None when they would change nothing."""
-    by.require(Right.EDIT)
+    by.require(Permission.EDIT)
     changes = [change for change in plan(edits, by=by) if change]
     return _wait(changes, by, door, reason)[0].change_set if changes else None
 
@@ -94,7 +104,7 @@ def hold(edits: Iterable[Edit], *, by: Actor, door: Door, reason: str) -> Change
 def plan(edits: Iterable[Edit], *, by: Actor) -> list[Change | None]:
     """Each edit as an unsaved change with its risks, or None where it would change nothing."""
     rows = [_current_and_proposed(edit) for edit in giving_way(edits)]
-    rules = Rules(by.merchant, batch=[proposed for _current, proposed in rows])
+    rules = ApprovalRules(by.merchant, batch=[proposed for _current, proposed in rows])
     changes = [_as_change(current, proposed, rules, by) for current, proposed in giving_way(rows)]
     refuse_twins([change for change in changes if change])
     return changes
@@ -107,12 +117,14 @@ def _current_and_proposed(edit: Edit) -> tuple[Versioned | None, Versioned]:
     return current, edit.model.unsaved(edit.target_id, (current.values() if current else {}) | edit.values)
 
 
-def _as_change(current: Versioned | None, proposed: Versioned, rules: Rules, by: Actor) -> Change | None:
+def _as_change(
+    current: Versioned | None, proposed: Versioned, rules: ApprovalRules, by: Actor
+) -> Change | None:
     before = current.values() if current else None
     if proposed.values() == before:
         return None
     chain_rules.check(current, proposed, rules, by)
-    urgent = by.can(Right.APPROVE) and _only_takes_down(current, proposed)
+    urgent = by.can(Permission.APPROVE) and _only_takes_down(current, proposed)
     return Change(
         kind=proposed._meta.model_name or "",
         target_id=proposed.pk,
@@ -151,14 +163,14 @@ def _only_takes_down(current: Versioned | None, proposed: Versioned) -> bool:
     )
 
 
-def _queue(changes: list[Change], by: Actor, door: Door, reason: str) -> list[Change]:
+def _queue(changes: list[Change], by: Actor, door: ChangeSource, reason: str) -> list[Change]:
     """Saying the same again changes nothing; saying something else replaces the author's own earlier wish."""
 
     def subject(change: Change) -> tuple[str, object]:
         return change.kind, change.target_id or change.identity or str(sorted(change.after.items()))
 
     own = Change.objects.filter(state=State.PENDING, change_set__author_name=by.name).exclude(
-        change_set__door=Door.ASSISTANT
+        change_set__door=ChangeSource.ASSISTANT
     )
     earlier = {subject(change): change for change in own}
     twins = [earlier.get(subject(change)) for change in changes]
@@ -169,19 +181,19 @@ def _queue(changes: list[Change], by: Actor, door: Door, reason: str) -> list[Ch
     return _wait(changes, by, door, reason)
 
 
-def _wait(changes: list[Change], by: Actor, door: Door, reason: str) -> list[Change]:
+def _wait(changes: list[Change], by: Actor, door: ChangeSource, reason: str) -> list[Change]:
     change_set = _open_set(changes, by, door, reason)
-    by.log(Deed.PROPOSED, change_set)
+    by.log(ActivityType.PROPOSED, change_set)
     for start in giving_way(range(0, len(changes), STEP)):
         Change.objects.bulk_create(changes[start : start + STEP])
     return changes
 
 
-def _open_set(changes: list[Change], by: Actor, door: Door, reason: str) -> ChangeSet:
+def _open_set(changes: list[Change], by: Actor, door: ChangeSource, reason: str) -> ChangeSet:
     summary = "、".join(str(change.proposed())[:40] for change in changes[:3]) + "…" * (len(changes) > 3)
     owners = {change.after["shop_id"] for change in changes}
-    if len(owners) > 1 and not by.can(Right.HEAD_OFFICE):
-        raise Refusal(_("Choose one shop first, at the top of the page."))
+    if len(owners) > 1 and not by.can(Permission.HEAD_OFFICE):
+        raise UserError(_("Choose one shop first, at the top of the page."))
     change_set = ChangeSet.objects.create(
         shop_id=owners.pop() if len(owners) == 1 else None,
         door=door,

@@ -8,12 +8,12 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from knowledge.jobs.queue import queue_after_commit
+from knowledge.jobs import queue_after_commit
 from knowledge.models import Article, Change, ChangeSet, Override, State, Status, Usage, Versioned
 from knowledge.models.overrides import IN_FORCE
-from knowledge.search.articles.rows import write_rows
+from knowledge.search import write_rows
 from knowledge.tenants.exceptions import Conflict
-from knowledge.tenants.locks import KNOWLEDGE, giving_way, take_knowledge_lock_urgently, take_turns
+from knowledge.tenants.locks import KNOWLEDGE, advisory_lock, giving_way, take_knowledge_lock_urgently
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import all_shops
 
@@ -37,7 +37,7 @@ def lock_knowledge(merchant: Merchant, *, urgent: bool = False) -> None:
     if urgent:
         take_knowledge_lock_urgently(merchant.pk)
     else:
-        take_turns(KNOWLEDGE, merchant.pk)
+        advisory_lock(KNOWLEDGE, merchant.pk)
     merchant.refresh_from_db()
 
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from knowledge.changes.proposals import Edit, Outcome, propose
+from knowledge.changes.proposals import Edit, ProposalResult, propose
 from knowledge.changes.publication import lock_knowledge, outdate
-from knowledge.models import Category, Change, ChangeSet, Door, Override, State, Status
-from knowledge.tenants.actors import Actor, Right
+from knowledge.models import Category, Change, ChangeSet, ChangeSource, Override, State, Status
+from knowledge.tenants.actors import Actor, Permission
 
 
 @transaction.atomic
-def undo(change_sets: Sequence[ChangeSet], *, by: Actor, reason: str) -> tuple[Outcome, list[str]]:
+def undo(change_sets: Sequence[ChangeSet], *, by: Actor, reason: str) -> tuple[ProposalResult, list[str]]:
     """Also returns the names of the rows edited since, which are left as they are."""
-    by.require(Right.EDIT)
+    by.require(Permission.EDIT)
     lock_knowledge(by.merchant)
     changes = Change.objects.filter(change_set__in=change_sets)
     outdate(list(changes.filter(state=State.PENDING).values_list("pk", flat=True)))
@@ -34,4 +34,4 @@ def undo(change_sets: Sequence[ChangeSet], *, by: Actor, reason: str) -> tuple[O
             edits.append(Edit.of(row, **values))
         else:
             edited_since.append(str(row))
-    return propose(edits, by=by, door=Door.UNDO, reason=reason), edited_since
+    return propose(edits, by=by, door=ChangeSource.UNDO, reason=reason), edited_since

@@ -9,18 +9,19 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from knowledge.changes.publication import Progress
+from knowledge.changes import Progress
+from knowledge.concurrency.transactions import outside_transaction
 from knowledge.documents import collection_sync
 from knowledge.documents.parser import parse
 from knowledge.files import readers, sources
 from knowledge.files.rows import check_size
-from knowledge.jobs import runner
+from knowledge.jobs import start_job
 from knowledge.models import Collection, Document, Job
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Refusal
-from knowledge.tenants.locks import take_turns
-from knowledge.tenants.models import Deed, Shop, digest
-from knowledge.tenants.scope import all_shops, inside
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import UserError
+from knowledge.tenants.locks import advisory_lock
+from knowledge.tenants.models import ActivityType, Shop, digest
+from knowledge.tenants.scope import all_shops, merchant_scope
 from knowledge.web.fields import printable
 
 UPLOADS, INSIGHTS = "上传的文件", "经验记录"
@@ -31,9 +32,9 @@ def _collection(name: str, origin: str, *, by: Actor, is_chosen: bool) -> Collec
     """Unless a person chose it, a folder or an archive never takes over another's collection: it would empty it."""
     name = printable(name).strip()[:MAX_NAME] or UPLOADS
     if name == INSIGHTS:
-        raise Refusal(_("“%s” is kept for lessons from chats. Choose another name.") % name)
-    with inside(by.merchant):
-        take_turns("collections", by.merchant.pk)
+        raise UserError(_("“%s” is kept for lessons from chats. Choose another name.") % name)
+    with merchant_scope(by.merchant):
+        advisory_lock("collections", by.merchant.pk)
         if not is_chosen and (known := Collection.objects.filter(origin=origin).first()):
             return known
         taken = set() if is_chosen else {UPLOADS, *Collection.objects.values_list("name", flat=True)}
@@ -44,7 +45,7 @@ def _collection(name: str, origin: str, *, by: Actor, is_chosen: bool) -> Collec
 
 def _check(name: str) -> None:
     if not readers.is_document(name):
-        raise Refusal(
+        raise UserError(
             _(
                 "“%s” cannot be read. Use Markdown, text, HTML, PDF, DOCX, a spreadsheet, or a zip or tar of them."
             )
@@ -52,10 +53,11 @@ def _check(name: str) -> None:
         )
 
 
+@outside_transaction()
 def ingest(
     path: Path, collection: str = "", *, by: Actor, progress: Progress | None = None
 ) -> collection_sync.Report:
-    """Call it outside any transaction."""
+
     path = path.resolve(strict=True)
     name = sources.file_name(bytes(path)).rpartition("/")[2]
     if not path.is_dir():
@@ -73,7 +75,7 @@ def _add(
     is_archive = bool(sources.ARCHIVE.search(name))
     files = sources.in_archive(data) if is_archive else [sources.held(name, data)]
     if not any(readers.is_document(file.path) for file in files):
-        raise Refusal(_("There are no documents in “%s”.") % name)
+        raise UserError(_("There are no documents in “%s”.") % name)
     stem = sources.ARCHIVE.sub("", name) if is_archive else UPLOADS
     target = _collection(
         collection or stem, name * is_archive, by=by, is_chosen=bool(collection) or not is_archive
@@ -84,21 +86,21 @@ def _add(
 
 
 def upload(name: str, data: bytes, collection: str = "", *, by: Actor) -> Job:
-    by.require(Right.EDIT | Right.HEAD_OFFICE)
+    by.require(Permission.EDIT | Permission.HEAD_OFFICE)
     name = re.split(r"[/\\]", printable(name))[-1][-200:]
     _check(name)
     check_size(len(data))
-    return runner.start("upload", name, by=by, data=data, arguments={"collection": collection})
+    return start_job("upload", name, by=by, data=data, arguments={"collection": collection})
 
 
 def read_upload(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
-    by.require(Right.EDIT | Right.HEAD_OFFICE)
+    by.require(Permission.EDIT | Permission.HEAD_OFFICE)
     return asdict(_add(job.subject, bytes(job.data), job.arguments["collection"], by, progress))
 
 
 @transaction.atomic
 def file_insight(path: str, text: str, shop: Shop | None, *, by: Actor) -> Document:
-    by.require(Right.EDIT)
+    by.require(Permission.EDIT)
     readers.check_length(text)
     with all_shops():
         collection = Collection.objects.get_or_create(name=INSIGHTS, defaults={"is_builtin": True})[0]
@@ -110,10 +112,14 @@ def file_insight(path: str, text: str, shop: Shop | None, *, by: Actor) -> Docum
 
 @transaction.atomic
 def remove(row: Document | Collection, *, by: Actor) -> None:
-    by.require(Right.EDIT if isinstance(row, Document) and row.shop_id else Right.EDIT | Right.HEAD_OFFICE)
+    by.require(
+        Permission.EDIT
+        if isinstance(row, Document) and row.shop_id
+        else Permission.EDIT | Permission.HEAD_OFFICE
+    )
     if isinstance(row, Collection) and row.is_builtin:
-        raise Refusal(_("This collection is built in, and cannot be deleted."))
-    by.log(Deed.DOCUMENT_REMOVED, row)
+        raise UserError(_("This collection is built in, and cannot be deleted."))
+    by.log(ActivityType.DOCUMENT_REMOVED, row)
     if isinstance(row, Collection):
         row.documents.only("pk").delete()
     row.delete()

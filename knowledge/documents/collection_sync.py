@@ -10,17 +10,17 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db.models import Q
 
-from knowledge.changes.publication import Progress
+from knowledge.changes import Progress
 from knowledge.documents import links
 from knowledge.documents.parser import Parsed, parse
 from knowledge.files import readers
 from knowledge.files.sources import SourceFile
-from knowledge.jobs.queue import queue_after_commit
+from knowledge.jobs import queue_after_commit
 from knowledge.models import Collection, Document, Link, Passage
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Refusal
-from knowledge.tenants.locks import take_turns
-from knowledge.tenants.scope import all_shops, inside
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import UserError
+from knowledge.tenants.locks import advisory_lock
+from knowledge.tenants.scope import all_shops, merchant_scope
 
 STEP_FILES, STEP_CHARACTERS = 200, 1_000_000
 REWRITTEN = ["digest", "title", "text", "layout", "error", "aliases", "tags", "updated_at"]
@@ -53,10 +53,10 @@ def sync(
     progress: Progress | None = None,
 ) -> Report:
     """With `mirror`, these files are all that the collection should hold."""
-    by.require(Right.EDIT | Right.HEAD_OFFICE)
+    by.require(Permission.EDIT | Permission.HEAD_OFFICE)
     wanted = {file.path: file for file in files if readers.is_document(file.path)}
     report = Report(skipped=len(files) - len(wanted))
-    with inside(by.merchant):
+    with merchant_scope(by.merchant):
         rows = collection.documents.annotate(has_text=~Q(text="")).values_list(
             "path", "pk", "digest", "error", "has_text"
         )
@@ -72,7 +72,7 @@ def sync(
     def flush(done: int) -> None:
         if progress:
             progress(done, len(wanted))  # Before the write, since this is where a cancelled job stops.
-        with inside(by.merchant):
+        with merchant_scope(by.merchant):
             for pk, path in moves.items():
                 Document.objects.filter(pk=pk).update(path=path)
             save(collection, step)
@@ -93,7 +93,7 @@ def sync(
             error = document.error
             if error and not document.text:
                 step += [] if old else [parsed]
-                with inside(by.merchant):  # The last readable text stays, beside the error.
+                with merchant_scope(by.merchant):  # The last readable text stays, beside the error.
                     collection.documents.filter(path=path).update(digest=digest, error=error)
             else:
                 step.append(parsed)
@@ -107,7 +107,7 @@ def sync(
             flush(done)
     if step:
         flush(len(wanted))
-    with inside(by.merchant):
+    with merchant_scope(by.merchant):
         removed = [pk for pks in gone.values() for pk in pks]
         report.removed = len(removed)
         Document.objects.filter(pk__in=removed).only("pk").delete()
@@ -119,7 +119,7 @@ def sync(
 def _load(file: SourceFile) -> tuple[bytes, str, str]:
     try:
         data = file.read()
-    except Refusal as refusal:
+    except UserError as refusal:
         return b"", "", str(refusal)
     return data, sha256(data).hexdigest(), ""
 
@@ -129,14 +129,14 @@ def _parsed(document: Document, data: bytes) -> Parsed:
         if not document.error:
             document.text, document.layout = readers.read(document.path, data)
             document.error = readers.unread_part(document.text, document.layout)
-    except Refusal as refusal:
+    except UserError as refusal:
         document.error = str(refusal)
     return parse(document)
 
 
 def save(collection: Collection, step: Sequence[Parsed]) -> None:
     """Follow it with `settle`."""
-    take_turns("collection", collection.pk)
+    advisory_lock("collection", collection.pk)
     documents = [parsed.document for parsed in step]
     Document.objects.bulk_create(
         documents, update_conflicts=True, unique_fields=["collection", "path"], update_fields=REWRITTEN
@@ -151,7 +151,7 @@ def save(collection: Collection, step: Sequence[Parsed]) -> None:
 @all_shops()
 def settle(collection: Collection) -> None:
     """Resolve the links, and have every process read the collection again."""
-    take_turns("collection", collection.pk)
+    advisory_lock("collection", collection.pk)
     links.resolve(collection)
     Collection.objects.filter(pk=collection.pk).update(stamp=uuid.uuid4(), is_linked=True)
     for task in settings.TASKS_AFTER_EDIT:

@@ -11,7 +11,7 @@ from django.urls import reverse
 from knowledge.documents.parser import link_name
 from knowledge.models import Article, Collection, Document, Link
 from knowledge.models.documents import passage_address
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 
 def resolve(collection: Collection) -> None:
@@ -75,8 +75,8 @@ def anchored(document_id: int, anchor: str) -> int | None:
     for number, breadcrumb, block_ids in (
         passages.values_list("number", "breadcrumb", "block_ids") if anchor else ()
     ):
-        if anchor.removeprefix("^") in block_ids or bare(normalise(anchor)) in (
-            bare(normalise(c)) for c in breadcrumb
+        if anchor.removeprefix("^") in block_ids or alphanumeric(normalise(anchor)) in (
+            alphanumeric(normalise(c)) for c in breadcrumb
         ):
             return number
     return None

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from knowledge.documents.chunker import LONGEST, Chunk, chunks
 from knowledge.models import Document, Layout, Link, Passage
-from knowledge.search.passages.postings import counted_terms
+from knowledge.search import counted_terms
 from knowledge.text import markup
 from knowledge.text.normalise import normalise
 from knowledge.web.fields import printable

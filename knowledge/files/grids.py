@@ -18,7 +18,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from knowledge.files.charsets import decode
 from knowledge.files.rows import DAMAGED_ARCHIVE, MAX_BYTES, check_count, check_unpacked, row_name
 from knowledge.import_export import columns
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 
 HEADER_WITHIN = 20
 MAX_CELLS = 5_000_000
@@ -52,7 +52,7 @@ def from_file(data: bytes, *, as_shown: bool = False) -> list[Grid]:
     if is_workbook(data):
         return _as_shown(from_workbook(data), data) if as_shown else from_workbook(data)
     if (text := decode(data)) is None:
-        raise Refusal(_("This is not text. Save it again as UTF-8."))
+        raise UserError(_("This is not text. Save it again as UTF-8."))
     return [from_text(text)]
 
 
@@ -72,7 +72,7 @@ def from_text(text: str) -> Grid:
             rows.append([cell[1:] if re.match(f"'{_FORMULA}", cell) else cell for cell in row])
     except csv.Error as error:
         problem = _("A quotation mark is not closed, or stands in the middle of a cell.")
-        raise Refusal(f"{row_name(len(rows) + 1)}: {problem}") from error
+        raise UserError(f"{row_name(len(rows) + 1)}: {problem}") from error
     return _grid("", rows)
 
 
@@ -95,7 +95,7 @@ def from_workbook(data: bytes) -> list[Grid]:
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         return [_grid(name, _cells(book.get_sheet_by_name(name))) for name in visible]
     except (CalamineError, *DAMAGED_ARCHIVE) as error:
-        raise Refusal(
+        raise UserError(
             _("This spreadsheet is damaged or has a password. Save it again without one.")
         ) from error
 
@@ -127,7 +127,7 @@ def _check_extent(archive: zipfile.ZipFile) -> None:
                 {column.decode() for column, _row in cells}, key=lambda letters: (len(letters), letters)
             )
             if max(rows) * column_index_from_string(column) > MAX_CELLS:
-                raise Refusal(
+                raise UserError(
                     _("Something is written as far out as cell %s. Delete it.") % f"{column}{max(rows)}"
                 )
 

@@ -21,7 +21,7 @@ from knowledge.files.charsets import decode
 from knowledge.files.rows import check_unpacked
 from knowledge.files.sources import ARCHIVE
 from knowledge.models import Layout
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from knowledge.web.fields import printable
 
 MAX_CHARACTERS = 2_000_000
@@ -36,7 +36,7 @@ _pdfium = threading.Lock()  # It is not thread-safe, even across documents.
 def _text(data: bytes) -> str:
     text = decode(data)
     if text is None or len(re.findall("[\x01-\x08\x0e-\x1a]", text[:2000])) > 20:
-        raise Refusal(_("This is not text. Save it again as UTF-8."))
+        raise UserError(_("This is not text. Save it again as UTF-8."))
     return text
 
 
@@ -79,10 +79,10 @@ def _html(data: bytes) -> str:
 def _pdf(data: bytes) -> str:
     with _pdfium, closing(pypdfium2.PdfDocument(data)) as pdf:
         if len(pdf) > MAX_PAGES:
-            raise Refusal(_("This PDF has more than 2,000 pages. Split it."))
+            raise UserError(_("This PDF has more than 2,000 pages. Split it."))
         pages = [_page_text(pdf, number) for number in range(len(pdf))]
     if not any(map(str.strip, pages)):
-        raise Refusal(_("This PDF is a scan, with no text in it. Run text recognition on it first."))
+        raise UserError(_("This PDF is a scan, with no text in it. Run text recognition on it first."))
     return "\f".join(map(_unwrapped, pages))
 
 
@@ -142,7 +142,7 @@ def _workbook(data: bytes) -> str:
 
 
 def _old_format(data: bytes) -> str:
-    raise Refusal(_("Save this file as DOCX or PDF first, or pack it as a zip."))
+    raise UserError(_("Save this file as DOCX or PDF first, or pack it as a zip."))
 
 
 READERS: dict[str, tuple[Callable[[bytes], str], Layout]] = {
@@ -174,20 +174,20 @@ def unread_part(text: str, layout: str) -> str:
 
 def read(path: str, data: bytes) -> tuple[str, Layout]:
     if ARCHIVE.search(path):
-        raise Refusal(_("An archive inside a folder or another archive is not opened. Add it by itself."))
+        raise UserError(_("An archive inside a folder or another archive is not opened. Add it by itself."))
     reader, layout = READERS[PurePosixPath(path).suffix.lower()]
     try:
         text = printable(reader(data))
     except RecursionError as error:
-        raise Refusal(_("This file is nested too deeply.")) from error
-    except Refusal:
+        raise UserError(_("This file is nested too deeply.")) from error
+    except UserError:
         raise
     except Exception as error:  # Each library fails in ways of its own, and one file must not stop the rest.
-        raise Refusal(_("This file is damaged or has a password. Save it again without one.")) from error
+        raise UserError(_("This file is damaged or has a password. Save it again without one.")) from error
     check_length(text)
     return text, layout
 
 
 def check_length(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
-        raise Refusal(_("This document has more than 2,000,000 characters. Split it."))
+        raise UserError(_("This document has more than 2,000,000 characters. Split it."))

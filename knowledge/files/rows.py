@@ -7,7 +7,7 @@ from zipfile import BadZipFile, ZipFile
 
 from django.utils.translation import gettext as _
 
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 
 MAX_BYTES = 20 * 1024 * 1024
 MAX_ROWS = 50_000
@@ -26,12 +26,12 @@ class Row:
 
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise Refusal(_("The file is larger than 20 MB. Split it."))
+        raise UserError(_("The file is larger than 20 MB. Split it."))
 
 
 def check_count(rows: int) -> None:
     if rows > MAX_ROWS:
-        raise Refusal(_("The file has more than 50,000 rows. Split it."))
+        raise UserError(_("The file has more than 50,000 rows. Split it."))
 
 
 def row_name(number: int) -> str:
@@ -40,4 +40,4 @@ def row_name(number: int) -> str:
 
 def check_unpacked(archive: ZipFile) -> None:
     if sum(member.file_size for member in archive.infolist()) > 10 * MAX_BYTES:
-        raise Refusal(_("Unpacked, the file is larger than 200 MB. Split it."))
+        raise UserError(_("Unpacked, the file is larger than 200 MB. Split it."))

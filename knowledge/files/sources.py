@@ -15,7 +15,7 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 
 from knowledge.files.rows import DAMAGED_ARCHIVE, MAX_BYTES, check_size
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 
 MAX_FILES = 50_000
 MAX_UNPACKED = 10 * MAX_BYTES
@@ -29,7 +29,7 @@ _HIDDEN = re.compile(r"(?:^|/)(?:\.(?!\.?/)|~\$|__MACOSX/)")
 @dataclass(frozen=True)
 class SourceFile:
     path: str
-    read: Callable[[], bytes]  # Raises a Refusal that says why it cannot.
+    read: Callable[[], bytes]  # Raises a UserError that says why it cannot.
 
 
 def held(path: str, data: bytes) -> SourceFile:
@@ -38,7 +38,7 @@ def held(path: str, data: bytes) -> SourceFile:
 
 def _refused(path: str, cause: str) -> SourceFile:
     def refuse() -> bytes:
-        raise Refusal(cause)
+        raise UserError(cause)
 
     return SourceFile(path[-MAX_PATH:], refuse)
 
@@ -66,9 +66,9 @@ def _checked(path: str, is_file: bool, size: int, read: Callable[[], bytes]) -> 
 
 def _check_totals(count: int, size: int = 0) -> None:
     if count > MAX_FILES:
-        raise Refusal(_("There are more than 50,000 files. Split them."))
+        raise UserError(_("There are more than 50,000 files. Split them."))
     if size > MAX_UNPACKED:
-        raise Refusal(_("Unpacked, the file is larger than 200 MB. Split it."))
+        raise UserError(_("Unpacked, the file is larger than 200 MB. Split it."))
 
 
 def read_file(path: str | Path) -> bytes:
@@ -78,7 +78,7 @@ def read_file(path: str | Path) -> bytes:
             check_size(os.fstat(file.fileno()).st_size)
             return file.read()
     except OSError as error:
-        raise Refusal(error.strerror) from error
+        raise UserError(error.strerror) from error
 
 
 def in_folder(folder: Path) -> list[SourceFile]:
@@ -106,7 +106,7 @@ def in_archive(data: bytes) -> list[SourceFile]:
         members = _zipped(data) if data.startswith(b"PK") else _tarred(data)
         files = [file for file in members if not _HIDDEN.search(file.path)]
     except (tarfile.TarError, LZMAError, *DAMAGED_ARCHIVE) as error:
-        raise Refusal(_("This archive is damaged. Pack it again as a zip.")) from error
+        raise UserError(_("This archive is damaged. Pack it again as a zip.")) from error
     # Packing a folder puts its name before every path; a link within it does not know that name.
     roots = {file.path.partition("/")[0] + "/" for file in files}
     root = roots.pop() if len(roots) == 1 and roots.isdisjoint({"/", "../"}) else ""
@@ -123,7 +123,9 @@ def _zipped(data: bytes) -> Iterator[SourceFile]:
             with archive.open(member) as file:
                 return file.read(member.file_size)
         except (LZMAError, *DAMAGED_ARCHIVE) as error:
-            raise Refusal(_("This file is damaged or has a password. Save it again without one.")) from error
+            raise UserError(
+                _("This file is damaged or has a password. Save it again without one.")
+            ) from error
 
     for member in members:
         path = file_name(member.orig_filename.encode("utf-8" if member.flag_bits & 0x800 else "cp437"))

@@ -12,7 +12,7 @@ from knowledge.files import grids
 from knowledge.files.charsets import decode
 from knowledge.files.rows import DAMAGED_ARCHIVE, MAX_BYTES, Row, check_count, check_size, check_unpacked
 from knowledge.import_export import columns, json_files, markdown_files, tables
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Contents:
     fields: list[str] = field(default_factory=list)
 
 
-class UnclearColumns(Refusal):
+class UnclearColumns(UserError):
     def __init__(self, sample: list[list[str]]) -> None:
         super().__init__(
             _("It is unclear which columns hold the question and the answer: %s") % "、".join(sample[0])[:200]
@@ -59,7 +59,7 @@ def read(name: str, data: bytes, mapping: list[str] | None = None, *, has_header
         return _tables(grids.from_workbook(data), mapping, has_header)
     text = decode(data)
     if text is None or data.startswith(b"%PDF"):
-        raise Refusal(
+        raise UserError(
             _("This kind of file cannot be read. Use xlsx, xls, CSV, TSV, JSON, JSON Lines or Markdown.")
         )
     if json_files.is_json(name, text):
@@ -90,9 +90,9 @@ def _tables(found: list[grids.Grid], mapping: list[str] | None, has_header: bool
     found = [grid for grid in found if grid.rows]
     check_count(sum(len(grid.rows) for grid in found) - grids.HEADER_WITHIN)
     if mapping and not columns.is_usable(mapping):
-        raise Refusal(_("Choose one column for the answer, and at least one for the question."))
+        raise UserError(_("Choose one column for the answer, and at least one for the question."))
     layouts = [
-        tables.Layout(mapping, tables.first_full_row(grid) + has_header)
+        tables.SheetLayout(mapping, tables.first_full_row(grid) + has_header)
         if mapping
         else tables.find_layout(grid)
         for grid in found

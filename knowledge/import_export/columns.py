@@ -4,7 +4,7 @@ import re
 
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 # A question column is the title where there is none, and else holds more ways to ask.
 QUESTION, INDEXES, IGNORED = "question", "indexes", ""
@@ -52,7 +52,7 @@ CHOICES = {
 
 def field_of(header: str) -> str:
     """Notes in brackets and a trailing number (相似问2) do not count."""
-    name = bare(re.split(r"[(\[]", normalise(header[:200]).lstrip("(["))[0])
+    name = alphanumeric(re.split(r"[(\[]", normalise(header[:200]).lstrip("(["))[0])
     return _FIELDS.get(name) or _FIELDS.get(name.rstrip("0123456789"), IGNORED)
 
 

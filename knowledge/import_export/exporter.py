@@ -8,7 +8,7 @@ from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment
 
-from knowledge.articles.serializers import ArticleFields
+from knowledge.articles.serializers import ArticleFieldsSerializer
 from knowledge.files.grids import guard_formula
 from knowledge.import_export import json_files, markdown_files, tables
 from knowledge.import_export.article_files import pack
@@ -20,7 +20,7 @@ EXTENSIONS = {"xlsx": "xlsx", "csv": "csv", "jsonl": "jsonl", "markdown": "zip"}
 
 def articles() -> list[Values]:
     return list(
-        ArticleFields(
+        ArticleFieldsSerializer(
             Article.objects.select_related("category__parent", "shop").order_by("pk"), many=True
         ).data
     )

@@ -8,13 +8,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from knowledge.articles.actions import edit_from
-from knowledge.articles.serializers import ArticleFields, key_for
-from knowledge.changes.proposals import Edit, Outcome, plan, propose
-from knowledge.changes.publication import Progress, lock_knowledge
+from knowledge.articles.serializers import ArticleFieldsSerializer, key_for
+from knowledge.changes import Edit, Progress, ProposalResult, lock_knowledge, plan, propose
 from knowledge.files.rows import Row
-from knowledge.models import Article, Door, Status, Values
+from knowledge.models import Article, ChangeSource, Status, Values
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.locks import giving_way
 from knowledge.tenants.models import Shop
 from knowledge.web.fields import one_line, printable
@@ -42,7 +41,7 @@ class Previewed:
 def check(rows: list[Row], *, by: Actor) -> list[Checked]:
     """Sets `error` on the rows that have one."""
     if not rows:
-        raise Refusal(_("The file holds no articles."))
+        raise UserError(_("The file holds no articles."))
     by_key = {article.key: article for article in Article.objects.select_related("category")}
     titles = Counter((article.shop_id, article.title) for article in by_key.values())
     by_title = {(a.shop_id, a.title): a for a in by_key.values() if titles[a.shop_id, a.title] == 1}
@@ -53,7 +52,7 @@ def check(rows: list[Row], *, by: Actor) -> list[Checked]:
         key, title = (str(row.fields.get(name) or "").strip() for name in ("key", "title"))
         owner = shop_ids.get(str(row.fields.get("shop"))) or by.own_shop_id()
         article = by_key.get(key) if key else by_title.get((owner, title))
-        serializer = ArticleFields(article, row.fields, context={"merchant": by.merchant})
+        serializer = ArticleFieldsSerializer(article, row.fields, context={"merchant": by.merchant})
         if row.error or not serializer.is_valid():
             row.error = row.error or printable(
                 one_line({LABELS.get(n, n): e for n, e in serializer.errors.items()})
@@ -79,7 +78,7 @@ def refuse_errors(rows: list[Row]) -> None:
     if faulty := [row for row in rows if row.error]:
         named = " ".join(f"{row.place}: {row.error}" for row in faulty[:5])
         message = _("Nothing was imported. Rows with errors: %(count)d. %(named)s")
-        raise Refusal(message % {"count": len(faulty), "named": named})
+        raise UserError(message % {"count": len(faulty), "named": named})
 
 
 def _edits(checked: list[Checked], by: Actor) -> list[Edit]:
@@ -123,7 +122,7 @@ def import_rows(
     approved: bool = False,
     progress: Progress | None = None,
     asked_at: datetime | None = None,
-) -> Outcome:
+) -> ProposalResult:
     """A file with errors changes nothing. An article taken down after `asked_at` stays down."""
     lock_knowledge(by.merchant)
     checked = check(rows, by=by)
@@ -132,5 +131,10 @@ def import_rows(
         if asked_at and item.article and not item.article.is_published and item.article.updated_at > asked_at:
             item.fields["status"] = item.article.status
     return propose(
-        _edits(checked, by), by=by, door=Door.IMPORT, reason=source, approved=approved, progress=progress
+        _edits(checked, by),
+        by=by,
+        door=ChangeSource.IMPORT,
+        reason=source,
+        approved=approved,
+        progress=progress,
     )

@@ -11,7 +11,7 @@ from knowledge.files.rows import Row, row_name
 from knowledge.import_export import columns
 from knowledge.import_export.columns import IGNORED, INDEXES, QUESTION
 from knowledge.models import OnMatch, Status
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 SEPARATORS = re.compile("[\n|｜；;、]")
 TAG_SEPARATORS = re.compile("[\n|｜；;、,，]")
@@ -36,19 +36,19 @@ _UNNAMED_SHEET = re.compile(r"(?:sheet|工作表|表格?|问答)? ?\d*")
 
 
 @dataclass(frozen=True)
-class Layout:
+class SheetLayout:
     fields: list[str]  # By column.
     skip: int  # Rows before the first article.
 
 
-def find_layout(grid: Grid) -> Layout | None:
+def find_layout(grid: Grid) -> SheetLayout | None:
     for position, (_number, cells) in enumerate(grid.rows[:HEADER_WITHIN]):
         if columns.is_usable(fields := [columns.field_of(cell) for cell in cells]):
-            return Layout(fields, position + 1)
+            return SheetLayout(fields, position + 1)
     filled = sorted({i for _number, cells in grid.rows[:200] for i, cell in enumerate(cells) if cell.strip()})
     named = any(columns.field_of(cell) for _number, cells in grid.rows[:2] for cell in cells)
     if len(filled) == 2 and not named:  # RAGFlow: a question and an answer, with no header.
-        return Layout(
+        return SheetLayout(
             [{filled[0]: QUESTION, filled[1]: "content"}.get(i, IGNORED) for i in range(filled[1] + 1)], 0
         )
     return None
@@ -59,7 +59,7 @@ def first_full_row(grid: Grid) -> int:
     return next((i for i, (_number, cells) in enumerate(grid.rows) if sum(map(bool, cells)) > 1), 0)
 
 
-def read(grid: Grid, layout: Layout, *, one_of_several: bool) -> list[Row]:
+def read(grid: Grid, layout: SheetLayout, *, one_of_several: bool) -> list[Row]:
     is_category = "category" not in layout.fields and not _UNNAMED_SHEET.fullmatch(normalise(grid.name))
     header = grid.rows[layout.skip - 1][1] if layout.skip else []
     rows: list[Row] = []
@@ -80,7 +80,7 @@ def read(grid: Grid, layout: Layout, *, one_of_several: bool) -> list[Row]:
         )
         first = (
             row
-            if row.error or _STANDS_ALONE.fullmatch(bare(row.fields["content"]))
+            if row.error or _STANDS_ALONE.fullmatch(alphanumeric(row.fields["content"]))
             else by_answer.setdefault(rest, row)
         )
         if first is row:

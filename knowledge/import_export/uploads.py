@@ -11,17 +11,15 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from knowledge.changes.proposals import Outcome
-from knowledge.changes.publication import Progress
-from knowledge.changes.rollback import undo
+from knowledge.changes import Progress, ProposalResult, undo
 from knowledge.files.rows import check_size
 from knowledge.import_export import article_files, importer
-from knowledge.jobs import runner
+from knowledge.jobs import start_job
 from knowledge.models import Import, Job, Stage
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Busy, Conflict, Refusal
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import Busy, Conflict, UserError
 from knowledge.tenants.locks import claim
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 
 JOB_KIND = "import"
 BUSY = (Stage.CHECKING, Stage.SAVING)
@@ -31,7 +29,7 @@ AT_ONCE_BYTES, AT_ONCE_ROWS = 100_000, 200
 
 @transaction.atomic
 def upload(name: str, data: bytes, *, by: Actor) -> Import:
-    by.require(Right.EDIT)
+    by.require(Permission.EDIT)
     check_size(len(data))
     job = Import(name=name[-255:], data=data, author=by.user)
     _start(job, Stage.CHECKING, by)
@@ -53,7 +51,7 @@ def confirm(job: Import, *, by: Actor) -> None:
 
 
 @transaction.atomic
-def undo_import(job: Import, *, by: Actor) -> tuple[Outcome, list[str]]:
+def undo_import(job: Import, *, by: Actor) -> tuple[ProposalResult, list[str]]:
     _take(job, Stage.DONE, by)
     job.stage = Stage.UNDONE
     job.save()
@@ -63,7 +61,7 @@ def undo_import(job: Import, *, by: Actor) -> tuple[Outcome, list[str]]:
 
 
 def _take(job: Import, expected: Stage, by: Actor) -> None:
-    by.require(Right.EDIT)
+    by.require(Permission.EDIT)
     job.refresh_from_db(from_queryset=Import.objects.select_for_update(no_key=True))
     if job.stage != expected:
         raise Conflict(_("This import has moved on: %s.") % job.get_stage_display())
@@ -80,7 +78,7 @@ def _start(job: Import, stage: Stage, by: Actor) -> None:
         with suppress(Busy):
             _do_step(job, by, lambda done, total: None, timezone.now())
             return
-    runner.start(JOB_KIND, str(job.pk), by=by, shop_id=job.shop_id)
+    start_job(JOB_KIND, str(job.pk), by=by, shop_id=job.shop_id)
 
 
 def running_job(import_id: int) -> Job | None:
@@ -101,8 +99,8 @@ def ensure_job(import_id: int) -> Job | None:
 
 def work(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
     """Handle an import's job."""
-    by.require(Right.EDIT)
-    with inside(by.merchant):
+    by.require(Permission.EDIT)
+    with merchant_scope(by.merchant):
         upload = Import.objects.filter(pk=int(job.subject), stage__in=BUSY).first()
         if upload and claim("import", upload.pk):
             _do_step(upload, by, progress, job.created_at)
@@ -138,7 +136,7 @@ def _do_step(job: Import, by: Actor, progress: Progress, asked_at: datetime) -> 
         raise
     except article_files.UnclearColumns as unclear:
         job.preview = {"error": str(unclear), "sample": unclear.sample}
-    except (Refusal, PermissionDenied) as refusal:
+    except (UserError, PermissionDenied) as refusal:
         job.preview = {"error": str(refusal), "sample": job.preview.get("sample"), "fields": job.mapping}
     job.stage = Stage.CHECKED
     job.save()
@@ -153,7 +151,7 @@ def describe(contents: article_files.Contents, by: Actor) -> dict[str, object]:
     }
 
 
-def finish(job: Import, outcome: Outcome) -> None:
+def finish(job: Import, outcome: ProposalResult) -> None:
     job.applied, job.waiting = (
         changes[0].change_set if changes else None for changes in (outcome.applied, outcome.waiting)
     )

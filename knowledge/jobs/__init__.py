@@ -1,0 +1,9 @@
+"""The one way to run background work that a person waits for, with progress, retries and cancelling.
+
+Other packages import only the names below.
+"""
+
+from knowledge.jobs.queue import one_at_a_time, queue_after_commit
+from knowledge.jobs.runner import cancel_job, due_jobs, run_if_due, start_job
+
+__all__ = ["cancel_job", "due_jobs", "one_at_a_time", "queue_after_commit", "run_if_due", "start_job"]

@@ -21,12 +21,13 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from knowledge.concurrency.shares import ThreadShare
+from knowledge.concurrency.transactions import outside_transaction
 from knowledge.jobs.queue import queue_after_commit
 from knowledge.models import Job, JobState
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Busy, Conflict, Refusal
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import Busy, Conflict, UserError
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.scope import all_shops, inside
+from knowledge.tenants.scope import all_shops, merchant_scope
 from knowledge.web.errors import explain_failure
 from knowledge.web.fields import printable
 
@@ -46,7 +47,7 @@ class Stopped(Exception):
 
 
 @transaction.atomic
-def start(kind: str, subject: str = "", *, by: Actor, **fields: Any) -> Job:
+def start_job(kind: str, subject: str = "", *, by: Actor, **fields: Any) -> Job:
     """Queue a job. The caller has checked the actor's right, and the handler checks it again."""
     job = Job.objects.create(kind=kind, subject=subject[-255:], author=by.user, author_name=by.name, **fields)
     queue_after_commit("knowledge.tasks.run_job", job.merchant_id, job.pk)
@@ -58,14 +59,14 @@ def due_jobs() -> QuerySet[Job]:
 
 
 def may_cancel(job: Job, actor: Actor) -> bool:
-    return actor.can(Right.EDIT) or (actor.user is not None and job.author_id == actor.user.pk)
+    return actor.can(Permission.EDIT) or (actor.user is not None and job.author_id == actor.user.pk)
 
 
 @transaction.atomic
-def cancel(job: Job, *, by: Actor) -> None:
+def cancel_job(job: Job, *, by: Actor) -> None:
     """Stop a job at its next step. What it has already saved stays."""
     if not may_cancel(job, by):
-        by.require(Right.EDIT)
+        by.require(Permission.EDIT)
     job.refresh_from_db(from_queryset=Job.objects.select_for_update(no_key=True))
     if job.state == JobState.CANCELLED:
         return
@@ -74,14 +75,15 @@ def cancel(job: Job, *, by: Actor) -> None:
     _end(job, JobState.CANCELLED)
 
 
-def run(merchant: Merchant, job_id: int) -> None:
-    """Run a job if it is due. Call it outside any transaction."""
-    with inside(merchant):
+@outside_transaction()
+def run_if_due(merchant: Merchant, job_id: int) -> None:
+    """Run a job if it is due."""
+    with merchant_scope(merchant):
         attempts = due_jobs().filter(pk=job_id).values_list("attempts", flat=True).first()
     if attempts is None:
         return
     with second_attempts.slot(merchant.pk) if attempts else nullcontext():
-        with inside(merchant):
+        with merchant_scope(merchant):
             lease = {"state": JobState.RUNNING, "due_at": timezone.now() + LEASE, "attempts": attempts + 1}
             if not due_jobs().filter(pk=job_id, attempts=attempts).update(**lease):
                 return
@@ -113,7 +115,7 @@ class Attempt:
             raise  # The lease runs out, and the sweep tries again.
         except PermissionDenied:
             self._fail(_("%s, who started this, is no longer allowed to do it.") % self.job.author_name)
-        except Refusal as refusal:
+        except UserError as refusal:
             self._fail(str(refusal))
         except Exception as error:
             logger.exception("Job %s failed", self.job.pk)
@@ -123,7 +125,7 @@ class Attempt:
 
     def _call_handler(self) -> dict[str, Any]:
         if self.job.attempts > MAX_ATTEMPTS:
-            raise Refusal(
+            raise UserError(
                 _("This was interrupted %d times, and given up. If it is a large file, split it.")
                 % MAX_ATTEMPTS
             )
@@ -132,13 +134,13 @@ class Attempt:
     def _author(self) -> Actor:
         """Return whoever started the job, with the rights that they have now."""
         author = Actor.of(self.merchant, self.job.author, self.job.author_name)
-        if not (author.can(Right.VIEW) and author.may_write(self.job.shop_id)):
+        if not (author.can(Permission.VIEW) and author.may_write(self.job.shop_id)):
             raise PermissionDenied
         return author.limited_to([self.job.shop_id] if self.job.shop_id else [])
 
     def _progress(self, done: int, total: int) -> None:
         self.percent = 100 * done // max(total, 1)
-        with inside(self.merchant):
+        with merchant_scope(self.merchant):
             if not self._own_row().exists():
                 raise Stopped
 
@@ -165,11 +167,11 @@ class Attempt:
         return Job.objects.filter(pk=self.job.pk, state=JobState.RUNNING, attempts=self.job.attempts)
 
     def _update(self, **values: Any) -> None:
-        with inside(self.merchant):
+        with merchant_scope(self.merchant):
             self._own_row().update(**values)
 
     def _fail(self, cause: str) -> None:
-        with inside(self.merchant):
+        with merchant_scope(self.merchant):
             if self._own_row().select_for_update(no_key=True).exists():
                 _end(self.job, JobState.FAILED, printable(cause))
 

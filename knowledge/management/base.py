@@ -11,7 +11,7 @@ from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.exceptions import Busy, Refusal
+from knowledge.tenants.exceptions import Busy, UserError
 from knowledge.tenants.models import Merchant
 
 PATIENCE = timedelta(minutes=30)
@@ -26,7 +26,7 @@ class Command(BaseCommand):
         self.started_at = timezone.now()
         try:
             return self._execute_patiently(*args, **options)
-        except Refusal as refusal:
+        except UserError as refusal:
             raise CommandError(str(refusal)) from refusal
         except OSError as error:
             raise CommandError(f"{error.filename}: {error.strerror}") from error

@@ -1,12 +1,15 @@
+from typing import TYPE_CHECKING
+
+from knowledge import old_names
 from knowledge.models.articles import Article, Category, OnMatch, SearchRow, Status, Usage
-from knowledge.models.changes import Change, ChangeSet, Door, State
+from knowledge.models.changes import Change, ChangeSet, ChangeSource, State
 from knowledge.models.documents import Collection, Document, Layout, Link, Passage
 from knowledge.models.facts import Fact
 from knowledge.models.imports import Import, Stage
 from knowledge.models.jobs import Job, JobState
 from knowledge.models.model_usage import ModelUsage
 from knowledge.models.notices import Notice
-from knowledge.models.overrides import Override, Use
+from knowledge.models.overrides import Override, OverrideMode
 from knowledge.models.versioned import Values, Versioned
 
 __all__ = [
@@ -14,9 +17,9 @@ __all__ = [
     "Category",
     "Change",
     "ChangeSet",
+    "ChangeSource",
     "Collection",
     "Document",
-    "Door",
     "Fact",
     "Import",
     "Job",
@@ -27,13 +30,19 @@ __all__ = [
     "Notice",
     "OnMatch",
     "Override",
+    "OverrideMode",
     "Passage",
     "SearchRow",
     "Stage",
     "State",
     "Status",
     "Usage",
-    "Use",
     "Values",
     "Versioned",
 ]
+
+
+# Old names that a release offered.
+if not TYPE_CHECKING:
+    __all__ += ["Door", "Use"]
+    __getattr__ = old_names.forward(Door="knowledge.models.ChangeSource", Use="knowledge.models.OverrideMode")

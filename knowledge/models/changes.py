@@ -9,7 +9,7 @@ from knowledge.models.versioned import Versioned
 from knowledge.tenants.models import Owned, ShopOwned, User
 
 
-class Door(models.TextChoices):
+class ChangeSource(models.TextChoices):
     ADMIN = "admin", _("Edited")
     API = "api", _("Edited through the API")
     IMPORT = "import", _("Imported")
@@ -32,7 +32,7 @@ class State(models.TextChoices):
 class ChangeSet(ShopOwned):
     """Changes that apply together or not at all. A single edit is a set of one."""
 
-    door = models.CharField(max_length=20, choices=Door)
+    door = models.CharField(max_length=20, choices=ChangeSource)
     summary = models.TextField()
     size = models.PositiveIntegerField()
     reason = models.TextField(blank=True)

@@ -10,7 +10,7 @@ from knowledge.models.versioned import Values, Versioned
 from knowledge.tenants.models import Shop
 
 
-class Use(models.TextChoices):
+class OverrideMode(models.TextChoices):
     INHERITED = "inherited", _("Head office's text")
     OWN = "own", _("The shop's own text")
     HIDDEN = "hidden", _("Not used in this shop")
@@ -23,7 +23,7 @@ class Override(Versioned):
 
     article = models.ForeignKey(Article, models.CASCADE, related_name="overrides", verbose_name=_("answer"))
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="+", verbose_name=_("shop"))
-    use = models.CharField(_("uses"), max_length=10, choices=Use, default=Use.INHERITED)
+    use = models.CharField(_("uses"), max_length=10, choices=OverrideMode, default=OverrideMode.INHERITED)
     content = models.TextField(_("standard answer"), blank=True)
     # As the shop last saw it. Once the article's differs, the override has drifted.
     head_content = models.TextField(_("Head office's text"), blank=True)
@@ -44,12 +44,12 @@ class Override(Versioned):
         return cls.objects.filter(article__in={identity.partition("@")[0] for identity in identities})
 
     def absence(self) -> Values:
-        return {"use": Use.INHERITED, "content": ""}
+        return {"use": OverrideMode.INHERITED, "content": ""}
 
     @property
     def has_drifted(self) -> bool:
-        return self.use != Use.INHERITED and self.head_content != self.article.content
+        return self.use != OverrideMode.INHERITED and self.head_content != self.article.content
 
 
-IN_FORCE = ~models.Q(use=Use.INHERITED)
+IN_FORCE = ~models.Q(use=OverrideMode.INHERITED)
 DRIFTED = IN_FORCE & ~models.Q(head_content=models.F("article__content"))

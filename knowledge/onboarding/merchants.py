@@ -5,19 +5,19 @@ from django.utils.translation import gettext as _
 
 from knowledge.articles.actions import edit_from
 from knowledge.articles.categories import category_named, set_risk_words
-from knowledge.changes.proposals import propose
-from knowledge.models import Article, Category, Door, Status
+from knowledge.changes import propose
+from knowledge.models import Article, Category, ChangeSource, Status
 from knowledge.presets.starters import CATEGORIES, templates
 from knowledge.tenants.actions import NewMerchant, create_merchant
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Refusal
-from knowledge.tenants.scope import inside
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import UserError
+from knowledge.tenants.scope import merchant_scope
 
 
 @transaction.atomic
 def open_merchant(slug: str, name: str = "", *, template: str = "") -> NewMerchant:
     opened = create_merchant(slug, name)
-    with inside(opened.merchant):
+    with merchant_scope(opened.merchant):
         Category.objects.bulk_create(Category(name=name, **options) for name, options in CATEGORIES.items())
         if template:
             adopt_template(template, by=Actor.operator(opened.merchant))
@@ -27,10 +27,10 @@ def open_merchant(slug: str, name: str = "", *, template: str = "") -> NewMercha
 @transaction.atomic
 def adopt_template(choice: str, *, by: Actor) -> None:
     """Its articles start as drafts: nothing is served until someone confirms it."""
-    by.require(Right.APPROVE | Right.HEAD_OFFICE)
+    by.require(Permission.APPROVE | Permission.HEAD_OFFICE)
     slug = next((slug for slug, template in templates().items() if choice in (slug, template.name)), None)
     if slug is None:
-        raise Refusal(_("There is no such template. Choose one of: %s") % ", ".join(templates()))
+        raise UserError(_("There is no such template. Choose one of: %s") % ", ".join(templates()))
     template = templates()[slug]
     for parent, children in template.categories.items():
         for child in children:
@@ -38,6 +38,6 @@ def adopt_template(choice: str, *, by: Actor) -> None:
     set_risk_words([*by.merchant.risk_words, *template.risk_words], by=by)
     taken = set(Article.objects.values_list("key", flat=True))
     drafts = [fields | {"status": Status.DRAFT} for fields in template.articles if fields["key"] not in taken]
-    propose([edit_from(fields, None, 0, by=by) for fields in drafts], by=by, door=Door.TEMPLATE)
+    propose([edit_from(fields, None, 0, by=by) for fields in drafts], by=by, door=ChangeSource.TEMPLATE)
     by.merchant.template = slug
     by.merchant.save(update_fields=["template"])

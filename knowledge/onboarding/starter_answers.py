@@ -3,14 +3,13 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from knowledge.changes import approvals
-from knowledge.changes.proposals import Edit, Outcome, propose
-from knowledge.models import Article, Change, Door, State, Status
+from knowledge.changes import Edit, ProposalResult, approve, may_approve, propose
+from knowledge.models import Article, Change, ChangeSource, State, Status
 from knowledge.tenants.actors import Actor
 
 
 def from_template() -> QuerySet[Article]:
-    created = Change.objects.filter(kind="article", base_version=0, change_set__door=Door.TEMPLATE)
+    created = Change.objects.filter(kind="article", base_version=0, change_set__door=ChangeSource.TEMPLATE)
     return Article.objects.filter(pk__in=created.values("target_id"))
 
 
@@ -20,12 +19,14 @@ def unconfirmed() -> QuerySet[Article]:
 
 
 @transaction.atomic
-def confirm_answer(article: Article, base_version: int, *, by: Actor) -> Outcome:
+def confirm_answer(article: Article, base_version: int, *, by: Actor) -> ProposalResult:
     """Publish it as shown. The page shows the whole text, so where nobody else can approve, this is the confirmation."""
     outcome = propose(
-        [Edit(Article, {"status": Status.PUBLISHED}, article.pk, base_version)], by=by, door=Door.ADMIN
+        [Edit(Article, {"status": Status.PUBLISHED}, article.pk, base_version)],
+        by=by,
+        door=ChangeSource.ADMIN,
     )
-    if outcome.waiting and approvals.may_approve(change_set := outcome.waiting[0].change_set, by):
-        approvals.approve(change_set, by=by)
-        return Outcome(applied=outcome.waiting)
+    if outcome.waiting and may_approve(change_set := outcome.waiting[0].change_set, by):
+        approve(change_set, by=by)
+        return ProposalResult(applied=outcome.waiting)
     return outcome

@@ -1,1 +1,8 @@
-"""Decides which edits need a second person's approval. `rules` is the one definition of high risk."""
+"""Decides which edits need a second person's approval. `ApprovalRules` is the one definition of high risk.
+
+Other packages import only the names below.
+"""
+
+from knowledge.risk.rules import LOCKED, TERM, ApprovalReason, ApprovalRules, describe_reason, sentences_of
+
+__all__ = ["LOCKED", "TERM", "ApprovalReason", "ApprovalRules", "describe_reason", "sentences_of"]

@@ -7,7 +7,7 @@ from itertools import pairwise
 from knowledge.risk.classifier import classifier
 from knowledge.risk.patterns import Claim, matching_claim
 from knowledge.text import markup
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 RISKY_FROM = 0.22  # Low, because a missed claim costs more than a needless approval.
 RISKY_CLAUSE_FROM = 0.9  # One clause of many has more chances to look risky by accident.
@@ -30,7 +30,7 @@ def claims_in(text: str) -> list[tuple[Claim, str]]:
 
 def claim_across(first: str, second: str) -> Claim | None:
     """Return the claim that two harmless sentences make when they are read as one."""
-    runs_on = not first.endswith(SENTENCE_ENDS) or len(bare(second)) <= FRAGMENT
+    runs_on = not first.endswith(SENTENCE_ENDS) or len(alphanumeric(second)) <= FRAGMENT
     if not runs_on or claim_of(first) or claim_of(second):
         return None
     return certain_claim(first.rstrip("".join(SENTENCE_ENDS)) + second)
@@ -52,7 +52,7 @@ def claim_of(sentence: str) -> Claim | None:
     suspects = dict.fromkeys(clauses, RISKY_CLAUSE_FROM) | {plain: RISKY_FROM}
     for suspect, threshold in suspects.items():
         likeliest, probability = model.judge(suspect)
-        if len(bare(suspect)) >= SHORTEST and probability >= threshold:
+        if len(alphanumeric(suspect)) >= SHORTEST and probability >= threshold:
             return likeliest
     return None
 

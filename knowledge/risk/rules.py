@@ -9,13 +9,13 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from knowledge.models import Article, Category, Fact, Notice, Override, Status, Use, Versioned
+from knowledge.models import Article, Category, Fact, Notice, Override, OverrideMode, Status, Versioned
 from knowledge.models.overrides import IN_FORCE
 from knowledge.risk.claims import certain_claim, claim_across, claim_of, claims_in
 from knowledge.risk.patterns import Claim
 from knowledge.tenants.models import Merchant
 from knowledge.text import markup, placeholders
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 # Whatever a text says about these subjects needs approval, a refusal as much as a promise.
 SENSITIVE_TERMS = """
@@ -33,7 +33,7 @@ LOCKED = "locked"  # Only head office can approve this kind.
 FactValues = dict[int | None, dict[str, str]]  # By shop and name. None is head office.
 
 
-class Risk(NamedTuple):
+class ApprovalReason(NamedTuple):
     """One reason for approval. A change stores it as a list; the first release stored no sentence."""
 
     kind: str  # One of the four names above, or a Claim.
@@ -41,8 +41,8 @@ class Risk(NamedTuple):
     sentence: str = ""
 
 
-def describe(stored: Sequence[str]) -> str:
-    risk = Risk(*stored)
+def describe_reason(stored: Sequence[str]) -> str:
+    risk = ApprovalReason(*stored)
     descriptions: dict[str, str] = {
         CATEGORY: _("It is in the category “%(name)s”."),
         TERM: _("It mentions “%(name)s”."),
@@ -58,14 +58,16 @@ def describe(stored: Sequence[str]) -> str:
 
 def sentences_of(stored: Iterable[Sequence[str]]) -> list[str]:
     """Return the sentences that made a change wait."""
-    return list(dict.fromkeys(filter(None, (Risk(*risk).sentence for risk in stored))))
+    return list(dict.fromkeys(filter(None, (ApprovalReason(*risk).sentence for risk in stored))))
 
 
-class Rules:
+class ApprovalRules:
     """One merchant's rules, read once. `batch` holds the facts and notices that are being saved together."""
 
     def __init__(self, merchant: Merchant, batch: Iterable[Versioned] = ()) -> None:
-        self.terms = {term: bare(normalise(term)) for term in (*SENSITIVE_TERMS, *merchant.risk_words)}
+        self.terms = {
+            term: alphanumeric(normalise(term)) for term in (*SENSITIVE_TERMS, *merchant.risk_words)
+        }
         self.risky_categories = {c.pk: c.name for c in Category.tree() if c.is_high_risk}
         self.facts: FactValues = defaultdict(dict)
         for shop_id, name, value in Fact.objects.values_list("shop", "name", "value"):
@@ -76,10 +78,10 @@ class Rules:
         up_to_date = Override.objects.filter(IN_FORCE, head_content=F("article__content"))
         self._overridden_texts = set(up_to_date.values_list("article", "head_content").distinct())
 
-    def risks(self, before: Versioned | None, after: Versioned) -> list[Risk]:
+    def risks(self, before: Versioned | None, after: Versioned) -> list[ApprovalReason]:
         """Return why an edit must wait. It is empty for an ordinary one."""
         versions: list[Any] = [version for version in (after, before) if version]
-        found: list[Risk] = []
+        found: list[ApprovalReason] = []
         if isinstance(after, Article):
             # Between drafts no customer reads anything new. Publishing is judged when it comes.
             if any(article.is_published for article in versions):
@@ -94,13 +96,15 @@ class Rules:
             found = [risk for fact in versions for risk in self._of_fact(fact)]
         return list(dict.fromkeys(found))
 
-    def of_article(self, article: Article, fillings: Sequence[dict[str, str]] | None = None) -> list[Risk]:
+    def of_article(
+        self, article: Article, fillings: Sequence[dict[str, str]] | None = None
+    ) -> list[ApprovalReason]:
         """Return why an article is high-risk: in any shop, or with each of these sets of facts."""
         if fillings is None:
             fillings = self._fillings(article.shop_id, article.content + article.title, self.facts)
         risks = []
         if category := self.risky_categories.get(article.category_id or 0):
-            risks.append(Risk(CATEGORY, category))
+            risks.append(ApprovalReason(CATEGORY, category))
         questions = [article.title, *article.synonyms]
         for content in dict.fromkeys(placeholders.fill(article.content, facts) for facts in fillings):
             risks += self._of_text(content)
@@ -110,7 +114,7 @@ class Rules:
         for question in dict.fromkeys(questions):
             risks += self._terms_in(question)
             if claim := certain_claim(question):
-                risks.append(Risk(claim, "", question))
+                risks.append(ApprovalReason(claim, "", question))
         return risks + self._terms_in(article.boundary)
 
     def is_locked(self, article: Article) -> bool:
@@ -124,18 +128,18 @@ class Rules:
             kinds -= set(Claim)
         return bool(kinds)
 
-    def _of_override(self, before: Override, after: Override) -> list[Risk]:
+    def _of_override(self, before: Override, after: Override) -> list[ApprovalReason]:
         # Head office's text has been approved already, so going back to it needs nobody.
-        if after.use == Use.INHERITED or (before.use, before.content) == (after.use, after.content):
+        if after.use == OverrideMode.INHERITED or (before.use, before.content) == (after.use, after.content):
             return []
         facts = [_facts_of(after.shop_id, self.facts)]
         risks = self.of_article(after.article, facts)
         for version in (after, before):
-            if version.use == Use.OWN:
+            if version.use == OverrideMode.OWN:
                 risks += self.of_article(_with_content(after.article, version.content, after.shop_id), facts)
         return risks + self._before_notices(after.article, after.content, after.shop_id)
 
-    def _of_fact(self, fact: Fact) -> list[Risk]:
+    def _of_fact(self, fact: Fact) -> list[ApprovalReason]:
         """Judge the value, which hand-offs may quote, and every live answer as it reads with it."""
         risks = self._of_text(fact.value)
         # The rest of the batch may be applied with it, or may wait while this does not.
@@ -148,19 +152,19 @@ class Rules:
                 facts for state in states for facts in self._fillings(shop_id, article.content, state)
             ]
             if found := self.of_article(article, fillings):
-                risks.append(Risk(ANSWER, article.title))
+                risks.append(ApprovalReason(ANSWER, article.title))
                 risks += [
                     risk for risk in found if risk.sentence and fact.value and fact.value in risk.sentence
                 ]
         return risks
 
-    def _of_notice(self, notice: Notice) -> list[Risk]:
+    def _of_notice(self, notice: Notice) -> list[ApprovalReason]:
         """Judge the notice after each text that it can follow."""
         risks = []
         for article in self._live:
             is_tied = article.pk in notice.articles
             if is_tied and self.of_article(article):
-                risks.append(Risk(ANSWER, article.title))
+                risks.append(ApprovalReason(ANSWER, article.title))
             elif (is_tied or not notice.articles) and _share_a_shop(article, notice):
                 shop_id = notice.shop_id or article.shop_id
                 for facts in self._fillings(shop_id, article.content, self.facts):
@@ -171,7 +175,7 @@ class Rules:
                 risks += _across(other.text, notice.text) + _across(notice.text, other.text)
         return risks
 
-    def _before_notices(self, article: Article, content: str, shop_id: int | None) -> list[Risk]:
+    def _before_notices(self, article: Article, content: str, shop_id: int | None) -> list[ApprovalReason]:
         """Judge an answer together with the live notices that follow it."""
         return [
             risk
@@ -182,16 +186,20 @@ class Rules:
             for risk in _across(placeholders.fill(content, facts), notice.text)
         ]
 
-    def _of_text(self, text: str) -> list[Risk]:
-        return [Risk(claim, "", sentence) for claim, sentence in claims_in(text)] + self._terms_in(text)
+    def _of_text(self, text: str) -> list[ApprovalReason]:
+        return [ApprovalReason(claim, "", sentence) for claim, sentence in claims_in(text)] + self._terms_in(
+            text
+        )
 
-    def _terms_in(self, text: str) -> list[Risk]:
-        letters = bare(normalise(text))
+    def _terms_in(self, text: str) -> list[ApprovalReason]:
+        letters = alphanumeric(normalise(text))
         risks = []
         for term, spelling in self.terms.items():
             if spelling and spelling in letters:
-                holding = (part for part in markup.sentences(text) if spelling in bare(normalise(part)))
-                risks.append(Risk(TERM, term, next(holding, text)))
+                holding = (
+                    part for part in markup.sentences(text) if spelling in alphanumeric(normalise(part))
+                )
+                risks.append(ApprovalReason(TERM, term, next(holding, text)))
         return risks
 
     @staticmethod
@@ -212,7 +220,7 @@ class Rules:
     def _live(self) -> list[Article]:
         """The published articles, and each shop's own text for one as an unsaved article of that shop."""
         published = Article.objects.filter(status=Status.PUBLISHED).in_bulk()
-        own_texts = Override.objects.filter(use=Use.OWN, article__status=Status.PUBLISHED)
+        own_texts = Override.objects.filter(use=OverrideMode.OWN, article__status=Status.PUBLISHED)
         return [
             *published.values(),
             *(_with_content(published[row.article_id], row.content, row.shop_id) for row in own_texts),
@@ -249,16 +257,16 @@ def _share_a_shop(one: Versioned, other: Versioned) -> bool:
     return None in (one.shop_id, other.shop_id) or one.shop_id == other.shop_id
 
 
-def _across(earlier: str, later: str) -> list[Risk]:
+def _across(earlier: str, later: str) -> list[ApprovalReason]:
     """Judge the place where one text ends and the next begins."""
     seam = markup.sentences(earlier)[-1:] + markup.sentences(later)[:1]
     claim = claim_across(*seam) if len(seam) == 2 else None
-    return [Risk(claim, "", " ".join(seam))] if claim else []
+    return [ApprovalReason(claim, "", " ".join(seam))] if claim else []
 
 
-def _of_short_answer(title: str, content: str) -> list[Risk]:
+def _of_short_answer(title: str, content: str) -> list[ApprovalReason]:
     """Judge an answer such as 可以的 together with its question."""
     whole = f"{title} {content}"
-    is_short = len(bare(content)) <= SHORT_ANSWER and not claims_in(content)
+    is_short = len(alphanumeric(content)) <= SHORT_ANSWER and not claims_in(content)
     claim = claim_of(whole) if is_short else None
-    return [Risk(claim, "", whole)] if claim else []
+    return [ApprovalReason(claim, "", whole)] if claim else []

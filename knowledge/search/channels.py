@@ -6,7 +6,7 @@ from django.db import connection
 
 from knowledge.search.articles.rows import TRIGRAM_CHARACTERS, Entry, segment
 from knowledge.search.question import Question
-from knowledge.text.normalise import bare
+from knowledge.text.normalise import alphanumeric
 
 # The phrasings travel with the query, so that unsaved ones are scored alike. Essences hold only letters
 # and digits, so neither side can carry an ILIKE wildcard.
@@ -32,7 +32,7 @@ def trigram_and_ilike(question: Question, candidates: Sequence[Entry]) -> tuple[
             SCORE,
             {
                 "segmented": segment(question.essence),
-                "essence": bare(question.essence),
+                "essence": alphanumeric(question.essence),
                 "candidates": "|".join(str(i) for i, analysis in enumerate(analyses) for _ in analysis.texts),
                 "all_segmented": "|".join(text for analysis in analyses for text in analysis.segmented),
                 "essences": "|".join(
@@ -44,7 +44,7 @@ def trigram_and_ilike(question: Question, candidates: Sequence[Entry]) -> tuple[
     return [row[1] or 0 for row in rows], [row[2] or 0 for row in rows]
 
 
-def trigram(question: str, texts: Sequence[str]) -> list[float]:
+def trigram_similarities(question: str, texts: Sequence[str]) -> list[float]:
     """For sentences of documents, where the question may match only a part."""
     with connection.cursor() as cursor:
         cursor.execute(

@@ -9,7 +9,7 @@ WEIGHTS = {"ranker": 1.0, "keyword": 0.5, "ilike": 0.3, "trigram": 0.15, "vector
 FLOORS = {"ilike": 0.5}
 
 
-def ranks(scores: Iterable[float], floor: float = 0) -> list[int | None]:
+def channel_ranks(scores: Iterable[float], floor: float = 0) -> list[int | None]:
     """From 1; equal scores share a rank, and a candidate that the channel did not find has none."""
     values = list(scores)
     ascending = sorted(values)

@@ -7,11 +7,12 @@ import numpy as np
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from knowledge.search.topics import Placement, bank
-from knowledge.search.vocabulary import essence
+from knowledge.concurrency.transactions import outside_transaction
+from knowledge.search.topics import Placement, topic_bank
+from knowledge.search.vocabulary import canonical_text
 from knowledge.tenants.models import Merchant
 from knowledge.text.grams import grams
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 # In a longer message, the question is at the start or the end.
 SEARCHED_CHARACTERS = 500
@@ -42,8 +43,8 @@ class Question:
         half = SEARCHED_CHARACTERS // 2
         self.text = text if len(text) <= SEARCHED_CHARACTERS else f"{text[:half]} {text[-half:]}"
         self.meaning: Meaning | None = None
-        self.verbatim = bare(normalise(text)) or text
-        self.essence = essence(self.text)
+        self.verbatim = alphanumeric(normalise(text)) or text
+        self.essence = canonical_text(self.text)
 
     @cached_property
     def grams(self) -> np.ndarray:
@@ -51,7 +52,7 @@ class Question:
 
     @cached_property
     def placement(self) -> Placement:
-        return bank().place(self.grams)
+        return topic_bank().place(self.grams)
 
 
 class Questions(dict[str, Question]):
@@ -63,8 +64,9 @@ class Questions(dict[str, Question]):
         self.degraded: list[str] = []
 
     @classmethod
+    @outside_transaction()
     def prepared(cls, merchant: Merchant, texts: Iterable[str]) -> Self:
-        """With the optional channels attached. Call it outside any transaction: it may wait for a model."""
+        """With the optional channels attached. It may wait for a model."""
         questions = cls(texts)
         for path in settings.SEARCH_OPTIONAL_CHANNELS if questions else ():
             import_string(path)(merchant, questions)

@@ -7,7 +7,7 @@ import numpy as np
 from cachetools import cached
 
 from knowledge.presets.topic_bank import Topic, topics
-from knowledge.search.vocabulary import essence
+from knowledge.search.vocabulary import canonical_text
 from knowledge.text.grams import grams
 from knowledge.text.matrix import GramMatrix, bm25, nearest, shares
 
@@ -34,7 +34,7 @@ class Placement:
         """The topic, where one clearly stands out."""
         second, first = np.argsort(self.scores)[-2:]
         clear = self.scores[first] >= max(CLEAR_TOPIC, 1.3 * self.scores[second])
-        return bank().topics[first] if clear else None
+        return topic_bank().topics[first] if clear else None
 
 
 class Bank:
@@ -42,7 +42,7 @@ class Bank:
         self.topics: list[Topic] = list(topics().values())
         self.position = {topic.id: i for i, topic in enumerate(self.topics)}
         self.matrix = GramMatrix(
-            [[grams(essence(text)) for text in t.titles + t.phrasings] for t in self.topics]
+            [[grams(canonical_text(text)) for text in t.titles + t.phrasings] for t in self.topics]
         )
 
     def place(self, text_grams: np.ndarray) -> Placement:
@@ -61,5 +61,5 @@ class Bank:
 
 
 @cached({}, condition=Condition())  # A second caller waits, rather than build another.
-def bank() -> Bank:
+def topic_bank() -> Bank:
     return Bank()

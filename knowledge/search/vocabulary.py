@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from knowledge.presets import FOLDER
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 VOCABULARY = FOLDER / "vocabulary.txt"
 _HAN = re.compile("[\u3400-\u9fff]")
@@ -73,7 +73,7 @@ def _inside_latin_word(text: str, start: int, end: int) -> bool:
     return any(len(edge) == 2 and edge.isascii() and edge.isalpha() for edge in edges)
 
 
-def essence(text: str) -> str:
+def canonical_text(text: str) -> str:
     standard = standardise(normalise(text))
     plain = _COURTESY.sub("", standard).strip()
-    return plain if bare(plain) else standard
+    return plain if alphanumeric(plain) else standard

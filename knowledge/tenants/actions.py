@@ -9,11 +9,21 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Conflict, Refusal
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import Conflict, UserError
 from knowledge.tenants.locks import take_knowledge_lock_urgently
-from knowledge.tenants.models import ApiKey, Deed, KeyKind, Membership, Merchant, Role, Shop, User, digest
-from knowledge.tenants.scope import inside
+from knowledge.tenants.models import (
+    ActivityType,
+    ApiKey,
+    KeyKind,
+    Membership,
+    Merchant,
+    Role,
+    Shop,
+    User,
+    digest,
+)
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.team import password_link
 
 # Nothing that is easily misread on a phone.
@@ -39,13 +49,13 @@ def create_merchant(slug: str, name: str) -> NewMerchant:
     try:
         merchant.full_clean()
     except ValidationError as error:
-        raise Refusal(" ".join(error.messages)) from error
+        raise UserError(" ".join(error.messages)) from error
     merchant.save()
     username = slug
     while User.objects.filter(username=username).exists():
         username = f"{slug}-{get_random_string(4, PASSWORD_LETTERS)}"
     password = get_random_string(14, PASSWORD_LETTERS)
-    with inside(merchant):
+    with merchant_scope(merchant):
         Shop.objects.create(code="main", name=merchant.name)
         owner = Membership.objects.create(user=User.objects.create_user(username, password), role=Role.OWNER)
         keys = {kind: issue_key(kind, by=Actor.operator(merchant)) for kind in KeyKind.values}
@@ -56,26 +66,26 @@ def create_merchant(slug: str, name: str) -> NewMerchant:
 @transaction.atomic
 def issue_key(kind: str, *, by: Actor, name: str = "", shop: Shop | None = None) -> str:
     """Returns the secret; only its hash is kept."""
-    by.require(Right.OWN)
+    by.require(Permission.OWN)
     prefix = f"skb_{kind}_{secrets.token_hex(3)}"
     secret = prefix + secrets.token_hex(21)
     key = ApiKey.objects.create(kind=kind, name=name, shop=shop, prefix=prefix, digest=digest(secret))
-    by.log(Deed.KEY_ISSUED, key)
+    by.log(ActivityType.KEY_ISSUED, key)
     return secret
 
 
 @transaction.atomic
 def revoke_key(key: ApiKey, *, by: Actor) -> None:
-    by.require(Right.OWN)
+    by.require(Permission.OWN)
     key.revoked_at = timezone.now()
     key.save(update_fields=["revoked_at"])
-    by.log(Deed.KEY_REVOKED, key)
+    by.log(ActivityType.KEY_REVOKED, key)
 
 
 @transaction.atomic
 def change_settings(values: dict[str, object], *, by: Actor) -> None:
     # A manager must be able to stop the bot when the owner is away.
-    by.require(Right.APPROVE | Right.HEAD_OFFICE if values.keys() == {"paused"} else Right.OWN)
+    by.require(Permission.APPROVE | Permission.HEAD_OFFICE if values.keys() == {"paused"} else Permission.OWN)
     if values.keys() == {"paused"} and not _merchant_row_is_free(by.merchant):
         take_knowledge_lock_urgently(by.merchant.pk)
     changed = {name: value for name, value in values.items() if getattr(by.merchant, name) != value}
@@ -86,7 +96,10 @@ def change_settings(values: dict[str, object], *, by: Actor) -> None:
         Shop.objects.update(name=by.merchant.name)
     if changed:
         labels = {field.name: field.verbose_name for field in Merchant._meta.fields}
-        by.log(Deed.SETTINGS, "、".join(f"{labels[name]} {_shown(value)}" for name, value in changed.items()))
+        by.log(
+            ActivityType.SETTINGS,
+            "、".join(f"{labels[name]} {_shown(value)}" for name, value in changed.items()),
+        )
 
 
 def _merchant_row_is_free(merchant: Merchant) -> bool:
@@ -100,7 +113,7 @@ def _shown(value: object) -> object:
 
 @transaction.atomic
 def switch_chat(shop: Shop, on: bool, *, by: Actor) -> None:
-    by.require(Right.APPROVE)
+    by.require(Permission.APPROVE)
     shop.has_chat = on and not shop.closed_at
     shop.save(update_fields=["has_chat"])
-    by.log(Deed.CHAT_ON if on else Deed.CHAT_OFF)
+    by.log(ActivityType.CHAT_ON if on else ActivityType.CHAT_OFF)

@@ -3,17 +3,17 @@
 from django.utils.translation import gettext as _
 
 
-class Refusal(Exception):
+class UserError(Exception):
     status = 400
     code = "invalid"
 
 
-class Conflict(Refusal):
+class Conflict(UserError):
     status = 409
     code = "conflict"
 
 
-class Busy(Refusal):
+class Busy(UserError):
     """Other work holds a lock that this needs. The same request will do later."""
 
     status = 503

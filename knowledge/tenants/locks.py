@@ -40,7 +40,7 @@ def claim(kind: str, row_id: int) -> bool:
     return _execute("SELECT pg_try_advisory_xact_lock(%s, %s)", _key(kind, row_id))[0][0]
 
 
-def take_turns(kind: str, row_id: int) -> None:
+def advisory_lock(kind: str, row_id: int) -> None:
     """Wait for a lock. Raise Busy when slow work keeps it too long, or too many are waiting already."""
     if claim(kind, row_id):
         return

@@ -215,7 +215,7 @@ class ApiKey(Owned):
         return next(iter(usable.filter(digest=digest(secret))), None)
 
 
-class Deed(models.TextChoices):
+class ActivityType(models.TextChoices):
     ENTERED = "entered", _("entered as the operator")
     KEY_ISSUED = "key_issued", _("created an API key")
     KEY_REVOKED = "key_revoked", _("revoked an API key")
@@ -251,7 +251,7 @@ class Deed(models.TextChoices):
 class Activity(ShopOwned):
     at = models.DateTimeField(default=timezone.now)
     actor = models.CharField(max_length=200)
-    deed = models.CharField(max_length=30, choices=Deed)
+    deed = models.CharField(max_length=30, choices=ActivityType)
     subject = models.TextField(blank=True)
 
     class Meta:

@@ -11,7 +11,7 @@ from django.db import IntegrityError, connection, transaction
 from knowledge.tenants.encryption import EncryptedText
 from knowledge.tenants.models import Membership, Merchant, User
 from knowledge.tenants.policies import merchant_models
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 
 FORMAT = 1
 DERIVED = ("vectors_", "knowledge_searchrow", "knowledge_passage")
@@ -29,7 +29,7 @@ def _snapshot() -> Iterator[None]:
 
 def export(merchant: Merchant, file: IO[bytes]) -> None:
     """A zip with one JSON Lines file a table, without secrets and without what search derives."""
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive, _snapshot(), inside(merchant):
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive, _snapshot(), merchant_scope(merchant):
         people = list(Membership.objects.filter(merchant=merchant).values("user_id", "user__username"))
         about = {
             "format": FORMAT,
@@ -53,7 +53,7 @@ def export(merchant: Merchant, file: IO[bytes]) -> None:
 @transaction.atomic
 def delete(merchant: Merchant) -> None:
     """With the accounts that belong nowhere else. Foreign keys are checked at the end, so any order will do."""
-    with inside(merchant), connection.cursor() as cursor:
+    with merchant_scope(merchant), connection.cursor() as cursor:
         Merchant.objects.select_for_update().get(pk=merchant.pk)
         members = list(Membership.objects.filter(merchant=merchant).values_list("user", flat=True))
         for model in merchant_models():

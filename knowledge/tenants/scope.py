@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from django.conf import settings
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 from psycopg.errors import LockNotAvailable
 
+from knowledge import old_names
 from knowledge.tenants.exceptions import Busy
 
 # Every setting ends with the transaction, so none depends on which connection a pooler hands out.
@@ -44,7 +45,7 @@ def current_shop_id() -> int | None:
 
 
 @contextmanager
-def inside(merchant: Tenant) -> Iterator[None]:
+def merchant_scope(merchant: Tenant) -> Iterator[None]:
     """One transaction in which only this merchant's rows exist, in the merchant's time zone."""
     with _applied(Scope(merchant.pk, merchant.limited_to)), timezone.override(merchant.time_zone):
         yield
@@ -91,3 +92,8 @@ def _apply(scope: Scope) -> None:
     shops = ",".join(map(str, scope.shop_ids))
     with connection.cursor() as cursor:
         cursor.execute(APPLY_SCOPE, [merchant, shops, f"{settings.LOCK_SECONDS}s"])
+
+
+# Old names that a release offered.
+if not TYPE_CHECKING:
+    __getattr__ = old_names.forward(inside="knowledge.tenants.scope.merchant_scope")

@@ -6,13 +6,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Refusal
-from knowledge.tenants.locks import giving_way, take_turns
-from knowledge.tenants.models import ApiKey, Deed, Merchant, Shop
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import UserError
+from knowledge.tenants.locks import advisory_lock, giving_way
+from knowledge.tenants.models import ActivityType, ApiKey, Merchant, Shop
 
 
-class UnknownShop(Refusal):
+class UnknownShop(UserError):
     code = "unknown_shop"
 
 
@@ -50,22 +50,24 @@ def check_shop(shop: Shop) -> None:
         shop.clean_fields(exclude=["merchant"])
     except ValidationError as error:
         labels = {field.name: field.verbose_name for field in Shop._meta.fields}
-        raise Refusal(
+        raise UserError(
             " ".join(f"{labels[name]}: {causes[0]}" for name, causes in error.message_dict.items())
         ) from error
 
 
 @transaction.atomic
 def save_shops(shops: list[Shop], *, by: Actor) -> None:
-    by.require(Right.SHOPS)
-    take_turns("shops", by.merchant.pk)
+    by.require(Permission.SHOPS)
+    advisory_lock("shops", by.merchant.pk)
     for shop in giving_way(shops):
         check_shop(shop)
         if Shop.objects.filter(code=shop.code).exclude(pk=shop.pk).exists():
-            raise Refusal(_("“%s” already exists.") % shop.code)
+            raise UserError(_("“%s” already exists.") % shop.code)
         shop.save()
     if shops:
-        by.log(Deed.SHOPS_SAVED, "、".join(shop.code for shop in shops[:20]) + "…" * (len(shops) > 20))
+        by.log(
+            ActivityType.SHOPS_SAVED, "、".join(shop.code for shop in shops[:20]) + "…" * (len(shops) > 20)
+        )
     if not by.merchant.is_chain and Shop.objects.count() > 1:
         by.merchant.is_chain = True
         by.merchant.save(update_fields=["is_chain"])
@@ -74,12 +76,12 @@ def save_shops(shops: list[Shop], *, by: Actor) -> None:
 @transaction.atomic
 def set_closed(shop: Shop, closed: bool, *, by: Actor) -> None:
     """Its history stays. Its keys are revoked, and opening it again does not bring them back."""
-    by.require(Right.OWN)
-    take_turns("shops", by.merchant.pk)
+    by.require(Permission.OWN)
+    advisory_lock("shops", by.merchant.pk)
     if closed and not open_shops().exclude(pk=shop.pk).exists():
-        raise Refusal(_("The last shop cannot be closed. Pause the bot instead."))
+        raise UserError(_("The last shop cannot be closed. Pause the bot instead."))
     shop.closed_at, shop.has_chat = timezone.now() if closed else None, shop.has_chat and not closed
     shop.save(update_fields=["closed_at", "has_chat"])
     if closed:
         ApiKey.objects.filter(shop=shop, revoked_at=None).update(revoked_at=shop.closed_at)
-    by.log(Deed.SHOP_CLOSED if closed else Deed.SHOP_REOPENED, shop)
+    by.log(ActivityType.SHOP_CLOSED if closed else ActivityType.SHOP_REOPENED, shop)

@@ -8,11 +8,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Conflict, Refusal
-from knowledge.tenants.locks import take_turns
-from knowledge.tenants.models import Deed, Invitation, Membership, Role, Shop, User, digest
-from knowledge.tenants.scope import inside
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import Conflict, UserError
+from knowledge.tenants.locks import advisory_lock
+from knowledge.tenants.models import ActivityType, Invitation, Membership, Role, Shop, User, digest
+from knowledge.tenants.scope import merchant_scope
 
 LINK_LIFETIME = timedelta(days=7)
 
@@ -34,29 +34,29 @@ def _link(by: Actor, role: str, member: Membership | None = None, shop_ids: Sequ
 @transaction.atomic
 def invite(role: Role, shops: Sequence[Shop] = (), *, by: Actor) -> str:
     """Returns the link's token; only its hash is kept."""
-    by.require(Right.OWN)
-    by.log(Deed.INVITED, role.label)
+    by.require(Permission.OWN)
+    by.log(ActivityType.INVITED, role.label)
     return _link(by, role, shop_ids=_limit(role, shops))
 
 
 def _limit(role: Role, shops: Sequence[Shop]) -> list[int]:
     if shops and role == Role.OWNER:
-        raise Refusal(_("An owner cannot be limited to some shops."))
+        raise UserError(_("An owner cannot be limited to some shops."))
     return [shop.pk for shop in shops]
 
 
 @transaction.atomic
 def cancel_invitation(invitation: Invitation, *, by: Actor) -> None:
-    by.require(Right.OWN)
+    by.require(Permission.OWN)
     invitation.delete()
 
 
 @transaction.atomic
 def password_link(member: Membership, *, by: Actor) -> str:
-    by.require(Right.OWN)
+    by.require(Permission.OWN)
     _require_only_ours(member)
     member.invitation_set.all().delete()
-    by.log(Deed.PASSWORD_LINK, member.user)
+    by.log(ActivityType.PASSWORD_LINK, member.user)
     return _link(by, member.role, member)
 
 
@@ -64,7 +64,7 @@ def _require_only_ours(member: Membership) -> None:
     """Whoever sets a password can log in with it, so the account must open nothing but this merchant."""
     user = User.objects.select_for_update().get(pk=member.user_id)
     if user.is_operator or user.memberships.exclude(pk=member.pk).exists():
-        raise Refusal(
+        raise UserError(
             _(
                 "This person also belongs to another shop, so only the operator of this service can reset the password."
             )
@@ -74,19 +74,21 @@ def _require_only_ours(member: Membership) -> None:
 @transaction.atomic
 def set_role(member: Membership, role: Role | None, shops: Sequence[Shop] = (), *, by: Actor) -> None:
     """None removes the member."""
-    by.require(Right.OWN)
-    take_turns("team", by.merchant.pk)
+    by.require(Permission.OWN)
+    advisory_lock("team", by.merchant.pk)
     owners = Membership.objects.filter(merchant=by.merchant, role=Role.OWNER).exclude(pk=member.pk)
     if role != Role.OWNER:
         if not owners.exists():
-            raise Refusal(_("A shop needs an owner. Make someone else an owner first."))
+            raise UserError(_("A shop needs an owner. Make someone else an owner first."))
         # Or a former owner could come back through a link of their own.
         Invitation.objects.filter(merchant=by.merchant, inviter=member.user).delete()
     if role is None:
-        by.log(Deed.REMOVED, member.user)
+        by.log(ActivityType.REMOVED, member.user)
         member.delete()
     else:
-        by.log(Deed.ROLE_CHANGED, f"{member.user} → {role.label} {'、'.join(map(str, shops))}".strip())
+        by.log(
+            ActivityType.ROLE_CHANGED, f"{member.user} → {role.label} {'、'.join(map(str, shops))}".strip()
+        )
         member.role, member.shop_ids = role, _limit(role, shops)
         member.save(update_fields=["role", "shop_ids"])
 
@@ -99,14 +101,14 @@ def accept(
     if user:
         # This takes turns with a password reset, which needs the account to belong nowhere else.
         user = User.objects.select_for_update().get(pk=user.pk)
-    with inside(invitation.merchant):
+    with merchant_scope(invitation.merchant):
         if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
             raise Conflict(_("This link has been used or has expired. Ask for a new one."))
         if member := invitation.member:
             _require_only_ours(member)  # Again: they may have joined another merchant since.
             member.user.set_password(password)
             member.user.save(update_fields=["password"])
-            Actor.member(member).log(Deed.PASSWORD_SET)
+            Actor.member(member).log(ActivityType.PASSWORD_SET)
             return member.user
         user = user or User.objects.create_user(username, password)
         member, joined = Membership.objects.get_or_create(
@@ -116,5 +118,5 @@ def accept(
         )
         if not joined:
             raise Conflict(_("You already belong to this shop. Send the link to the person it is for."))
-        Actor.member(member).log(Deed.JOINED, member.get_role_display())
+        Actor.member(member).log(ActivityType.JOINED, member.get_role_display())
         return user

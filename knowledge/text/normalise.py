@@ -19,10 +19,10 @@ def normalise(text: str) -> str:
     return " ".join(_SIMPLIFIER.convert(text).casefold().split())
 
 
-def bare(normalised: str) -> str:
+def alphanumeric(normalised: str) -> str:
     """Letters and digits alone, so that punctuation never makes two texts differ."""
     return _NOT_WORD.sub("", normalised)
 
 
 def words(normalised: str) -> list[str]:
-    return [word for word in rjieba.cut(normalised) if bare(word)]
+    return [word for word in rjieba.cut(normalised) if alphanumeric(word)]

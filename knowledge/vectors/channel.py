@@ -8,9 +8,7 @@ from pgvector import Vector
 
 from knowledge.ai import embeddings
 from knowledge.ai.endpoint import Unavailable
-from knowledge.search import Questions
-from knowledge.search.articles.index import Index
-from knowledge.search.question import Neighbourhood
+from knowledge.search import ArticleIndex, Neighbourhood, Questions
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import all_shops
 from knowledge.vectors.models import Space
@@ -49,15 +47,17 @@ def attach(merchant: Merchant, questions: Questions) -> None:
 
 def use(questions: Questions, vectors: np.ndarray) -> None:
     for question, vector in zip(questions.values(), vectors, strict=True):
-        question.meaning = Meaning(vector, questions.degraded)
+        question.meaning = VectorChannel(vector, questions.degraded)
 
 
 @dataclass(frozen=True)
-class Meaning:
+class VectorChannel:
     vector: np.ndarray
     degraded: list[str]
 
-    def __call__(self, index: Index, near_by_grams: np.ndarray, usable: np.ndarray) -> Neighbourhood | None:
+    def __call__(
+        self, index: ArticleIndex, near_by_grams: np.ndarray, usable: np.ndarray
+    ) -> Neighbourhood | None:
         wanted = index.digests[near_by_grams].tolist()
         stored = self._fetch(wanted)
         spread = Space.objects.values_list("spread", flat=True).first()

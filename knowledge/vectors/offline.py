@@ -8,7 +8,7 @@ from knowledge.ai.embeddings import embed
 from knowledge.ai.endpoint import Unavailable
 from knowledge.models import Passage
 from knowledge.search import Questions
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant
 from knowledge.vectors import channel, passages, store
 
@@ -21,7 +21,7 @@ def prepare(
         of_text = dict(zip(texts, embed(texts, None, questions=False), strict=True))
         of_question = embed(asked, None, questions=True)
     except Unavailable as cause:
-        raise Refusal(f"The embedding model failed: {cause}.") from cause
+        raise UserError(f"The embedding model failed: {cause}.") from cause
 
     def install(merchant: Merchant) -> Questions:
         for catch_up in (store.catch_up, passages.catch_up):

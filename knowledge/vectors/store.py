@@ -7,9 +7,9 @@ from django.db.models import Avg, Func, IntegerField, QuerySet
 from pgvector.django import VectorField
 
 from knowledge.ai import embeddings
-from knowledge.search import knowledge_of
+from knowledge.catalog import get_catalog
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.vectors.models import Embedding, Space
 
 # Saved in steps, so that a failure keeps what was already paid for.
@@ -17,7 +17,7 @@ STEP = 256
 
 
 def is_current(merchant: Merchant) -> bool:
-    with inside(merchant):
+    with merchant_scope(merchant):
         return Space.objects.filter(model=embeddings.model_name(), stamp=merchant.stamp).exists()
 
 
@@ -29,8 +29,8 @@ def of_size(dimensions: int) -> QuerySet[Embedding]:
 def catch_up(merchant: Merchant, embed: Callable[[Sequence[str]], np.ndarray]) -> None:
     """Embed what is missing and drop what is no longer used. Safe to repeat, and to run twice at once."""
     model = embeddings.model_name()
-    with inside(merchant):
-        index = knowledge_of(merchant).index
+    with merchant_scope(merchant):
+        index = get_catalog(merchant).index
         space, _ = Space.objects.get_or_create(defaults={"model": model})
         dimensions = space.dimensions if space.model == model else 0
         known = set(of_size(dimensions).values_list("digest", flat=True))
@@ -43,7 +43,7 @@ def catch_up(merchant: Merchant, embed: Callable[[Sequence[str]], np.ndarray]) -
             # Another model, perhaps under the same name: nothing older can be compared with these.
             dimensions, missing = vectors.shape[1], [*missing, *(known & texts.keys())]
             known = set()
-        with inside(merchant):
+        with merchant_scope(merchant):
             Embedding.objects.bulk_create(
                 [Embedding(model=model, digest=d, vector=v) for d, v in zip(step, vectors, strict=True)],
                 update_conflicts=True,
@@ -51,7 +51,7 @@ def catch_up(merchant: Merchant, embed: Callable[[Sequence[str]], np.ndarray]) -
                 update_fields=["vector"],
             )
             Space.objects.update(model=model, dimensions=dimensions)
-    with inside(merchant):
+    with merchant_scope(merchant):
         # If the knowledge has moved on meanwhile, the run for that edit finishes the job.
         if Merchant.objects.filter(pk=merchant.pk, stamp=merchant.stamp).exists():
             used = of_size(dimensions).filter(digest__in=texts)

@@ -6,10 +6,10 @@ from celery import shared_task
 from knowledge.ai import embeddings
 from knowledge.ai.endpoint import Unavailable
 from knowledge.concurrency.shares import ShareTaken, ThreadShare
-from knowledge.jobs.queue import one_at_a_time
+from knowledge.jobs import one_at_a_time
 from knowledge.tenants.exceptions import Busy
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.vectors import passages, store
 from knowledge.vectors.models import Embedding, Space
 
@@ -46,7 +46,7 @@ def sweep() -> None:
 
 def embed_again(merchant: Merchant) -> None:
     """The passages' vectors went with their passages, and sweeps make them again."""
-    with inside(merchant):
+    with merchant_scope(merchant):
         Embedding.objects.all().delete()
         Space.objects.all().delete()
     embed_knowledge(merchant.pk)

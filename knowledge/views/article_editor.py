@@ -11,47 +11,48 @@ from django.utils.translation import gettext as _
 
 from knowledge.articles import editor_hints
 from knowledge.articles.actions import save_article
-from knowledge.changes.diffs import compare
-from knowledge.changes.proposals import Edit, Outcome, propose
-from knowledge.changes.publication import StaleEdit
-from knowledge.models import Article, Change, Door, State, Status
-from knowledge.search import knowledge_of
-from knowledge.tenants.actors import Right
+from knowledge.catalog import get_catalog
+from knowledge.changes import Edit, ProposalResult, StaleEdit, diff_versions, propose
+from knowledge.models import Article, Change, ChangeSource, State, Status
+from knowledge.tenants.actors import Permission
 from knowledge.tenants.exceptions import Busy
 from knowledge.tenants.models import digest
 from knowledge.tenants.shops import first_shop
 from knowledge.views import panels
 from knowledge.views.article_form import ArticleForm
 from knowledge.views.article_list import show_facts
-from knowledge.views.results import report
-from knowledge.web.forms import posted
-from knowledge.web.site import PageRequest, show, site
+from knowledge.views.results import redirect_after_proposal
+from knowledge.web.decorators import merchant_action, merchant_page
+from knowledge.web.forms import post_data
+from knowledge.web.site import PageRequest, render_page
 
 
-@site.page("answers/new/", "article_new", Right.EDIT)
+@merchant_page(Permission.EDIT)
 def add(request: PageRequest) -> HttpResponse:
     if len(request.actor.merchant.limited_to) > 1:
         return redirect("admin:choose_shop")
     asked = request.GET.getlist("question")
-    return editor(request, ArticleForm(posted(request), None, request.actor.merchant, synonyms=asked))
+    return editor(request, ArticleForm(post_data(request), None, request.actor.merchant, synonyms=asked))
 
 
-@site.page("answers/<int:article_id>/", "article", Right.VIEW, post=Right.EDIT)
+@merchant_page(Permission.VIEW, post=Permission.EDIT)
 def edit(request: PageRequest, article_id: int) -> HttpResponse:
     article = get_object_or_404(Article, pk=article_id)
-    return editor(request, ArticleForm(posted(request), article, request.actor.merchant))
+    return editor(request, ArticleForm(post_data(request), article, request.actor.merchant))
 
 
-@site.button("answers/<int:article_id>/take-down/", "article_take_down", Right.EDIT)
+@merchant_action(Permission.EDIT)
 def take_down(request: PageRequest, article_id: int) -> HttpResponse:
     change = Edit.of(get_object_or_404(Article, pk=article_id), status=Status.ARCHIVED)
-    return report(request, propose([change], by=request.actor, door=Door.ADMIN), reverse("admin:articles"))
+    return redirect_after_proposal(
+        request, propose([change], by=request.actor, door=ChangeSource.ADMIN), reverse("admin:articles")
+    )
 
 
 def editor(
     request: PageRequest,
     form: ArticleForm,
-    save: Callable[..., Outcome] = partial(save_article, door=Door.ADMIN),  # noqa: B008
+    save: Callable[..., ProposalResult] = partial(save_article, door=ChangeSource.ADMIN),  # noqa: B008
     template: str = "knowledge/article.html",
     onward: str = "",
     **extra: Any,
@@ -77,7 +78,7 @@ def editor(
             try:
                 options = {name: form.cleaned_data[name] for name in ("base_version", "reason")}
                 outcome = save(form.values, article, by=request.actor, **options)
-                return report(request, outcome, onward or context["back"])
+                return redirect_after_proposal(request, outcome, onward or context["back"])
             except StaleEdit:
                 context |= _conflict(request, form)
             except Busy as busy:
@@ -86,23 +87,23 @@ def editor(
     if shown := form.proposed() if form.is_valid() else article:
         context |= {
             "on_count": editor_hints.on_count(shown),
-            "suggestions": editor_hints.suggestions(shown, knowledge_of(merchant)),
+            "suggestions": editor_hints.suggestions(shown, get_catalog(merchant)),
         }
     if article:
         show_facts([article])
         context["is_head_offices"] = not request.actor.may_write(article.shop_id)
-        context["below"] = [panel(article, request.actor) for panel in panels.on_article]
+        context["below"] = panels.for_article(article, request.actor)
         waiting = Change.objects.filter(kind="article", target_id=article.pk, state=State.PENDING)
-        context |= {"waiting": waiting.select_related("change_set"), "summary": compare(None, article)}
-    return show(request, template, article or _("Add an answer"), **context)
+        context |= {"waiting": waiting.select_related("change_set"), "summary": diff_versions(None, article)}
+    return render_page(request, template, article or _("Add an answer"), **context)
 
 
 def _review(request: PageRequest, proposed: Article, article: Article | None) -> dict[str, Any]:
     merchant = request.actor.merchant
     cautions = editor_hints.cautions(
-        proposed, article, first_shop(merchant, proposed.shop_id), knowledge_of(merchant)
+        proposed, article, first_shop(merchant, proposed.shop_id), get_catalog(merchant)
     )
-    shown = [panel([proposed], request.actor) for panel in panels.on_proposal]
+    shown = panels.for_proposal([proposed], request.actor)
     return {
         "cautions": cautions,
         "panels": shown,
@@ -115,4 +116,4 @@ def _conflict(request: PageRequest, form: ArticleForm) -> dict[str, Any]:
     typed = form.proposed()
     form.article.refresh_from_db()
     form.data = {**request.POST.dict(), "base_version": form.article.version}
-    return {"conflict": compare(form.article, typed), "status": 409}
+    return {"conflict": diff_versions(form.article, typed), "status": 409}

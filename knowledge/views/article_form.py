@@ -4,15 +4,15 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.articles.serializers import ArticleFields
+from knowledge.articles.serializers import ArticleFieldsSerializer
+from knowledge.catalog import get_catalog
 from knowledge.models import Article, Category, OnMatch, Status, Values
 from knowledge.models.articles import LOCKS
 from knowledge.presets.topic_bank import topics
-from knowledge.search import knowledge_of
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.scope import current_shop_id
 from knowledge.web.fields import one_line
-from knowledge.web.forms import DateInput, Lines, Paragraph, Words
+from knowledge.web.forms import DateInput, LinesField, ParagraphField, WordsField
 
 AUTOMATIC, NO_TOPIC = "", "-"
 
@@ -20,14 +20,14 @@ AUTOMATIC, NO_TOPIC = "", "-"
 class ArticleForm(forms.Form):
     """Lays the article out for a person; the checks are those of every other door."""
 
-    synonyms = Lines(
+    synonyms = LinesField(
         label=_("How customers ask"), required=False, help_text=_("One a line. 3 to 10 work best.")
     )
-    content = Paragraph(
+    content = ParagraphField(
         label=_("Standard answer"),
         help_text=_("Customers get exactly these words. A name in double braces becomes that shop detail."),
     )
-    boundary = Paragraph(
+    boundary = ParagraphField(
         label=_("What must not be promised"),
         required=False,
         help_text=_("For your staff. Customers never see it."),
@@ -36,7 +36,7 @@ class ArticleForm(forms.Form):
     category = forms.ChoiceField(label=_("Category"), required=False)
     valid_from = forms.DateField(label=_("First day"), required=False, widget=DateInput)
     valid_until = forms.DateField(label=_("Last day"), required=False, widget=DateInput)
-    tags = Words(label=_("Tags"), required=False, help_text=_("Separated by commas."))
+    tags = WordsField(label=_("Tags"), required=False, help_text=_("Separated by commas."))
     status = forms.ChoiceField(label=_("Status"), choices=Status.choices)
     on_match = forms.ChoiceField(label=_("When a customer asks this"), choices=OnMatch.choices)
     topics = forms.ChoiceField(
@@ -93,7 +93,7 @@ class ArticleForm(forms.Form):
             return "、".join(topics()[topic].name for topic in ids if topic in topics())
 
         own = self.article.topics if self.article else None
-        index = knowledge_of(self.merchant).index
+        index = get_catalog(self.merchant).index
         position = index.position.get(self.article.pk) if self.article and own is None else None
         linked = "" if position is None else named(list(index.topics[position]))
         choices: list[Any] = [(AUTOMATIC, _("Automatic: %s") % linked if linked else _("Automatic"))]
@@ -116,7 +116,7 @@ class ArticleForm(forms.Form):
             )
         if self.data.get("publish"):
             fields["status"] = Status.PUBLISHED
-        checked = ArticleFields(self.article, fields, context={"merchant": self.merchant})
+        checked = ArticleFieldsSerializer(self.article, fields, context={"merchant": self.merchant})
         if checked.is_valid():
             self.values = checked.validated_data
         for name, errors in checked.errors.items():

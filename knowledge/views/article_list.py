@@ -10,23 +10,20 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.articles.quoted_facts import missing_facts
-from knowledge.changes.proposals import Edit, propose
-from knowledge.models import Article, Category, Change, Door, Fact, State, Status, Use
+from knowledge.catalog import get_catalog
+from knowledge.changes import Edit, propose
+from knowledge.models import Article, Category, Change, ChangeSource, Fact, OverrideMode, State, Status
 from knowledge.models.articles import expired, overdue, started
-from knowledge.search import knowledge_of
-from knowledge.tenants.actors import Right
 from knowledge.tenants.scope import current_shop_id
 from knowledge.tenants.shops import first_shop
 from knowledge.text import placeholders
-from knowledge.views.results import report
+from knowledge.views.results import redirect_after_proposal
 from knowledge.web.forms import whole_number
-from knowledge.web.lists import CardList, Chips, card_list
-from knowledge.web.site import MenuItem, PageRequest, site
-
-site.menu.append(MenuItem(10, _("Answers"), "forum", "admin:articles", Right.VIEW, on_tab_bar=True))
+from knowledge.web.lists import CardList, ChoiceFilter
+from knowledge.web.site import PageRequest
 
 
-class ByCategory(Chips):
+class CategoryFilter(ChoiceFilter):
     """The top level, opened at the chosen branch."""
 
     title, parameter_name = _("Category"), "category"
@@ -41,7 +38,7 @@ class ByCategory(Chips):
         }
 
 
-class ByStatus(Chips):
+class StatusFilter(ChoiceFilter):
     title, parameter_name = _("Filter by status"), "status"
 
     def options(self) -> dict[str, tuple[object, Q]]:
@@ -52,7 +49,7 @@ class ByStatus(Chips):
         }
 
 
-class ByTag(Chips):
+class TagFilter(ChoiceFilter):
     title, parameter_name = _("Filter by tag"), "tag"
 
     def options(self) -> dict[str, tuple[object, Q]]:
@@ -81,12 +78,12 @@ def show_facts(articles: Iterable[Any]) -> None:
         article.missing_facts = [name for name in unfilled if owner or not is_live or name in missing()]
 
 
-@card_list(Article, "answers/", "articles")
 class ArticleList(CardList):
+    model = Article
     title = _("Answers")
     change_list_template = "knowledge/articles.html"
     search_fields = ["title", "content", "synonyms", "tags", "key"]
-    list_filter = [ByCategory, ByStatus, ByTag]
+    list_filter = [CategoryFilter, StatusFilter, TagFilter]
     list_select_related = ["category", "usage", "shop"]
     ordering = ["-updated_at"]
     actions = ["publish", "archive"]
@@ -98,10 +95,10 @@ class ArticleList(CardList):
     def annotate(self, request: PageRequest, rows: Iterable[Any]) -> None:
         show_facts(rows)
         if len(request.actor.merchant.limited_to) == 1:
-            shop, knowledge = first_shop(request.actor.merchant), knowledge_of(request.actor.merchant)
+            shop, knowledge = first_shop(request.actor.merchant), get_catalog(request.actor.merchant)
             for row in rows:
                 if own := knowledge.override_of(row, shop):
-                    row.shown, row.own_version = knowledge.text_of(row, shop), Use(own.use).label
+                    row.shown, row.own_version = knowledge.text_of(row, shop), OverrideMode(own.use).label
 
     @admin.action(permissions=["edit"])
     def publish(self, request: PageRequest, articles: QuerySet[Article]) -> HttpResponse:
@@ -114,6 +111,8 @@ class ArticleList(CardList):
     @staticmethod
     def _set_status(request: PageRequest, articles: QuerySet[Article], status: Status) -> HttpResponse:
         outcome = propose(
-            [Edit.of(article, status=status) for article in articles], by=request.actor, door=Door.ADMIN
+            [Edit.of(article, status=status) for article in articles],
+            by=request.actor,
+            door=ChangeSource.ADMIN,
         )
-        return report(request, outcome, request.get_full_path())
+        return redirect_after_proposal(request, outcome, request.get_full_path())

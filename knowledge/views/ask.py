@@ -5,24 +5,23 @@ from knowledge.ai.validator import CITATION
 from knowledge.ask import Answer, Asked, ask
 from knowledge.ask.evidence import Evidence
 from knowledge.ask.serializers import MAX_QUERY
-from knowledge.tenants.actors import Right
-from knowledge.tenants.scope import inside
+from knowledge.tenants.actors import Permission
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import open_shops
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.web.decorators import merchant_page
+from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Look it up")
 WORTH_A_LOOK = 0.25
 
-site.menu.append(MenuItem(54, TITLE, "manage_search", "admin:ask", Right.VIEW))
 
-
-@site.page("ask/", "ask", Right.VIEW, in_transaction=False)
+@merchant_page(Permission.VIEW, in_transaction=False)
 def question_box(request: PageRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()[:MAX_QUERY]
     answer = ask(Asked(query), by=request.actor) if query else None
-    with inside(request.actor.merchant):
+    with merchant_scope(request.actor.merchant):
         as_head_office = open_shops().count() > 1
-    return show(
+    return render_page(
         request,
         "knowledge/ask.html",
         TITLE,

@@ -10,16 +10,16 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.articles.categories import delete_category, save_category, set_risk_words
 from knowledge.models import Article, Category
-from knowledge.tenants.actors import Right
-from knowledge.web.forms import Lines, posted, refusals_shown_on
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.tenants.actors import Permission
+from knowledge.web.decorators import merchant_page
+from knowledge.web.forms import LinesField, post_data, user_errors_on
+from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Categories and risk words")
-site.menu.append(MenuItem(60, TITLE, "category", "admin:categories", Right.VIEW | Right.HEAD_OFFICE))
 
 
-class RiskWords(forms.Form):
-    words = Lines(
+class RiskWordsForm(forms.Form):
+    words = LinesField(
         label=_("Risk words"),
         required=False,
         help_text=_(
@@ -41,13 +41,11 @@ class CategoryForm(forms.ModelForm):
         self.fields["parent"].queryset = Category.objects.filter(parent=None)  # type: ignore[attr-defined]
 
 
-@site.page(
-    "categories/", "categories", Right.VIEW | Right.HEAD_OFFICE, post=Right.APPROVE | Right.HEAD_OFFICE
-)
+@merchant_page(Permission.VIEW | Permission.HEAD_OFFICE, post=Permission.APPROVE | Permission.HEAD_OFFICE)
 def overview(request: PageRequest) -> HttpResponse:
-    form = RiskWords(posted(request), initial={"words": request.actor.merchant.risk_words})
+    form = RiskWordsForm(post_data(request), initial={"words": request.actor.merchant.risk_words})
     if form.is_valid():
-        with refusals_shown_on(form):
+        with user_errors_on(form):
             set_risk_words(form.cleaned_data["words"], by=request.actor)
             messages.success(request, _("Saved. It takes effect at once."))
             return redirect("admin:categories")
@@ -55,20 +53,19 @@ def overview(request: PageRequest) -> HttpResponse:
     categories: list[Any] = Category.tree()
     for category in categories:
         category.articles = sum(counts[c.pk] for c in categories if category.pk in (c.pk, c.parent_id))
-    return show(request, "knowledge/categories.html", TITLE, categories=categories, form=form)
+    return render_page(request, "knowledge/categories.html", TITLE, categories=categories, form=form)
 
 
-@site.page("categories/new/", "category_new", Right.EDIT | Right.HEAD_OFFICE)
-@site.page("categories/<int:category_id>/", "category", Right.EDIT | Right.HEAD_OFFICE)
+@merchant_page(Permission.EDIT | Permission.HEAD_OFFICE)
 def edit(request: PageRequest, category_id: int | None = None) -> HttpResponse:
     category = None if category_id is None else get_object_or_404(Category, pk=category_id)
     title, back = str(category or _("Add a category")), reverse("admin:categories")
-    form = CategoryForm(posted(request), instance=category)
+    form = CategoryForm(post_data(request), instance=category)
     if form.is_valid():
-        with refusals_shown_on(form):
+        with user_errors_on(form):
             if category and "delete" in request.POST:
                 delete_category(Category.objects.get(pk=category.pk), by=request.actor)
             else:
                 save_category(form.instance, by=request.actor)
             return redirect(back)
-    return show(request, "knowledge/category.html", title, form=form, back=back)
+    return render_page(request, "knowledge/category.html", title, form=form, back=back)

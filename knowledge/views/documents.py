@@ -18,23 +18,22 @@ from markdown_it import MarkdownIt
 from knowledge.documents import actions, links
 from knowledge.files.rows import MAX_BYTES
 from knowledge.models import Article, Collection, Document, Job, Layout, Passage
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import UserError
 from knowledge.text import markup
 from knowledge.views import panels
+from knowledge.web.decorators import merchant_action, merchant_page
 from knowledge.web.forms import whole_number
-from knowledge.web.lists import CardList, Chips, card_list
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.web.lists import CardList, ChoiceFilter
+from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Documents")
 PASSAGES_A_PAGE = 50
 # It escapes HTML, and makes no link or picture: a document must not send a browser anywhere.
 _RENDERER = MarkdownIt("js-default", {"breaks": True}).disable(["image", "link", "autolink", "reference"])
 
-site.menu.append(MenuItem(56, TITLE, "folder_open", "admin:documents", Right.VIEW))
 
-
-class ByCollection(Chips):
+class CollectionFilter(ChoiceFilter):
     title, parameter_name = _("Collection"), "collection"
 
     def options(self) -> dict[str, tuple[object, Q]]:
@@ -44,12 +43,12 @@ class ByCollection(Chips):
         return found | ({"failed": (_("Could not be read"), ~Q(error=""))} if found else {})
 
 
-@card_list(Document, "documents/", "documents")
 class DocumentList(CardList):
+    model = Document
     title = TITLE
     change_list_template = "knowledge/documents.html"
     search_fields = ["title", "path", "text", "tags", "suggested_tags", "aliases"]
-    list_filter = [ByCollection]
+    list_filter = [CollectionFilter]
     ordering = ["-updated_at"]
 
     def get_queryset(self, request: PageRequest) -> QuerySet[Document]:
@@ -65,23 +64,23 @@ class DocumentList(CardList):
         }
 
 
-@site.button("documents/upload/", "document_upload", Right.EDIT | Right.HEAD_OFFICE)
+@merchant_action(Permission.EDIT | Permission.HEAD_OFFICE)
 def upload(request: PageRequest) -> HttpResponse:
     for file in request.FILES.getlist("file"):
         try:
             actions.upload(file.name or "", file.read(MAX_BYTES + 1), by=request.actor)
-        except Refusal as refusal:
+        except UserError as refusal:
             messages.error(request, str(refusal))
     return redirect("admin:documents")
 
 
-@site.button("documents/collections/<int:collection_id>/remove/", "collection_remove", Right.EDIT)
+@merchant_action(Permission.EDIT)
 def remove_collection(request: PageRequest, collection_id: int) -> HttpResponse:
     actions.remove(get_object_or_404(Collection, pk=collection_id), by=request.actor)
     return redirect("admin:documents")
 
 
-@site.page("documents/<int:document_id>/", "document", Right.VIEW, post=Right.EDIT)
+@merchant_page(Permission.VIEW, post=Permission.EDIT)
 def one_document(request: PageRequest, document_id: int) -> HttpResponse:
     document, back = (
         get_object_or_404(Document.objects.defer("text"), pk=document_id),
@@ -94,7 +93,7 @@ def one_document(request: PageRequest, document_id: int) -> HttpResponse:
     marked = range(first, (whole_number(request.GET, "to") or first) + 1)
     passages = Paginator(document.passages.defer("terms").order_by("number"), PASSAGES_A_PAGE)
     page = passages.get_page(request.GET.get("page") or max(first - 1, 0) // PASSAGES_A_PAGE + 1)
-    return show(
+    return render_page(
         request,
         "knowledge/document.html",
         document,
@@ -120,6 +119,3 @@ def _html(passage: Passage, document: Document) -> str:
 
 def backlinks_panel(article: Article, actor: Actor) -> panels.Panel:
     return panels.Panel("knowledge/backlinks.html", links.backlinks(article))
-
-
-panels.on_article.append(backlinks_panel)

@@ -9,24 +9,20 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.articles.quoted_facts import missing_facts, quoted_facts
-from knowledge.changes.proposals import Edit, propose
-from knowledge.models import Door, Fact, Status
+from knowledge.changes import Edit, propose
+from knowledge.models import ChangeSource, Fact, Status
 from knowledge.presets.starters import FACT_EXAMPLES
-from knowledge.tenants.actors import Right
+from knowledge.tenants.actors import Permission
 from knowledge.tenants.models import digest
 from knowledge.text import placeholders
 from knowledge.views.history import history
-from knowledge.views.overrides import impact
-from knowledge.views.results import report
-from knowledge.web.forms import posted, refusals_shown_on, whole_number
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.views.overrides import impact_panel
+from knowledge.views.results import redirect_after_proposal
+from knowledge.web.decorators import merchant_page
+from knowledge.web.forms import post_data, user_errors_on, whole_number
+from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Shop details")
-
-
-site.menu.append(
-    MenuItem(40, TITLE, "storefront", "admin:facts", Right.VIEW, count=lambda: len(missing_facts()))
-)
 
 
 class FactsForm(forms.Form):
@@ -87,26 +83,32 @@ def _quotes_no_fact(value: str) -> None:
 def facts_page(
     request: PageRequest, template: str, title: object, onward: str, **context: Any
 ) -> HttpResponse:
-    form = FactsForm(posted(request), request.actor.own_shop_id())
+    form = FactsForm(post_data(request), request.actor.own_shop_id())
     if form.is_valid():
         edits = form.edits()
         rows = [Fact.unsaved(edit.target_id, edit.values) for edit in edits]
         # A chain sees the impact once; saving the same values again means that it was read.
         seen = digest(repr([edit.values for edit in edits]))
-        if request.POST.get("seen") != seen and (shown := impact(rows, request.actor)).alarming:
-            return show(request, template, title, form=form, panels=[shown], seen=seen, **context)
-        with refusals_shown_on(form):
-            return report(request, propose(edits, by=request.actor, door=Door.ADMIN), onward)
-    return show(request, template, title, form=form, **context)
+        if request.POST.get("seen") != seen and (shown := impact_panel(rows, request.actor)).alarming:
+            return render_page(request, template, title, form=form, panels=[shown], seen=seen, **context)
+        with user_errors_on(form):
+            return redirect_after_proposal(
+                request, propose(edits, by=request.actor, door=ChangeSource.ADMIN), onward
+            )
+    return render_page(request, template, title, form=form, **context)
 
 
-@site.page("details/", "facts", Right.VIEW, post=Right.EDIT)
+@merchant_page(Permission.VIEW, post=Permission.EDIT)
 def overview(request: PageRequest) -> HttpResponse:
     if len(request.actor.merchant.limited_to) > 1:
         return redirect("admin:choose_shop")
     return facts_page(request, "knowledge/facts.html", TITLE, request.path)
 
 
-@site.page("details/<int:fact_id>/history/", "fact_history", Right.VIEW, post=Right.EDIT)
+@merchant_page(Permission.VIEW, post=Permission.EDIT)
 def fact_history(request: PageRequest, fact_id: int) -> HttpResponse:
     return history(request, get_object_or_404(Fact, pk=fact_id), reverse("admin:facts"))
+
+
+def count_missing() -> int:
+    return len(missing_facts())

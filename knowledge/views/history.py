@@ -6,15 +6,16 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from knowledge.articles.actions import restore, version_of
-from knowledge.changes.diffs import compare
+from knowledge.changes import diff_versions
 from knowledge.models import Article, Versioned
-from knowledge.tenants.actors import Right
-from knowledge.views.results import report
+from knowledge.tenants.actors import Permission
+from knowledge.views.results import redirect_after_proposal
+from knowledge.web.decorators import merchant_page
 from knowledge.web.forms import whole_number
-from knowledge.web.site import PageRequest, show, site
+from knowledge.web.site import PageRequest, render_page
 
 
-@site.page("answers/<int:article_id>/history/", "article_history", Right.VIEW, post=Right.EDIT)
+@merchant_page(Permission.VIEW, post=Permission.EDIT)
 def article_history(request: PageRequest, article_id: int) -> HttpResponse:
     return history(
         request, get_object_or_404(Article, pk=article_id), reverse("admin:article", args=[article_id])
@@ -24,17 +25,19 @@ def article_history(request: PageRequest, article_id: int) -> HttpResponse:
 def history(request: PageRequest, row: Versioned, back: str) -> HttpResponse:
     if request.method == "POST":
         version, base = (whole_number(request.POST, name) for name in ("version", "base_version"))
-        return report(request, restore(row, version or 0, by=request.actor, base_version=base), request.path)
+        return redirect_after_proposal(
+            request, restore(row, version or 0, by=request.actor, base_version=base), request.path
+        )
     newer = whole_number(request.GET, "to") or row.version
     older = whole_number(request.GET, "from") or newer - 1
-    return show(
+    return render_page(
         request,
         "knowledge/history.html",
         _("History of “%s”") % row,
         row=row,
-        may_restore=request.actor.can(Right.EDIT) and request.actor.may_write(row.shop_id),
+        may_restore=request.actor.can(Permission.EDIT) and request.actor.may_write(row.shop_id),
         records=row.history.order_by("-version"),
         compared=[("from", older), ("to", newer)],
-        diffs=compare(version_of(row, older) if older else None, version_of(row, newer)),
+        diffs=diff_versions(version_of(row, older) if older else None, version_of(row, newer)),
         back=back,
     )

@@ -14,10 +14,11 @@ from django.utils.translation import gettext_lazy as _
 from knowledge.files.rows import MAX_BYTES
 from knowledge.import_export import columns, exporter, uploads
 from knowledge.models import Import
-from knowledge.tenants.actors import Right
-from knowledge.views.results import report_undo
-from knowledge.web.forms import posted, refusals_shown_on
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.tenants.actors import Permission
+from knowledge.views.results import redirect_after_undo
+from knowledge.web.decorators import merchant_page
+from knowledge.web.forms import post_data, user_errors_on
+from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Import and export")
 FATES = {
@@ -27,10 +28,9 @@ FATES = {
     "waiting": _("Needs approval"),
     "unchanged": _("Unchanged"),
 }
-site.menu.append(MenuItem(65, TITLE, "swap_vert", "admin:imports", Right.EDIT))
 
 
-class Upload(forms.Form):
+class UploadForm(forms.Form):
     file = forms.FileField(
         label=_("Choose a file"),
         help_text=_(
@@ -39,24 +39,24 @@ class Upload(forms.Form):
     )
 
 
-@site.page("moving/", "imports", Right.EDIT)
+@merchant_page(Permission.EDIT)
 def overview(request: PageRequest) -> HttpResponse:
-    form = Upload(posted(request), request.FILES or None)
+    form = UploadForm(post_data(request), request.FILES or None)
     if form.is_valid():
-        with refusals_shown_on(form):
+        with user_errors_on(form):
             file = form.cleaned_data["file"]
             return redirect(
                 "admin:import", uploads.upload(file.name, file.read(MAX_BYTES + 1), by=request.actor).pk
             )
     jobs = Import.objects.defer("data", "preview").order_by("-pk")[:20]
-    return show(request, "knowledge/imports.html", TITLE, form=form, jobs=jobs)
+    return render_page(request, "knowledge/imports.html", TITLE, form=form, jobs=jobs)
 
 
-@site.page("moving/<int:import_id>/", "import", Right.EDIT)
+@merchant_page(Permission.EDIT)
 def one_import(request: PageRequest, import_id: int) -> HttpResponse:
     job, step = get_object_or_404(Import.objects.defer("data"), pk=import_id), request.POST.get("step")
     if step == "undo":
-        return report_undo(request, *uploads.undo_import(job, by=request.actor), request.path)
+        return redirect_after_undo(request, *uploads.undo_import(job, by=request.actor), request.path)
     if step == "confirm":
         uploads.confirm(job, by=request.actor)
     elif step == "check":
@@ -72,7 +72,7 @@ def one_import(request: PageRequest, import_id: int) -> HttpResponse:
     page = Paginator(preview.get("rows", []), 100).get_page(request.GET.get("page"))
     cells = list(zip_longest(*preview.get("sample") or [], fillvalue=""))
     taken = preview.get("fields") or [columns.field_of(column[0]) for column in cells]
-    return show(
+    return render_page(
         request,
         "knowledge/import.html",
         job,
@@ -91,7 +91,7 @@ def one_import(request: PageRequest, import_id: int) -> HttpResponse:
     )
 
 
-@site.page("moving/export/", "export", Right.EDIT)
+@merchant_page(Permission.EDIT)
 def export(request: PageRequest) -> HttpResponse:
     kind = request.GET.get("format", "xlsx")
     if kind not in exporter.EXTENSIONS:

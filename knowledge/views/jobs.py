@@ -4,17 +4,18 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
-from knowledge.jobs import runner
+from knowledge.jobs import cancel_job
 from knowledge.models import Job
-from knowledge.tenants.actors import Right
+from knowledge.tenants.actors import Permission
 from knowledge.tenants.exceptions import Conflict
-from knowledge.web.site import PageRequest, site
+from knowledge.web.decorators import merchant_action
+from knowledge.web.site import PageRequest
 
 
-@site.button("jobs/<int:job_id>/cancel/", "job_cancel", Right.VIEW)
+@merchant_action(Permission.VIEW)
 def cancel(request: PageRequest, job_id: int) -> HttpResponse:
     try:
-        runner.cancel(get_object_or_404(Job, pk=job_id), by=request.actor)
+        cancel_job(get_object_or_404(Job, pk=job_id), by=request.actor)
     except Conflict as conflict:
         messages.info(request, str(conflict))
     else:

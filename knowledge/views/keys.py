@@ -5,14 +5,14 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.tenants.actions import issue_key, revoke_key
-from knowledge.tenants.actors import Right
+from knowledge.tenants.actors import Permission
 from knowledge.tenants.models import ApiKey, KeyKind
 from knowledge.views.team import public_address
-from knowledge.web.forms import posted, with_shop_choice
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.web.decorators import merchant_action, merchant_page
+from knowledge.web.forms import post_data, with_shop_choice
+from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Keys for other programs")
-site.menu.append(MenuItem(75, TITLE, "key", "admin:keys", Right.OWN))
 
 
 class KeyForm(forms.Form):
@@ -22,7 +22,7 @@ class KeyForm(forms.Form):
 
 def _show_key(request: PageRequest, secret: str) -> HttpResponse:
     hint = _("Give this key to the person who connects your bot. It is shown only once.")
-    return show(
+    return render_page(
         request,
         "web/secret.html",
         _("Your new key"),
@@ -32,9 +32,9 @@ def _show_key(request: PageRequest, secret: str) -> HttpResponse:
     )
 
 
-@site.page("keys/", "keys", Right.OWN)
+@merchant_page(Permission.OWN)
 def overview(request: PageRequest) -> HttpResponse:
-    form = with_shop_choice(KeyForm(posted(request)), request.actor.merchant)
+    form = with_shop_choice(KeyForm(post_data(request)), request.actor.merchant)
     if form.is_valid():
         return _show_key(request, issue_key(**form.cleaned_data, by=request.actor))
     keys = (
@@ -42,7 +42,7 @@ def overview(request: PageRequest) -> HttpResponse:
         .select_related("shop")
         .order_by("pk")
     )
-    return show(
+    return render_page(
         request,
         "tenants/keys.html",
         TITLE,
@@ -52,7 +52,7 @@ def overview(request: PageRequest) -> HttpResponse:
     )
 
 
-@site.button("keys/<int:key_id>/", "key", Right.OWN)
+@merchant_action(Permission.OWN)
 def revoke(request: PageRequest, key_id: int) -> HttpResponse:
     key = get_object_or_404(ApiKey, pk=key_id, merchant=request.actor.merchant, revoked_at=None)
     revoke_key(key, by=request.actor)

@@ -9,8 +9,9 @@ from knowledge.onboarding.merchants import open_merchant
 from knowledge.presets.starters import templates
 from knowledge.tenants.models import KeyKind
 from knowledge.views.team import public_address
-from knowledge.web.forms import posted, refusals_shown_on
-from knowledge.web.site import PageRequest, require_operator, show, site
+from knowledge.web.decorators import account_page
+from knowledge.web.forms import post_data, user_errors_on
+from knowledge.web.site import PageRequest, render_page, require_operator
 
 
 class MerchantForm(forms.Form):
@@ -26,16 +27,16 @@ class MerchantForm(forms.Form):
     )
 
 
-@site.route("merchants/new/", "merchant_new")
+@account_page
 def add(request: PageRequest) -> HttpResponse:
     require_operator(request)
-    form, title = MerchantForm(posted(request)), _("Add a merchant")
+    form, title = MerchantForm(post_data(request)), _("Add a merchant")
     if form.is_valid():
-        with refusals_shown_on(form):
+        with user_errors_on(form):
             opened = open_merchant(**form.cleaned_data)
             link = public_address(request, reverse("join", args=[opened.invitation]))
             keys = [(KeyKind(kind).label, secret) for kind, secret in opened.keys.items()]
-            return show(
+            return render_page(
                 request, "knowledge/merchant_created.html", title, opened=opened, keys=keys, link=link
             )
-    return show(request, "web/form.html", title, form=form, back=reverse("admin:switch"))
+    return render_page(request, "web/form.html", title, form=form, back=reverse("admin:switch"))

@@ -1,8 +1,11 @@
-"""Where higher apps put their panels on the pages of articles and changes."""
+"""Panels on the pages of articles and changes. The settings list them, so that higher apps can add their own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+
+from django.conf import settings
+from django.utils.module_loading import import_string
 
 from knowledge.models import Article, Versioned
 from knowledge.tenants.actors import Actor
@@ -15,6 +18,11 @@ class Panel:
     alarming: bool = False  # The editor asks once more before saving.
 
 
-# Each is given rows as they would be, unsaved.
-on_proposal: list[Callable[[Sequence[Versioned], Actor], Panel]] = []
-on_article: list[Callable[[Article, Actor], Panel]] = []
+def for_article(article: Article, actor: Actor) -> list[Panel]:
+    """Return the panels that go below a saved article."""
+    return [import_string(path)(article, actor) for path in settings.ARTICLE_PANELS]
+
+
+def for_proposal(rows: Sequence[Versioned], actor: Actor) -> list[Panel]:
+    """Return the panels that show what these unsaved rows would do."""
+    return [import_string(path)(rows, actor) for path in settings.PROPOSAL_PANELS]

@@ -3,12 +3,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from knowledge.changes.proposals import Outcome
+from knowledge.changes import ProposalResult
 
 ONWARD = "after_approval"
 
 
-def report(request: HttpRequest, outcome: Outcome, onward: str) -> HttpResponse:
+def redirect_after_proposal(request: HttpRequest, outcome: ProposalResult, onward: str) -> HttpResponse:
     """Say what became of a proposal. What waits is shown, so that a sole owner can confirm it there."""
     if outcome.applied:
         messages.success(request, _("Saved. It takes effect at once."))
@@ -21,9 +21,11 @@ def report(request: HttpRequest, outcome: Outcome, onward: str) -> HttpResponse:
     return redirect(onward)
 
 
-def report_undo(request: HttpRequest, outcome: Outcome, edited_since: list[str], onward: str) -> HttpResponse:
+def redirect_after_undo(
+    request: HttpRequest, outcome: ProposalResult, edited_since: list[str], onward: str
+) -> HttpResponse:
     if edited_since:
         messages.warning(
             request, _("These were edited since, and are kept: %s") % "、".join(edited_since[:20])
         )
-    return report(request, outcome, onward)
+    return redirect_after_proposal(request, outcome, onward)

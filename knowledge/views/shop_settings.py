@@ -12,13 +12,13 @@ from django.utils.translation import gettext_lazy as _
 from knowledge.ai.budget import monthly_budget, this_month
 from knowledge.models import ModelUsage
 from knowledge.tenants.actions import change_settings
-from knowledge.tenants.actors import Right
+from knowledge.tenants.actors import Permission
 from knowledge.tenants.models import Merchant
-from knowledge.web.forms import posted
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.web.decorators import merchant_action, merchant_page
+from knowledge.web.forms import post_data
+from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Settings")
-site.menu.append(MenuItem(80, TITLE, "settings", "admin:settings", Right.OWN))
 
 
 class SettingsForm(forms.ModelForm):
@@ -53,21 +53,21 @@ class SettingsForm(forms.ModelForm):
         self.fields = {name: field for name, field in self.fields.items() if offered.get(name, True)}
 
 
-@site.page("settings/", "settings", Right.OWN)
+@merchant_page(Permission.OWN)
 def edit(request: PageRequest) -> HttpResponse:
     merchant = request.actor.merchant
-    form = SettingsForm(posted(request), instance=Merchant.objects.get(pk=merchant.pk))
+    form = SettingsForm(post_data(request), instance=Merchant.objects.get(pk=merchant.pk))
     if form.is_valid():
         change_settings(form.cleaned_data, by=request.actor)
         messages.success(request, _("Saved. It takes effect at once."))
         return redirect("admin:settings")
     usage = ModelUsage.objects.filter(**this_month(merchant)).order_by("purpose")
-    return show(
+    return render_page(
         request, "knowledge/settings.html", TITLE, form=form, usage=usage, budget=monthly_budget(merchant)
     )
 
 
-@site.button("settings/pause/", "pause", Right.APPROVE | Right.HEAD_OFFICE)
+@merchant_action(Permission.APPROVE | Permission.HEAD_OFFICE)
 def pause(request: PageRequest) -> HttpResponse:
     change_settings({"paused": "resume" not in request.POST}, by=request.actor)
     return redirect("admin:index")

@@ -14,28 +14,29 @@ from knowledge.chains import shop_sheets
 from knowledge.files.rows import MAX_BYTES, Row
 from knowledge.import_export.exporter import as_csv
 from knowledge.presets.starters import FACT_EXAMPLES
-from knowledge.tenants.actors import Right
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.actors import Permission
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Shop
 from knowledge.tenants.shops import save_shops, set_closed
 from knowledge.views.import_export import FATES, download
-from knowledge.views.results import report
-from knowledge.web.forms import posted, refusals_shown_on
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.views.results import redirect_after_proposal
+from knowledge.web.decorators import merchant_action, merchant_page
+from knowledge.web.forms import post_data, user_errors_on
+from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Shops")
 SHEET = "shop_sheet"
 
-site.menu.append(MenuItem(68, TITLE, "store", "admin:shops", Right.OWN, for_chains=True))
 
-
-@site.page("shops/", "shops", Right.OWN)
+@merchant_page(Permission.OWN)
 def overview(request: PageRequest) -> HttpResponse:
     if "example" in request.GET:
         header = [names.split()[0] for field, names in shop_sheets.NAMES.items() if field]
         rows = [[*header, *FACT_EXAMPLES], ["A01", "海港路店", "华东", "", "05:00", *FACT_EXAMPLES.values()]]
         return download(as_csv(rows), "shops.csv")
-    return show(request, "knowledge/shops.html", TITLE, shops=Shop.objects.order_by("-closed_at", "code"))
+    return render_page(
+        request, "knowledge/shops.html", TITLE, shops=Shop.objects.order_by("-closed_at", "code")
+    )
 
 
 class ShopForm(forms.ModelForm):
@@ -50,23 +51,24 @@ class ShopForm(forms.ModelForm):
         }
 
 
-@site.page("shops/new/", "shop_new", Right.OWN)
-@site.page("shops/<int:shop_id>/", "shop", Right.OWN)
+@merchant_page(Permission.OWN)
 def edit(request: PageRequest, shop_id: int | None = None) -> HttpResponse:
     shop = None if shop_id is None else get_object_or_404(Shop, pk=shop_id)
-    form, back = ShopForm(posted(request), instance=shop), reverse("admin:shops")
+    form, back = ShopForm(post_data(request), instance=shop), reverse("admin:shops")
     form.fields["code"].disabled = bool(shop)
     if shop and "closed" in request.POST:
         set_closed(shop, bool(request.POST["closed"]), by=request.actor)
         return redirect(back)
     if form.is_valid():
-        with refusals_shown_on(form):
+        with user_errors_on(form):
             save_shops([form.instance], by=request.actor)
             return redirect(back)
-    return show(request, "knowledge/shop.html", shop or _("Add a shop"), form=form, shop=shop, back=back)
+    return render_page(
+        request, "knowledge/shop.html", shop or _("Add a shop"), form=form, shop=shop, back=back
+    )
 
 
-@site.button("shops/import/", "shops_import", Right.OWN)
+@merchant_action(Permission.OWN)
 def import_sheet(request: PageRequest) -> HttpResponse:
     """The rows wait in the session between the dry run and its confirmation."""
     back = reverse("admin:shops")
@@ -76,7 +78,7 @@ def import_sheet(request: PageRequest) -> HttpResponse:
             request.session[SHEET] = {"name": file.name, "rows": [asdict(row) for row in rows]}
             planned = sorted(shop_sheets.plan(rows), key=lambda item: item.fate != "error")
             context: dict[str, Any] = {"rows": [(item, FATES[item.fate]) for item in planned], "back": back}
-            return show(
+            return render_page(
                 request,
                 "knowledge/shops_import.html",
                 file.name,
@@ -86,15 +88,15 @@ def import_sheet(request: PageRequest) -> HttpResponse:
             )
         sheet = request.session.get(SHEET)
         if not sheet or sheet["name"] != request.POST.get("name"):
-            raise Refusal(_("Upload the file again."))
+            raise UserError(_("Upload the file again."))
         planned, outcome = shop_sheets.import_shops(
             [Row(**row) for row in sheet["rows"]], by=request.actor, source=sheet["name"]
         )
-    except Refusal as refusal:
+    except UserError as refusal:
         messages.error(request, str(refusal))
         return redirect(back)
     del request.session[SHEET]
     messages.success(
         request, _("Shops added or changed: %d.") % sum(item.fate != "unchanged" for item in planned)
     )
-    return report(request, outcome, back) if outcome.waiting else redirect(back)
+    return redirect_after_proposal(request, outcome, back) if outcome.waiting else redirect(back)

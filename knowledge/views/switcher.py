@@ -9,45 +9,46 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.models import Deed, Merchant, Shop
-from knowledge.tenants.scope import inside
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.models import ActivityType, Merchant, Shop
+from knowledge.tenants.scope import merchant_scope
+from knowledge.web.decorators import account_page, merchant_page
 from knowledge.web.forms import whole_number
-from knowledge.web.site import PageRequest, choose_merchant, show, site, whole_actor
+from knowledge.web.site import PageRequest, actor_for_all_shops, choose_merchant, render_page
 
 LISTED = 50
 
 
-@site.route("merchants/", "switch")
+@account_page
 def merchants(request: PageRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()
     found = Merchant.objects.all()
     if not request.user.is_operator:
         found = found.filter(pk__in=request.user.memberships.values("merchant"))
     found = found.filter(name__icontains=query) | found.filter(slug__icontains=query)
-    return show(
+    return render_page(
         request, "tenants/switch.html", _("Choose a shop"), merchants=found.order_by("-pk")[:LISTED], q=query
     )
 
 
-@site.route("merchants/<int:merchant_id>/enter/", "enter")
+@account_page
 @require_POST
 def enter(request: PageRequest, merchant_id: int) -> HttpResponse:
     memberships = request.user.memberships.filter(merchant=merchant_id)
     if request.user.is_operator and not memberships:
         merchant = get_object_or_404(Merchant, pk=merchant_id)
-        with inside(merchant):
-            Actor.operator(merchant, request.user).log(Deed.ENTERED)
+        with merchant_scope(merchant):
+            Actor.operator(merchant, request.user).log(ActivityType.ENTERED)
     else:
         merchant = get_object_or_404(memberships).merchant
     choose_merchant(request, merchant)
     return redirect("admin:index")
 
 
-@site.page("choose-shop/", "choose_shop", Right.VIEW, in_transaction=False)
+@merchant_page(Permission.VIEW, in_transaction=False)
 def choose_shop(request: PageRequest) -> HttpResponse:
-    actor, query = whole_actor(request) or request.actor, request.GET.get("q", "").strip()
-    with inside(actor.merchant):
+    actor, query = actor_for_all_shops(request) or request.actor, request.GET.get("q", "").strip()
+    with merchant_scope(actor.merchant):
         if request.method == "POST":
             chosen = whole_number(request.POST, "shop")
             request.session["shop"] = chosen and get_object_or_404(Shop, pk=chosen).pk
@@ -56,4 +57,4 @@ def choose_shop(request: PageRequest) -> HttpResponse:
         matching = Q(name__icontains=query) | Q(code__icontains=query) | Q(region__icontains=query)
         shops = list(Shop.objects.filter(matching).order_by("-closed_at", "code"))
     context: dict[str, Any] = {"shops": shops, "q": query, "is_limited": actor.merchant.limited_to}
-    return show(request, "tenants/choose_shop.html", _("Switch shop"), **context)
+    return render_page(request, "tenants/choose_shop.html", _("Switch shop"), **context)

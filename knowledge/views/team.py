@@ -14,11 +14,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from knowledge.tenants import team
-from knowledge.tenants.actors import Right
+from knowledge.tenants.actors import Permission
 from knowledge.tenants.models import Invitation, Membership, Role, Shop, User, digest
 from knowledge.web import errors
-from knowledge.web.forms import posted, refusals_shown_on
-from knowledge.web.site import MenuItem, PageRequest, choose_merchant, show, site
+from knowledge.web.decorators import merchant_action, merchant_page
+from knowledge.web.forms import post_data, user_errors_on
+from knowledge.web.site import PageRequest, choose_merchant, render_page
 
 TITLE = _("Team")
 DUTIES = {
@@ -28,7 +29,6 @@ DUTIES = {
     Role.VIEWER: _("only looks"),
     Role.OWNER: _("may do everything"),
 }
-site.menu.append(MenuItem(70, TITLE, "group", "admin:team", Right.OWN))
 
 
 def public_address(request: HttpRequest, path: str) -> str:
@@ -50,7 +50,7 @@ class RoleForm(forms.Form):
     )
 
     def __init__(self, request: PageRequest, **initial: Any) -> None:
-        super().__init__(posted(request), initial=initial)
+        super().__init__(post_data(request), initial=initial)
         if not request.actor.merchant.is_chain:
             del self.fields["shops"]
 
@@ -58,26 +58,28 @@ class RoleForm(forms.Form):
 def _show_link(request: PageRequest, token: str, title: object) -> HttpResponse:
     link = public_address(request, reverse("join", args=[token]))
     hint = _("Send this link to the person, for example by WeChat. It works once, for 7 days.")
-    return show(request, "web/secret.html", title, secret=link, hint=hint, back=reverse("admin:team"))
+    return render_page(request, "web/secret.html", title, secret=link, hint=hint, back=reverse("admin:team"))
 
 
-@site.page("team/", "team", Right.OWN)
+@merchant_page(Permission.OWN)
 def overview(request: PageRequest) -> HttpResponse:
     form, merchant = RoleForm(request), request.actor.merchant
     if form.is_valid():
-        with refusals_shown_on(form):
+        with user_errors_on(form):
             return _show_link(request, team.invite(**form.cleaned_data, by=request.actor), _("Invitation"))
     members = Membership.objects.filter(merchant=merchant).select_related("user").order_by("pk")
     invitations = Invitation.objects.filter(merchant=merchant, member=None, expires_at__gt=timezone.now())
-    return show(request, "tenants/team.html", TITLE, form=form, members=members, invitations=invitations)
+    return render_page(
+        request, "tenants/team.html", TITLE, form=form, members=members, invitations=invitations
+    )
 
 
-@site.page("team/<int:member_id>/", "member", Right.OWN)
+@merchant_page(Permission.OWN)
 def one_member(request: PageRequest, member_id: int) -> HttpResponse:
     member = get_object_or_404(Membership, pk=member_id, merchant=request.actor.merchant)
     form, back = RoleForm(request, role=member.role, shops=member.shop_ids), reverse("admin:team")
     if form.is_valid():
-        with refusals_shown_on(form):
+        with user_errors_on(form):
             if "reset" in request.POST:
                 return _show_link(
                     request, team.password_link(member, by=request.actor), _("Reset the password")
@@ -87,17 +89,17 @@ def one_member(request: PageRequest, member_id: int) -> HttpResponse:
             )
             messages.success(request, _("Saved. It takes effect at once."))
             return redirect("admin:index" if member.user == request.user else back)
-    return show(request, "tenants/member.html", member.user, form=form, back=back)
+    return render_page(request, "tenants/member.html", member.user, form=form, back=back)
 
 
-@site.button("team/invitations/<int:invitation_id>/cancel/", "invitation_cancel", Right.OWN)
+@merchant_action(Permission.OWN)
 def cancel(request: PageRequest, invitation_id: int) -> HttpResponse:
     invitation = get_object_or_404(Invitation, pk=invitation_id, merchant=request.actor.merchant)
     team.cancel_invitation(invitation, by=request.actor)
     return redirect("admin:team")
 
 
-class Joining(forms.Form):
+class JoinForm(forms.Form):
     username = forms.CharField(
         label=_("Username"),
         max_length=150,
@@ -135,9 +137,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             request, 404, "not_found", str(_("This link has been used or has expired. Ask for a new one."))
         )
     current = request.user if isinstance(request.user, User) else None
-    form = Joining(posted(request), invitation, logged_in=current is not None)
+    form = JoinForm(post_data(request), invitation, logged_in=current is not None)
     if form.is_valid():
-        with refusals_shown_on(form):
+        with user_errors_on(form):
             user = team.accept(invitation, user=current, **form.cleaned_data)
             auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
             choose_merchant(request, invitation.merchant)

@@ -19,10 +19,10 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Busy, Refusal
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import Busy, UserError
 from knowledge.tenants.models import ApiKey
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import find_shop
 from knowledge.web.errors import explain_failure
 from knowledge.web.fields import one_line, printable
@@ -31,16 +31,16 @@ from knowledge.web.throttling import seconds_to_wait
 logger = logging.getLogger(__name__)
 
 
-class ErrorDetail(serializers.Serializer):
+class ErrorDetailSerializer(serializers.Serializer):
     code = serializers.CharField()
     message = serializers.CharField()
 
 
-class Error(serializers.Serializer):
-    error = ErrorDetail()
+class ErrorSerializer(serializers.Serializer):
+    error = ErrorDetailSerializer()
 
 
-ERRORS: dict[Any, Any] = {"4XX": Error, 503: Error}
+ERRORS: dict[Any, Any] = {"4XX": ErrorSerializer, 503: ErrorSerializer}
 
 
 class KeyAuthentication(BaseAuthentication):
@@ -65,12 +65,12 @@ class KeyScheme(OpenApiAuthenticationExtension):
 
 
 class MerchantView(APIView):
-    """Handlers open their own short transactions with `inside(self.actor.merchant)`."""
+    """Handlers open their own short transactions with `merchant_scope(self.actor.merchant)`."""
 
     authentication_classes = [KeyAuthentication]
     permission_classes = []
     parser_classes: list[Any] = APIView.parser_classes[:1]  # type: ignore[assignment]
-    right: Right
+    permission: Permission
     actor: Actor
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -80,7 +80,7 @@ class MerchantView(APIView):
         if wait := seconds_to_wait(f"key:{key.pk}", settings.RATE_LIMIT):
             raise exceptions.Throttled(wait)
         self.actor = Actor.key(key)
-        self.actor.require(self.right)
+        self.actor.require(self.permission)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)
@@ -89,7 +89,7 @@ class MerchantView(APIView):
         """Return the key's actor, limited to the named shop if there is one."""
         if not shop_code:
             return self.actor
-        with inside(self.actor.merchant):
+        with merchant_scope(self.actor.merchant):
             return self.actor.limited_to([find_shop(self.actor.merchant, shop_code).pk])
 
     def body(self) -> dict[str, Any]:
@@ -121,7 +121,7 @@ class MerchantView(APIView):
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     headers = {}
-    if isinstance(error, Refusal):
+    if isinstance(error, UserError):
         status, code, message = error.status, error.code, str(error)
         if isinstance(error, Busy):
             headers["Retry-After"] = str(error.retry_after)

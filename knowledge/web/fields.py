@@ -12,14 +12,14 @@ _LINE_ENDS = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _CONTROLS = re.compile("[\x01-\x08\x0e-\x1f\ufeff\ufffe\uffff]")
 
 
-class Text(serializers.CharField):
+class TextField(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):
             self.fail("invalid")
         return super().to_internal_value(_CONTROLS.sub("", _LINE_ENDS.sub("\n", data)))
 
 
-class Identifier(serializers.CharField):
+class IdentifierField(serializers.CharField):
     """The caller's own id; many platforms' ids are numbers."""
 
     def __init__(self, **options: Any) -> None:
@@ -29,12 +29,12 @@ class Identifier(serializers.CharField):
         return super().run_validation(*args, **kwargs) or ""
 
 
-class WholeNumber(serializers.IntegerField):
+class WholeNumberField(serializers.IntegerField):
     def __init__(self, min_value: int = 1, max_value: int = 2**53, **options: Any) -> None:
         super().__init__(min_value=min_value, max_value=max_value, **options)
 
 
-class Truth(serializers.BooleanField):
+class StrictBooleanField(serializers.BooleanField):
     default_error_messages = {"invalid": _("Must be true or false.")}
 
     def to_internal_value(self, data: Any) -> bool:

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext as _
 
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import lock_timeouts_as_busy
 from knowledge.tenants.shops import open_shops
@@ -17,7 +17,7 @@ from knowledge.tenants.shops import open_shops
 F = TypeVar("F", bound=forms.BaseForm)
 
 
-def posted(request: HttpRequest) -> QueryDict | None:
+def post_data(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
@@ -27,23 +27,23 @@ def whole_number(data: QueryDict, name: str) -> int | None:
 
 
 @contextmanager
-def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
+def user_errors_on(form: forms.BaseForm) -> Iterator[None]:
     """A refused action leaves nothing behind, and the form comes back as it was typed."""
     try:
         with lock_timeouts_as_busy(), transaction.atomic():
             yield
-    except Refusal as refusal:
+    except UserError as refusal:
         form.add_error(None, str(refusal))
 
 
-class Paragraph(forms.CharField):
+class ParagraphField(forms.CharField):
     widget = forms.Textarea(attrs={"rows": 3})
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
-class Lines(forms.Field):
+class LinesField(forms.Field):
     """A list, typed with one item a line."""
 
     widget: Any = forms.Textarea(attrs={"rows": 5})
@@ -62,7 +62,7 @@ class Lines(forms.Field):
         return self.to_python(self.prepare_value(initial)) != self.to_python(data)
 
 
-class Words(Lines):
+class WordsField(LinesField):
     """A list, typed on one line with commas."""
 
     widget = forms.TextInput

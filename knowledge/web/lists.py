@@ -1,7 +1,7 @@
 """Lists of a merchant's rows: Django's search, filters, paging and actions, drawn as cards for a phone."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from django.contrib.admin import SimpleListFilter
 from django.db.models import Model, Q, QuerySet
@@ -9,14 +9,15 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
-from knowledge.tenants.actors import Right
-from knowledge.web.site import PageRequest, site
+from knowledge.tenants.actors import Permission
+from knowledge.web.decorators import merchant_page
+from knowledge.web.site import PageRequest, View, site
 
 
 class CardList(ModelAdmin):
     """Shows rows and never writes them: editing is for pages that call actions."""
 
-    right = Right.VIEW
+    permission = Permission.VIEW
     title: object
     change_list_template: str
     list_filter: list[Any] = []
@@ -24,11 +25,16 @@ class CardList(ModelAdmin):
     list_display_links = None
     show_full_result_count = False
 
+    @classmethod
+    def as_view(cls) -> View:
+        """Return the view for a line in urls.py. Unlike `register()`, it adds none of Django's editing routes."""
+        return merchant_page(cls.permission)(cls(cls.model, site).changelist_view)
+
     def has_view_permission(self, request: PageRequest, obj: Model | None = None) -> bool:
-        return request.actor.can(self.right)
+        return request.actor.can(self.permission)
 
     def has_edit_permission(self, request: PageRequest) -> bool:
-        return request.actor.can(Right.EDIT)
+        return request.actor.can(Permission.EDIT)
 
     def has_add_permission(self, request: PageRequest, obj: Model | None = None) -> bool:
         return False
@@ -48,7 +54,7 @@ class CardList(ModelAdmin):
 
     def changelist_view(self, request: PageRequest, extra_context: Any = None) -> HttpResponse:
         if request.method == "POST":
-            request.actor.require(Right.EDIT)
+            request.actor.require(Permission.EDIT)
         response = super().changelist_view(request, {"title": self.title, **self.context(request)})
         if changelist := getattr(response, "context_data", {}).get("cl"):
             response.context_data["filters"] = [
@@ -62,7 +68,7 @@ class CardList(ModelAdmin):
         return response
 
 
-class Chips(SimpleListFilter):
+class ChoiceFilter(SimpleListFilter):
     """A filter whose options are given as labels and conditions."""
 
     request: PageRequest
@@ -86,16 +92,3 @@ class Chips(SimpleListFilter):
     def choices(self, changelist: Any) -> Iterator[Any]:
         first, *others = super().choices(changelist)
         return iter([{**first, "display": self.unfiltered}, *others])
-
-
-L = TypeVar("L", bound=CardList)
-
-
-def card_list(model: type[Model], route: str, name: str) -> Callable[[type[L]], type[L]]:
-    def mount(cards: type[L]) -> type[L]:
-        site.register(model, cards)
-        view = site.get_model_admin(model).changelist_view
-        site.page(route, name, cards.right)(lambda request: view(request))
-        return cards
-
-    return mount

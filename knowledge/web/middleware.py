@@ -24,7 +24,7 @@ def choose_language(get_response: Handler) -> Handler:
     return middleware
 
 
-def refuse_unusable(get_response: Handler) -> Handler:
+def reject_unusable_requests(get_response: Handler) -> Handler:
     """Oversized uploads, and NUL in an address or a form: PostgreSQL cannot hold it. JSON fields check their own."""
 
     def middleware(request: HttpRequest) -> HttpResponse:

@@ -1,8 +1,6 @@
-"""The admin site. Every page declares a right, and runs and renders inside one merchant."""
+"""The admin site: logging in, finding whose merchant a request is for, and what every page shows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache, wraps
 from typing import Any
 
 from csp.constants import UNSAFE_EVAL, UNSAFE_INLINE
@@ -16,51 +14,23 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import rotate_token
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, path, reverse
+from django.urls import URLPattern, reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
-from django.views.decorators.http import require_POST
 from unfold.sites import UnfoldAdminSite
 
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.models import Membership, Merchant, Shop, User
-from knowledge.tenants.scope import inside
-from knowledge.web import errors
+from knowledge.web.menu import menu_for
 
 View = Callable[..., HttpResponse]
 ACCOUNT_ROUTES = {"login", "logout", "password_change", "password_change_done"}
 # Alpine evaluates its expressions, and Unfold writes its colours into each page. No script is inline.
 UNFOLD_NEEDS = {"script-src": [UNSAFE_EVAL], "style-src": [UNSAFE_INLINE], "img-src": ["data:"]}
 
-# The menu's headings, by the order at which each starts.
-SECTIONS = {
-    0: "",
-    35: gettext_lazy("The shop"),
-    54: gettext_lazy("Notes and documents"),
-    60: gettext_lazy("Administration"),
-}
-
 
 class PageRequest(HttpRequest):
     user: User
     actor: Actor
-
-
-@dataclass(frozen=True)
-class MenuItem:
-    order: int
-    title: object
-    icon: str
-    route: str
-    right: Right
-    count: Callable[[], int] | None = None
-    on_tab_bar: bool = False
-    for_chains: bool = False
-
-    @property
-    def section(self) -> object:
-        return SECTIONS[max(start for start in SECTIONS if start <= self.order)]
 
 
 class LoginForm(AuthenticationForm):
@@ -80,11 +50,11 @@ def choose_merchant(request: HttpRequest, merchant: Merchant) -> None:
 
 def find_actor(request: PageRequest) -> Actor | None:
     """Whoever has chosen one of a chain's shops is limited to it, like its own staff."""
-    actor, shop_id = whole_actor(request), request.session.get("shop")
+    actor, shop_id = actor_for_all_shops(request), request.session.get("shop")
     return actor.limited_to([shop_id]) if actor and shop_id and actor.may_write(shop_id) else actor
 
 
-def whole_actor(request: PageRequest) -> Actor | None:
+def actor_for_all_shops(request: PageRequest) -> Actor | None:
     chosen = request.session.get("merchant")
     memberships = (
         Membership.objects.filter(user=request.user).select_related("merchant", "user").order_by("pk")
@@ -105,8 +75,6 @@ class ShopSite(UnfoldAdminSite):
 
     def __init__(self) -> None:
         super().__init__(name="admin")
-        self.routes: list[URLPattern] = []
-        self.menu: list[MenuItem] = []
         self.disable_action("delete_selected")
 
     def admin_view(self, view: View, cacheable: bool = False) -> View:
@@ -120,7 +88,7 @@ class ShopSite(UnfoldAdminSite):
 
     def get_urls(self) -> list[URLPattern]:
         # Django's own model routes would write around the actions, so only its account routes stay.
-        return [url for url in super().get_urls() if getattr(url, "name", "") in ACCOUNT_ROUTES] + self.routes
+        return [url for url in super().get_urls() if getattr(url, "name", "") in ACCOUNT_ROUTES]
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return AdminSite.password_change(self, request, {"back": reverse("admin:index")})
@@ -129,66 +97,15 @@ class ShopSite(UnfoldAdminSite):
         messages.success(request, _("Your password was changed."))
         return redirect("admin:index")
 
-    def route(self, route: str, name: str) -> Callable[[View], View]:
-        """Mount a view for any logged-in user, outside every merchant."""
-
-        def mount(view: View) -> View:
-            self.routes.append(path(route, self.admin_view(view), name=name))
-            return view
-
-        return mount
-
-    def page(
-        self, route: str, name: str, right: Right, *, post: Right | None = None, in_transaction: bool = True
-    ) -> Callable[[View], View]:
-        """Mount a merchant's page. A POST also needs the right `post`.
-
-        A page that waits for a model passes `in_transaction=False`, and opens the merchant itself.
-        """
-
-        def mount(view: View) -> View:
-            @wraps(view)
-            def scoped(request: PageRequest, **arguments: Any) -> HttpResponse:
-                actor = find_actor(request)
-                if actor is None:
-                    return (
-                        redirect("admin:switch") if request.method == "GET" else errors.outdated_form(request)
-                    )
-                request.actor = actor
-                actor.require(right | post if post and request.method == "POST" else right)
-                try:
-                    response = None if in_transaction else view(request, **arguments)
-                    with inside(actor.merchant):
-                        response = response or view(request, **arguments)
-                        return response.render() if isinstance(response, TemplateResponse) else response
-                except Refusal as refusal:
-                    return errors.respond(request, refusal.status, refusal.code, str(refusal))
-
-            self.route(route, name)(scoped)
-            return view
-
-        return mount
-
-    def button(self, route: str, name: str, right: Right) -> Callable[[View], View]:
-        """Mount a POST with no page of its own."""
-        return lambda view: self.page(route, name, right)(require_POST(view))
-
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         context = super().each_context(request)
         actor: Actor | None = getattr(request, "actor", None)
         if actor:
-            items = [item for item in sorted(self.menu, key=lambda item: item.order) if actor.can(item.right)]
-            items = [item for item in items if actor.merchant.is_chain or not item.for_chains]
-            # The template calls the counts, once it is inside the merchant.
-            menu = [{"item": i, "url": reverse(i.route), "count": i.count and cache(i.count)} for i in items]
-            here = max(
-                (str(m["url"]) for m in menu if request.path.startswith(str(m["url"]))), key=len, default=""
-            )
             context |= {
                 "actor": actor,
                 "shops_in_view": Shop.objects.filter(pk__in=actor.merchant.limited_to).order_by("code"),
-                "can": {str(right.name).lower(): actor.can(right) for right in Right},
-                "menu": [entry | {"active": entry["url"] == here} for entry in menu],
+                "can": {str(right.name).lower(): actor.can(right) for right in Permission},
+                "menu": menu_for(actor, request.path),
             }
         if isinstance(user := request.user, User):
             context["can_switch"] = user.is_operator or user.memberships.count() > 1
@@ -198,7 +115,7 @@ class ShopSite(UnfoldAdminSite):
 site = ShopSite()
 
 
-def show(
+def render_page(
     request: HttpRequest, template: str, title: object, *, status: int = 200, **context: Any
 ) -> HttpResponse:
     request.current_app = site.name

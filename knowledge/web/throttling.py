@@ -5,6 +5,8 @@ from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
 
+from knowledge.concurrency.transactions import outside_transaction
+
 # A count lost in a crash is harmless, so the commit does not wait for the disk.
 COUNT = """
     INSERT INTO tenants_ratewindow AS w (bucket, minute, count) VALUES (%s, %s, 1)
@@ -15,8 +17,9 @@ COUNT = """
 """
 
 
+@outside_transaction()
 def seconds_to_wait(bucket: str, limit: int) -> int:
-    """Count one request; 0 means it may go ahead. Call it outside any transaction."""
+    """Count one request; 0 means it may go ahead."""
     if not limit:
         return 0
     minute, second = divmod(int(timezone.now().timestamp()), 60)

@@ -8,22 +8,22 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from config import urls
-from knowledge.tenants.actors import Right
+from knowledge.tenants.actors import Permission
 from knowledge.tenants.models import Activity, Shop
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.web.api import MerchantView
 
 __all__ = ["application"]
 
 
 class Bare(MerchantView):
-    right = Right.ASK
+    permission = Permission.ASK
 
     def initial(self, request: Request, *args: object, **kwargs: object) -> None:
         self.perform_authentication(request)  # No rate limit: that is one of the answer's costs.
 
     def post(self, request: Request) -> Response:
-        with inside(request.auth.merchant):  # type: ignore[union-attr]
+        with merchant_scope(request.auth.merchant):  # type: ignore[union-attr]
             name = Shop.objects.earliest("pk").name
             return Response({"id": Activity.objects.create(actor=name, subject=self.body()["text"]).pk})
 

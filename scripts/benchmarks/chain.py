@@ -16,16 +16,16 @@ QUESTIONS, EDITS = 300, 60
 
 def open_chain(size: int) -> dict[str, str]:
     from knowledge.changes.proposals import Edit, propose
-    from knowledge.models import Article, Door, Fact, Override
+    from knowledge.models import Article, ChangeSource, Fact, Override
     from knowledge.presets.starters import FACT_EXAMPLES
     from knowledge.tenants.actors import Actor
     from knowledge.tenants.models import Merchant, Shop
-    from knowledge.tenants.scope import inside
+    from knowledge.tenants.scope import merchant_scope
     from knowledge.tenants.shops import save_shops
 
     headers = harness.open_merchant(f"chain{size}", 80)
     operator = Actor.operator(Merchant.objects.get(slug=f"chain{size}"))
-    with inside(operator.merchant):
+    with merchant_scope(operator.merchant):
         Shop.objects.update(code="0")
         save_shops([Shop(code=str(number), name=f"{number}号店") for number in range(1, size)], by=operator)
         edited, edits = Article.objects.get(key="k0"), []
@@ -40,7 +40,7 @@ def open_chain(size: int) -> dict[str, str]:
             edits.append(
                 Edit(Article, mine | {name: own[name] for name in ("key", "title", "content", "synonyms")})
             )
-        propose(edits, by=operator, door=Door.IMPORT, approved=True)
+        propose(edits, by=operator, door=ChangeSource.IMPORT, approved=True)
     return headers
 
 

@@ -75,18 +75,18 @@ class Business:
         self.api.post("answer", json={"text": text}).raise_for_status()
 
     def add_webhook(self, url: str) -> None:
-        from knowledge.tenants.scope import inside
+        from knowledge.tenants.scope import merchant_scope
         from support.alerts.channels import add_channel
         from support.models import Service
 
-        with inside(self.merchant):
+        with merchant_scope(self.merchant):
             add_channel(Service.WEBHOOK, url, "", by=self.operator)
 
     def change_settings(self, **values: Any) -> None:
         from knowledge.tenants.models import Merchant
-        from knowledge.tenants.scope import inside
+        from knowledge.tenants.scope import merchant_scope
 
-        with inside(self.merchant):
+        with merchant_scope(self.merchant):
             Merchant.objects.filter(pk=self.merchant.pk).update(**values)
 
 
@@ -116,10 +116,10 @@ def large_import(address: str, outside: str) -> Iterator[None]:
     from knowledge.import_export import uploads
     from knowledge.jobs import runner
     from knowledge.models import Import, Job, Stage
-    from knowledge.tenants.scope import inside
+    from knowledge.tenants.scope import merchant_scope
 
     big = Business("importer", address)
-    with inside(big.merchant):
+    with merchant_scope(big.merchant):
         for number in range(3):
             data = json.dumps(harness.articles(IMPORTED_ROWS)).encode()
             upload = Import.objects.create(name=f"{number}.json", data=data, stage=Stage.CHECKED)
@@ -135,10 +135,10 @@ def large_import(address: str, outside: str) -> Iterator[None]:
         time.sleep(0.5)
     with calling_repeatedly(edit, pause=1):
         yield
-    with inside(big.merchant):
+    with merchant_scope(big.merchant):
         unfinished = list(Job.objects.exclude(due_at=None))
         for job in unfinished:
-            runner.cancel(job, by=big.operator)
+            runner.cancel_job(job, by=big.operator)
     print(f"  Imports still under way at the end: {len(unfinished)}. Edits by status: {dict(statuses)}")
 
 

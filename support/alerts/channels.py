@@ -3,9 +3,9 @@ import secrets
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Refusal
-from knowledge.tenants.models import Deed, Shop
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import UserError
+from knowledge.tenants.models import ActivityType, Shop
 from support.alerts.events import queue
 from support.models import AlertChannel, Service
 
@@ -16,10 +16,10 @@ MAX_CHANNELS = 10
 def add_channel(
     service: Service, url: str, secret: str, shop: Shop | None = None, *, by: Actor
 ) -> AlertChannel:
-    by.require(Right.OWN)
+    by.require(Permission.OWN)
     if AlertChannel.objects.filter(shop=shop).count() >= MAX_CHANNELS:
-        raise Refusal(_("Keep to %d alert addresses.") % MAX_CHANNELS)
-    by.log(Deed.ALERT_ADDED, service.label)
+        raise UserError(_("Keep to %d alert addresses.") % MAX_CHANNELS)
+    by.log(ActivityType.ALERT_ADDED, service.label)
     if service == Service.WEBHOOK:
         secret = secret or secrets.token_urlsafe(24)
     return AlertChannel.objects.create(service=service, url=url, secret=secret, shop=shop)
@@ -27,12 +27,12 @@ def add_channel(
 
 @transaction.atomic
 def remove_channel(channel: AlertChannel, *, by: Actor) -> None:
-    by.require(Right.OWN)
-    by.log(Deed.ALERT_REMOVED, channel.get_service_display())
+    by.require(Permission.OWN)
+    by.log(ActivityType.ALERT_REMOVED, channel.get_service_display())
     channel.delete()
 
 
 @transaction.atomic
 def send_test(channel: AlertChannel, *, by: Actor) -> None:
-    by.require(Right.OWN)
+    by.require(Permission.OWN)
     queue([channel], _("This is a test. Alerts from ShopKB will arrive here."))

@@ -7,9 +7,9 @@ from django.conf import settings
 from django.utils import timezone
 
 from knowledge.concurrency.shares import ShareTaken, ThreadShare
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.web.fields import printable
 from knowledge.web.throttling import seconds_to_wait
 from support.alerts import outbound, wire
@@ -30,7 +30,7 @@ failing_threads = ThreadShare(total=settings.ALERT_THREADS // 2, each=2)
 def deliver_due(merchant: Merchant, channel_id: int) -> None:
     """Send what is due on a channel, within its shares of the threads. The sweep comes back for the rest."""
     with suppress(ShareTaken), channel_threads.slot(channel_id, PATIENCE_SECONDS):
-        with inside(merchant):
+        with merchant_scope(merchant):
             tried = Delivery.objects.filter(channel=channel_id, attempts__gt=0).order_by("-pk")
             is_failing = bool(tried.values_list("error", flat=True).first())
         with (failing_threads if is_failing else merchant_threads).slot(merchant.pk):
@@ -39,7 +39,7 @@ def deliver_due(merchant: Merchant, channel_id: int) -> None:
 
 def _send_all_due(merchant: Merchant, channel_id: int) -> None:
     while True:
-        with inside(merchant):
+        with merchant_scope(merchant):
             due = Delivery.objects.filter(channel=channel_id, due_at__lte=timezone.now()).order_by("pk")
             deliveries = list(
                 due.select_related("event").select_for_update(of=["self"], skip_locked=True)[:50]
@@ -53,11 +53,11 @@ def _send_all_due(merchant: Merchant, channel_id: int) -> None:
         if channel.service != Service.WEBHOOK and (
             wait := seconds_to_wait(f"alert:{channel_id}", ROBOT_MESSAGES)
         ):
-            with inside(merchant):
+            with merchant_scope(merchant):
                 taken.update(due_at=timezone.now() + timedelta(seconds=wait))
             return
         error = _send(channel, deliveries)
-        with inside(merchant):
+        with merchant_scope(merchant):
             for delivery in deliveries:
                 _record(delivery, error)
         if error:
@@ -67,7 +67,7 @@ def _send_all_due(merchant: Merchant, channel_id: int) -> None:
 def _send(channel: AlertChannel, deliveries: list[Delivery]) -> str:
     try:
         answer = outbound.post(channel.url, wire.request_for(channel, deliveries, timezone.now().timestamp()))
-    except Refusal as refusal:
+    except UserError as refusal:
         return str(refusal)
     return printable(wire.complaint(channel, answer))
 

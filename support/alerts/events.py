@@ -8,27 +8,29 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from knowledge.jobs.queue import queue_after_commit
-from knowledge.tenants.locks import take_turns
+from knowledge.jobs import queue_after_commit
+from knowledge.tenants.locks import advisory_lock
 from knowledge.text.privacy import mask
-from support.models import AlertChannel, Delivery, Event, Happening, Service, Ticket
+from support.models import AlertChannel, Delivery, Event, EventType, Service, Ticket
 
-FOR_PEOPLE = (Happening.OPENED, Happening.RAISED, Happening.ESCALATED)
+FOR_PEOPLE = (EventType.OPENED, EventType.RAISED, EventType.ESCALATED)
 QUOTED = 120
 # Full-width forms read the same, and are no mention, tag or link.
 _DEFUSED = str.maketrans({"@": "＠", "<": "＜", ">": "＞", "/": "／", "\n": " "})
 
 
-def announce(kind: Happening, ticket: Ticket, text: str = "") -> None:
+def announce(kind: EventType, ticket: Ticket, text: str = "") -> None:
     conversation = ticket.conversation
-    take_turns("events", ticket.merchant_id)  # Otherwise a poller could pass an id that is not visible yet.
+    advisory_lock(
+        "events", ticket.merchant_id
+    )  # Otherwise a poller could pass an id that is not visible yet.
     data = ticket.handoff | {
         "shop": conversation.shop.code,
         "channel": conversation.channel,
         "conversation_id": conversation.reference,
         "customer_id": conversation.customer,
         "ending": ticket.ending or None,
-        "text": text if kind == Happening.REPLIED else mask(text)[:QUOTED],
+        "text": text if kind == EventType.REPLIED else mask(text)[:QUOTED],
     }
     event = Event.objects.create(kind=kind, ticket=ticket, data=data)
     if not conversation.is_test:
@@ -58,13 +60,13 @@ def defuse(text: str) -> str:
     return text.translate(_DEFUSED)
 
 
-def _for_people(kind: Happening, ticket: Ticket, quote: str) -> str:
+def _for_people(kind: EventType, ticket: Ticket, quote: str) -> str:
     if kind not in FOR_PEOPLE:
         return kind.value
     with translation.override(settings.LANGUAGE_CODE):
         lead = (
             _("Still nobody has taken this case")
-            if kind == Happening.ESCALATED
+            if kind == EventType.ESCALATED
             else _("A customer needs a person")
         )
         head = f"【{ticket.get_priority_display()}·{ticket.get_reason_display()}】{defuse(ticket.conversation.shop.name)}：{lead}"

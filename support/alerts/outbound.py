@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from knowledge.concurrency import deadlines
 from knowledge.concurrency.shares import ShareTaken, ThreadShare
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from support.alerts.wire import Request
 
 DEADLINE_SECONDS = 6  # For the name, the connection and the whole answer together.
@@ -46,7 +46,7 @@ def checked(url: str, merchant_id: int) -> tuple[httpx.URL, str]:
         with name_lookups.slot(merchant_id):
             return deadlines.wait_for(_checked(url), DEADLINE_SECONDS)
     except (TimeoutError, ShareTaken) as error:
-        raise Refusal(_("This address cannot be found. Check that it was copied whole.")) from error
+        raise UserError(_("This address cannot be found. Check that it was copied whole.")) from error
 
 
 async def _checked(url: str) -> tuple[httpx.URL, str]:
@@ -56,11 +56,11 @@ async def _checked(url: str) -> tuple[httpx.URL, str]:
             raise httpx.InvalidURL(url)
         addresses = await asyncio.to_thread(resolve, parsed.raw_host.decode())
     except (httpx.InvalidURL, UnicodeError) as error:
-        raise Refusal(_("Paste the whole address, starting with https://")) from error
+        raise UserError(_("Paste the whole address, starting with https://")) from error
     except OSError as error:
-        raise Refusal(_("This address cannot be found. Check that it was copied whole.")) from error
+        raise UserError(_("This address cannot be found. Check that it was copied whole.")) from error
     if not all(_is_allowed(ip_address(address)) for address in addresses):
-        raise Refusal(_("This address leads into a private network, which is not allowed."))
+        raise UserError(_("This address leads into a private network, which is not allowed."))
     return parsed, min(addresses, key=lambda address: ":" in address)
 
 
@@ -69,7 +69,7 @@ def post(url: str, request: Request) -> bytes:
     try:
         return deadlines.wait_for(_post(url, request), DEADLINE_SECONDS)
     except (httpx.HTTPError, TimeoutError) as error:
-        raise Refusal(_("The other side did not answer.")) from error
+        raise UserError(_("The other side did not answer.")) from error
 
 
 async def _post(url: str, request: Request) -> bytes:
@@ -92,7 +92,7 @@ async def _post(url: str, request: Request) -> bytes:
         client.stream("POST", target, content=request.body, **options) as response,
     ):
         if not response.is_success:
-            raise Refusal(f"HTTP {response.status_code}")
+            raise UserError(f"HTTP {response.status_code}")
         async for chunk in response.aiter_bytes():
             body += chunk
             if len(body) > LONGEST_ANSWER:

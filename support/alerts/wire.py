@@ -6,7 +6,7 @@ from base64 import b64encode
 from dataclasses import dataclass, field
 from typing import Any
 
-from support.models import AlertChannel, Delivery, Happening, Service
+from support.models import AlertChannel, Delivery, EventType, Service
 
 TEXT_BYTES = {Service.WECOM: 2048, Service.DINGTALK: 18_000, Service.FEISHU: 18_000}
 
@@ -46,7 +46,7 @@ def request_for(channel: AlertChannel, deliveries: list[Delivery], now: float) -
         .encode()[: TEXT_BYTES[service]]
         .decode(errors="ignore")
     )
-    everyone = any(delivery.event and delivery.event.kind == Happening.ESCALATED for delivery in deliveries)
+    everyone = any(delivery.event and delivery.event.kind == EventType.ESCALATED for delivery in deliveries)
     if service == Service.WECOM:
         return Request(
             _json({"msgtype": "text", "text": {"content": text, "mentioned_list": ["@all"] * everyone}})

@@ -5,9 +5,10 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from knowledge.search import Found, Questions, knowledge_of, search
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.scope import inside
+from knowledge.catalog import Found, get_catalog, search
+from knowledge.search import Questions
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import find_shop
 from knowledge.web.api import ERRORS, MerchantView
 from support import triage
@@ -17,20 +18,23 @@ from support.bot.messages import Message, receive
 from support.bot.votes import vote
 
 
-class Answer(MerchantView):
-    right = Right.ASK
+class AnswerView(MerchantView):
+    permission = Permission.ASK
 
-    @extend_schema(request=serializers.AnswerRequest, responses={200: serializers.AnswerResponse, **ERRORS})
+    @extend_schema(
+        request=serializers.AnswerRequestSerializer,
+        responses={200: serializers.AnswerResponseSerializer, **ERRORS},
+    )
     def post(self, request: Request) -> Response:
         """Reply to a customer's message, and record the turn. "I don't know" is a 200."""
-        return Response(receive(Message(**self.read(serializers.AnswerRequest)), by=self.actor))
+        return Response(receive(Message(**self.read(serializers.AnswerRequestSerializer)), by=self.actor))
 
 
 def search_articles(*, by: Actor, **asked: Any) -> dict[str, Any]:
     merchant = by.merchant
     questions = Questions.prepared(merchant, [asked["query"]])
-    with inside(merchant):
-        shop, knowledge = find_shop(merchant, asked["shop"]), knowledge_of(merchant)
+    with merchant_scope(merchant):
+        shop, knowledge = find_shop(merchant, asked["shop"]), get_catalog(merchant)
         found = (
             Found()
             if merchant.paused
@@ -56,22 +60,25 @@ def search_articles(*, by: Actor, **asked: Any) -> dict[str, Any]:
     return body
 
 
-class Search(MerchantView):
-    right = Right.ASK
+class SearchView(MerchantView):
+    permission = Permission.ASK
 
-    @extend_schema(request=serializers.SearchRequest, responses={200: serializers.SearchResponse, **ERRORS})
+    @extend_schema(
+        request=serializers.SearchRequestSerializer,
+        responses={200: serializers.SearchResponseSerializer, **ERRORS},
+    )
     def post(self, request: Request) -> Response:
         """Rank the articles for a question, best first. Records nothing."""
-        return Response(search_articles(**self.read(serializers.SearchRequest), by=self.actor))
+        return Response(search_articles(**self.read(serializers.SearchRequestSerializer), by=self.actor))
 
 
-class Vote(MerchantView):
-    right = Right.ASK
+class VoteView(MerchantView):
+    permission = Permission.ASK
 
-    @extend_schema(request=serializers.Vote, responses={200: serializers.Vote, **ERRORS})
+    @extend_schema(request=serializers.VoteSerializer, responses={200: serializers.VoteSerializer, **ERRORS})
     def post(self, request: Request, turn_id: UUID) -> Response:
         """Say whether a reply helped. The latest vote wins; null withdraws it."""
-        cast = self.read(serializers.Vote)
-        with inside(self.actor.merchant):
+        cast = self.read(serializers.VoteSerializer)
+        with merchant_scope(self.actor.merchant):
             vote(turn_id, cast["useful"], cast["reason"] or "", by=self.actor)
         return Response(cast)

@@ -7,13 +7,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from drafts.api.drafts import StoredDraft
-from knowledge.api.documents import JobStatus
-from knowledge.tenants.actors import Right
-from knowledge.tenants.scope import inside
+from drafts.api.drafts import StoredDraftSerializer
+from knowledge.api.documents import JobStatusSerializer
+from knowledge.tenants.actors import Permission
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import find_shop
 from knowledge.web.api import ERRORS, MerchantView
-from knowledge.web.fields import Identifier, WholeNumber
+from knowledge.web.fields import IdentifierField, WholeNumberField
 from support.desk.erasure import erase_customer
 from support.desk.harvests import harvest_of, promote
 from support.desk.tickets import end_conversation
@@ -21,26 +21,26 @@ from support.desk.transcript import replies_in
 from support.models import Channel, Conversation, Event
 
 
-class InShop(serializers.Serializer):
-    shop = Identifier()
+class InShopSerializer(serializers.Serializer):
+    shop = IdentifierField()
 
 
-class After(InShop):
-    after = WholeNumber(0, default=0, help_text="The `cursor` of the last response.")
-    limit = WholeNumber(max_value=500, default=100)
+class AfterSerializer(InShopSerializer):
+    after = WholeNumberField(0, default=0, help_text="The `cursor` of the last response.")
+    limit = WholeNumberField(max_value=500, default=100)
 
 
-class Feed(serializers.Serializer):
+class FeedSerializer(serializers.Serializer):
     results = serializers.ListField(child=serializers.DictField())
     cursor = serializers.IntegerField()
 
 
-class Erased(serializers.Serializer):
+class ErasedSerializer(serializers.Serializer):
     conversations = serializers.IntegerField()
 
 
 class FollowingView(MerchantView):
-    right = Right.ASK
+    permission = Permission.ASK
 
     def conversations(self, reference: str, shop_code: str) -> QuerySet[Conversation]:
         shop = find_shop(self.actor.merchant, shop_code, even_closed=True)
@@ -56,13 +56,13 @@ class FollowingView(MerchantView):
         return Response({"results": results, "cursor": results[-1]["id"] if results else after})
 
 
-class Events(FollowingView):
-    @extend_schema(parameters=[After], responses={200: Feed, **ERRORS})
+class EventsView(FollowingView):
+    @extend_schema(parameters=[AfterSerializer], responses={200: FeedSerializer, **ERRORS})
     def get(self, request: Request) -> Response:
         """What happened to tickets, oldest first."""
-        query = self.read(After, request.query_params)
+        query = self.read(AfterSerializer, request.query_params)
         events = Event.objects.filter(pk__gt=query["after"], ticket__conversation__is_test=self.actor.is_test)
-        with inside(self.actor.merchant):
+        with merchant_scope(self.actor.merchant):
             if query["shop"]:
                 events = events.filter(
                     ticket__conversation__shop=find_shop(self.actor.merchant, query["shop"], even_closed=True)
@@ -72,12 +72,12 @@ class Events(FollowingView):
             )
 
 
-class Replies(FollowingView):
-    @extend_schema(parameters=[After], responses={200: Feed, **ERRORS})
+class RepliesView(FollowingView):
+    @extend_schema(parameters=[AfterSerializer], responses={200: FeedSerializer, **ERRORS})
     def get(self, request: Request, conversation_id: str) -> Response:
         """What staff wrote to the customer, oldest first."""
-        query = self.read(After, request.query_params)
-        with inside(self.actor.merchant):
+        query = self.read(AfterSerializer, request.query_params)
+        with merchant_scope(self.actor.merchant):
             replies = replies_in(self.conversations(conversation_id, query["shop"])).filter(
                 pk__gt=query["after"]
             )
@@ -85,49 +85,53 @@ class Replies(FollowingView):
             return self.feed([dict(reply) for reply in found], query["after"])
 
 
-class Close(FollowingView):
-    @extend_schema(parameters=[InShop], request=None, responses={204: None, **ERRORS})
+class CloseView(FollowingView):
+    @extend_schema(parameters=[InShopSerializer], request=None, responses={204: None, **ERRORS})
     def post(self, request: Request, conversation_id: str) -> Response:
         """End a conversation and its ticket. One with a safety or complaint case is refused (409)."""
-        shop = self.read(InShop, request.query_params)["shop"]
-        with inside(self.actor.merchant):
+        shop = self.read(InShopSerializer, request.query_params)["shop"]
+        with merchant_scope(self.actor.merchant):
             end_conversation(self.conversations(conversation_id, shop).latest("pk"), by=self.actor)
         return Response(status=204)
 
 
-class Learned(serializers.Serializer):
-    job = JobStatus(allow_null=True)
-    drafts = StoredDraft(many=True)
+class LearnedSerializer(serializers.Serializer):
+    job = JobStatusSerializer(allow_null=True)
+    drafts = StoredDraftSerializer(many=True)
 
 
-class Promote(FollowingView):
-    right = Right.EDIT
+class PromoteView(FollowingView):
+    permission = Permission.EDIT
 
     def conversation(self, reference: str) -> Conversation:
-        return self.conversations(reference, self.read(InShop, self.request.query_params)["shop"]).latest(
-            "pk"
-        )
+        return self.conversations(
+            reference, self.read(InShopSerializer, self.request.query_params)["shop"]
+        ).latest("pk")
 
-    @extend_schema(parameters=[InShop], responses={200: Learned, **ERRORS})
+    @extend_schema(parameters=[InShopSerializer], responses={200: LearnedSerializer, **ERRORS})
     def get(self, request: Request, conversation_id: str) -> Response:
         """The drafts that came of a conversation."""
-        with inside(self.actor.merchant):
-            return Response(Learned(harvest_of(self.conversation(conversation_id))).data)
+        with merchant_scope(self.actor.merchant):
+            return Response(LearnedSerializer(harvest_of(self.conversation(conversation_id))).data)
 
-    @extend_schema(parameters=[InShop], request=None, responses={202: JobStatus, **ERRORS})
+    @extend_schema(
+        parameters=[InShopSerializer], request=None, responses={202: JobStatusSerializer, **ERRORS}
+    )
     def post(self, request: Request, conversation_id: str) -> Response:
         """Save a conversation as knowledge, in the background. Its unreviewed drafts are replaced."""
-        with inside(self.actor.merchant):
-            return Response(JobStatus(promote(self.conversation(conversation_id), by=self.actor)).data, 202)
+        with merchant_scope(self.actor.merchant):
+            return Response(
+                JobStatusSerializer(promote(self.conversation(conversation_id), by=self.actor)).data, 202
+            )
 
 
-class Customer(MerchantView):
-    right = Right.ERASE
+class CustomerView(MerchantView):
+    permission = Permission.ERASE
 
-    @extend_schema(responses={200: Erased, **ERRORS})
+    @extend_schema(responses={200: ErasedSerializer, **ERRORS})
     def delete(self, request: Request, customer_id: str) -> Response:
         """Erase everything that a customer wrote. No figure changes."""
-        with inside(self.actor.merchant):
+        with merchant_scope(self.actor.merchant):
             if count := erase_customer(customer_id, by=self.actor):
                 return Response({"conversations": count})
         raise Http404

@@ -12,10 +12,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from knowledge.search import MAX_RESULTS
-from knowledge.tenants.actors import Right
+from knowledge.tenants.actors import Permission
 from knowledge.tenants.shops import UnknownShop
 from knowledge.web.api import MerchantView
-from knowledge.web.fields import Identifier, Text, WholeNumber
+from knowledge.web.fields import IdentifierField, TextField, WholeNumberField
 from support.api.serializers import MAX_MESSAGE
 from support.bot.lookups import Metadata, look_up
 
@@ -56,30 +56,32 @@ TESTS: dict[str, Test] = {
 OPPOSITES = {"not contains": "contains", "is not": "is", "not in": "in", "not empty": "empty", "≠": "="}
 
 
-class Condition(serializers.Serializer):
+class ConditionSerializer(serializers.Serializer):
     name = serializers.JSONField()  # Older versions of Dify send a list.
     comparison_operator = serializers.ChoiceField([*TESTS, *OPPOSITES])
     value = serializers.JSONField(default=None, allow_null=True)
 
 
-class Conditions(serializers.Serializer):
+class ConditionsSerializer(serializers.Serializer):
     logical_operator = serializers.ChoiceField(["and", "or"], default="and", allow_null=True)
-    conditions = serializers.ListField(child=Condition(), default=list, allow_null=True, max_length=50)
+    conditions = serializers.ListField(
+        child=ConditionSerializer(), default=list, allow_null=True, max_length=50
+    )
 
 
-class Setting(serializers.Serializer):
-    top_k = WholeNumber(default=3)
+class SettingSerializer(serializers.Serializer):
+    top_k = WholeNumberField(default=3)
     score_threshold = serializers.FloatField(default=0, allow_null=True)
 
 
-class DifyRequest(serializers.Serializer):
-    knowledge_id = Identifier()
-    query = Text(max_length=MAX_MESSAGE)
-    retrieval_setting = Setting(default={"top_k": 3, "score_threshold": 0})
-    metadata_condition = Conditions(default=None, allow_null=True)
+class DifyRequestSerializer(serializers.Serializer):
+    knowledge_id = IdentifierField()
+    query = TextField(max_length=MAX_MESSAGE)
+    retrieval_setting = SettingSerializer(default={"top_k": 3, "score_threshold": 0})
+    metadata_condition = ConditionsSerializer(default=None, allow_null=True)
 
 
-class DifyResponse(serializers.Serializer):
+class DifyResponseSerializer(serializers.Serializer):
     records = serializers.ListField(child=serializers.DictField())
 
 
@@ -95,20 +97,22 @@ def _holds(condition: dict[str, Any], metadata: Metadata) -> bool:
     return found != (comparison in OPPOSITES)
 
 
-class DifyError(serializers.Serializer):
+class DifyErrorSerializer(serializers.Serializer):
     error_code = serializers.IntegerField()
     error_msg = serializers.CharField()
 
 
-class Retrieval(MerchantView):
-    right = Right.ASK
+class RetrievalView(MerchantView):
+    permission = Permission.ASK
 
-    @extend_schema(request=DifyRequest, responses={200: DifyResponse, "4XX": DifyError})
+    @extend_schema(
+        request=DifyRequestSerializer, responses={200: DifyResponseSerializer, "4XX": DifyErrorSerializer}
+    )
     def post(self, request: Request) -> Response:
         """Dify's external knowledge API. `knowledge_id` is the merchant's slug or a shop's code."""
         if not request.body:  # Dify's check when the endpoint is saved.
             return Response({"records": []})
-        asked = self.read(DifyRequest)
+        asked = self.read(DifyRequestSerializer)
         filters, setting = asked["metadata_condition"] or {}, asked["retrieval_setting"]
         conditions, join = (
             filters.get("conditions") or [],

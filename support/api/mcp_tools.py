@@ -6,19 +6,19 @@ from typing import Any
 
 from rest_framework import serializers
 
-from drafts.api.change_sets import Proposal, propose_changes
-from drafts.api.drafts import NewDraft, StoredDraft
+from drafts.api.change_sets import ProposalSerializer, propose_changes
+from drafts.api.drafts import NewDraftSerializer, StoredDraftSerializer
 from drafts.assistant.workbench import Workbench
 from drafts.intake import actions
 from drafts.intake.material import Material
-from knowledge.api.serializers import StoredArticle
+from knowledge.api.serializers import StoredArticleSerializer
 from knowledge.ask import Asked, ask
-from knowledge.ask.serializers import AskRequest, AskResponse
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.scope import inside
-from knowledge.web.fields import Text
+from knowledge.ask.serializers import AskRequestSerializer, AskResponseSerializer
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.scope import merchant_scope
+from knowledge.web.fields import TextField
 from support.api.bot import search_articles
-from support.api.serializers import SearchRequest
+from support.api.serializers import SearchRequestSerializer
 
 _JSON_TYPES = {
     serializers.BooleanField: "boolean",
@@ -30,13 +30,17 @@ _JSON_TYPES = {
 
 @dataclass(frozen=True)
 class Tool:
-    right: Right
+    right: Permission
     arguments: type[serializers.Serializer]
     run: Callable[..., dict[str, Any]]
     description: str
 
     def listing(self, name: str) -> dict[str, Any]:
-        hints = {"readOnlyHint": self.right != Right.EDIT, "destructiveHint": False, "openWorldHint": False}
+        hints = {
+            "readOnlyHint": self.right != Permission.EDIT,
+            "destructiveHint": False,
+            "openWorldHint": False,
+        }
         return {
             "name": name,
             "description": self.description,
@@ -61,49 +65,51 @@ def _schema(field: serializers.Field) -> dict[str, Any]:
     }
 
 
-class ArticleKey(serializers.Serializer):
-    key = Text(max_length=200)
+class ArticleKeySerializer(serializers.Serializer):
+    key = TextField(max_length=200)
 
 
 def _ask(*, by: Actor, **asked: Any) -> dict[str, Any]:
-    return AskResponse(ask(Asked(**asked), by=by)).data
+    return AskResponseSerializer(ask(Asked(**asked), by=by)).data
 
 
 def _read_article(key: str, *, by: Actor) -> dict[str, Any]:
-    with inside(by.merchant):
-        return StoredArticle(Workbench(by).article(key)).data
+    with merchant_scope(by.merchant):
+        return StoredArticleSerializer(Workbench(by).article(key)).data
 
 
 def _create_draft(*, by: Actor, force: bool, **fields: Any) -> dict[str, Any]:
     draft = actions.create(Material(**fields), by=by, force=force)
-    with inside(by.merchant):
-        return StoredDraft(draft).data
+    with merchant_scope(by.merchant):
+        return StoredDraftSerializer(draft).data
 
 
 TOOLS = {
     "search": Tool(
-        Right.ASK,
-        SearchRequest,
+        Permission.ASK,
+        SearchRequestSerializer,
         search_articles,
         "Find the shop's approved answers to a customer's question. Use one only if `answerable` is true; "
         "if `risk` is set, send the customer to a person.",
     ),
     "ask": Tool(
-        Right.VIEW,
-        AskRequest,
+        Permission.VIEW,
+        AskRequestSerializer,
         _ask,
         "Answer a staff question from articles and internal documents, with sources. Never show it to customers.",
     ),
-    "read_article": Tool(Right.VIEW, ArticleKey, _read_article, "Read an article whole, with its version."),
+    "read_article": Tool(
+        Permission.VIEW, ArticleKeySerializer, _read_article, "Read an article whole, with its version."
+    ),
     "create_draft": Tool(
-        Right.EDIT,
-        NewDraft,
+        Permission.EDIT,
+        NewDraftSerializer,
         _create_draft,
         "Hand in new knowledge for review. Returns similar articles and advice.",
     ),
     "propose_changes": Tool(
-        Right.EDIT,
-        Proposal,
+        Permission.EDIT,
+        ProposalSerializer,
         propose_changes,
         "Propose changes to articles and facts, as a request in Chinese or as exact edits. "
         "Nothing changes until a person approves.",

@@ -13,12 +13,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from knowledge.tenants.actors import Right
-from knowledge.tenants.exceptions import Refusal
-from knowledge.tenants.scope import inside
+from knowledge.tenants.actors import Permission
+from knowledge.tenants.exceptions import UserError
+from knowledge.tenants.scope import merchant_scope
 from knowledge.web.api import ERRORS, MerchantView
-from knowledge.web.fields import Identifier, Truth
-from support.api.serializers import AnswerRequest
+from knowledge.web.fields import IdentifierField, StrictBooleanField
+from support.api.serializers import AnswerRequestSerializer
 from support.bot import phrases, smalltalk
 from support.bot.messages import Message, receive
 from support.desk.transcript import replies_in
@@ -27,11 +27,11 @@ from support.models import Conversation, Turn
 MODEL = "shopkb"
 
 
-class ChatRequest(serializers.Serializer):
+class ChatRequestSerializer(serializers.Serializer):
     messages = serializers.ListField(child=serializers.DictField(), min_length=1)
-    stream = Truth(default=False, allow_null=True)
-    user = Identifier()
-    shop = Identifier()
+    stream = StrictBooleanField(default=False, allow_null=True)
+    user = IdentifierField()
+    shop = IdentifierField()
 
 
 def _text_of(message: dict[str, Any]) -> str:
@@ -47,7 +47,7 @@ def _text_of(message: dict[str, Any]) -> str:
 def _question(messages: list[dict[str, Any]], *, remembered: bool) -> str:
     asked = [position for position, message in enumerate(messages) if message.get("role") == "user"]
     if not asked:
-        raise Refusal(_("Send at least one message with the role `user`."))
+        raise UserError(_("Send at least one message with the role `user`."))
     text = _text_of(messages[asked[-1]])
     # With no `user` there is no conversation to remember the options, but the client sends them back.
     if not remembered and asked[-1] and (number := smalltalk.picked_number(text)):
@@ -56,15 +56,15 @@ def _question(messages: list[dict[str, Any]], *, remembered: bool) -> str:
     return text
 
 
-class Completions(MerchantView):
-    right = Right.ASK
+class CompletionsView(MerchantView):
+    permission = Permission.ASK
 
-    @extend_schema(request=ChatRequest, responses={200: dict, **ERRORS})
+    @extend_schema(request=ChatRequestSerializer, responses={200: dict, **ERRORS})
     def post(self, request: Request) -> HttpResponse:
         """Answer the last user message. `user` identifies the conversation; other parameters are ignored."""
-        asked = self.read(ChatRequest)
+        asked = self.read(ChatRequestSerializer)
         text = self.read(
-            AnswerRequest, {"text": _question(asked["messages"], remembered=bool(asked["user"]))}
+            AnswerRequestSerializer, {"text": _question(asked["messages"], remembered=bool(asked["user"]))}
         )["text"]
         answer = receive(
             Message(text, asked["user"], customer_id=asked["user"], shop=asked["shop"]), by=self.actor
@@ -100,7 +100,7 @@ class Completions(MerchantView):
 
     def _content(self, answer: dict[str, Any]) -> str:
         """Such clients read only the text and cannot be pushed to, so staff replies ride on the next response."""
-        with inside(self.actor.merchant), translation.override(settings.LANGUAGE_CODE):
+        with merchant_scope(self.actor.merchant), translation.override(settings.LANGUAGE_CODE):
             turn = Turn.objects.select_related("conversation").get(public_id=answer["turn_id"])
             same = {
                 name: getattr(turn.conversation, name)
@@ -117,8 +117,8 @@ class Completions(MerchantView):
             return "\n".join(filter(None, [*lines, answer["reply"]])) or phrases.person_will_reply()
 
 
-class Models(MerchantView):
-    right = Right.ASK
+class ModelsView(MerchantView):
+    permission = Permission.ASK
 
     @extend_schema(responses={200: dict, **ERRORS})
     def get(self, request: Request) -> Response:

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from knowledge.catalog.snapshot import EXPIRED
+from knowledge.catalog import EXPIRED, Found
 from knowledge.presets.topic_bank import topics
-from knowledge.search import Found, Result
+from knowledge.search import Result
 from support.models import Reason
 
 

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
+from knowledge.catalog import Catalog, Found, search
 from knowledge.presets.topic_bank import topics
-from knowledge.search import Found, Knowledge, Questions, Result, search
-from knowledge.search.vocabulary import essence
+from knowledge.search import Questions, Result, canonical_text
 from knowledge.tenants.models import Shop
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 MAX_PARTS = 3
 TERSE, STORY = 18, 40  # Characters.
@@ -34,14 +34,18 @@ class Reading:
 def parts_of(text: str) -> list[str]:
     """The clauses that may each ask something: none, unless there are at least two."""
     clauses = [clause.strip() for clause in _BREAK.split(normalise(text))]
-    clauses = [clause for clause in clauses if len(bare(clause)) > 2 and len(bare(essence(clause))) > 2]
+    clauses = [
+        clause
+        for clause in clauses
+        if len(alphanumeric(clause)) > 2 and len(alphanumeric(canonical_text(clause))) > 2
+    ]
     if len(clauses) > MAX_PARTS:
         # In a long story, only outright questions count.
         clauses = [clause for clause in clauses if _ASKS.search(clause)][-MAX_PARTS:]
     return clauses if len(clauses) > 1 else []
 
 
-def read(text: str, previous: str, shop: Shop, knowledge: Knowledge, questions: Questions) -> Reading:
+def read(text: str, previous: str, shop: Shop, knowledge: Catalog, questions: Questions) -> Reading:
     if previous and (found := _as_follow_up(text, previous, shop, knowledge, questions)):
         return Reading(found, found.results[:1], follows_up=True)
     whole = search(questions[text], shop, knowledge)
@@ -77,13 +81,13 @@ def read(text: str, previous: str, shop: Shop, knowledge: Knowledge, questions: 
 
 
 def _as_follow_up(
-    text: str, previous: str, shop: Shop, knowledge: Knowledge, questions: Questions
+    text: str, previous: str, shop: Shop, knowledge: Catalog, questions: Questions
 ) -> Found | None:
     """那大杯呢 asks the last question about 大杯, so only an article that speaks of 大杯 may answer it."""
-    matched = _FOLLOW_UP.fullmatch(bare(normalise(text)))
+    matched = _FOLLOW_UP.fullmatch(alphanumeric(normalise(text)))
     if not matched or _ASKS.search(matched[1]):
         return None
-    subject = bare(essence(matched[1]))
+    subject = alphanumeric(canonical_text(matched[1]))
     entries = knowledge.index.entries
     own = {e.article.pk for e in entries if any(subject in phrasing for phrasing in e.analysis.essences)}
     borrowed = {

@@ -8,11 +8,12 @@ from django.conf import settings
 
 from knowledge.ai import chat, validator
 from knowledge.ai.endpoint import Unavailable
+from knowledge.concurrency.transactions import outside_transaction
 from knowledge.models import Article, OnMatch
 from knowledge.tenants.models import Merchant
 from knowledge.text.privacy import mask
 from knowledge.web.fields import printable
-from support.bot.replies import Advice, Composer, Reply
+from support.bot.replies import Composer, ModelAdvice, Reply
 from support.models import RISK_REASONS, Action, Reason
 
 NAME = "model"
@@ -29,7 +30,7 @@ Reply with one JSON object: {"risk": ..., "source": ..., "reply": ...}
 class Candidate:
     article_id: int
     title: str
-    source: validator.Source
+    source: validator.CitableText
     may_reword: bool
 
 
@@ -61,7 +62,10 @@ def brief_for(text: str, draft: Reply, composer: Composer) -> Brief | None:
 
     candidates = [
         Candidate(
-            a.pk, a.title, validator.Source(knowledge.text_of(a, composer.shop), a.boundary), may_reword(a)
+            a.pk,
+            a.title,
+            validator.CitableText(knowledge.text_of(a, composer.shop), a.boundary),
+            may_reword(a),
         )
         for a in draft.cited or draft.options
     ]
@@ -74,8 +78,9 @@ def brief_for(text: str, draft: Reply, composer: Composer) -> Brief | None:
     )
 
 
-def advise(brief: Brief, merchant: Merchant, degraded: list[str]) -> Advice:
-    """Call it outside any transaction."""
+@outside_transaction()
+def advise(brief: Brief, merchant: Merchant, degraded: list[str]) -> ModelAdvice:
+
     sources = [
         {
             "id": f"S{number}",
@@ -87,7 +92,7 @@ def advise(brief: Brief, merchant: Merchant, degraded: list[str]) -> Advice:
     ]
     request = json.dumps({"customer": brief.message, "sources": sources}, ensure_ascii=False)
     messages = [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": request}]
-    advice = Advice()
+    advice = ModelAdvice()
     try:
         for _attempt in ("first", "repair"):
             said = printable(chat.complete(messages, merchant, "reply"))
@@ -104,31 +109,31 @@ def advise(brief: Brief, merchant: Merchant, degraded: list[str]) -> Advice:
     return advice
 
 
-def _read(answer: dict[str, Any] | None, brief: Brief) -> tuple[Advice, list[str]]:
+def _read(answer: dict[str, Any] | None, brief: Brief) -> tuple[ModelAdvice, list[str]]:
     """The usable part, and what was wrong with the rest."""
     if answer is None:
-        return Advice(), ["Reply with one JSON object and nothing else."]
+        return ModelAdvice(), ["Reply with one JSON object and nothing else."]
     if answer.get("risk") in RISK_REASONS:
-        return Advice(risk=Reason(answer["risk"])), []
+        return ModelAdvice(risk=Reason(answer["risk"])), []
     chosen, pick = brief.candidates, None
     if brief.must_choose:
         if answer.get("source", "") is None:
-            return Advice(pick=0), []
+            return ModelAdvice(pick=0), []
         chosen = {n: c for n, c in chosen.items() if answer.get("source") in (f"S{n}", f"[S{n}]")}
         if not chosen:
-            return Advice(), ["`source` must be the id of one source, or null."]
+            return ModelAdvice(), ["`source` must be the id of one source, or null."]
         pick = next(iter(chosen.values())).article_id
     # A model that saw a masked phone number or address cannot write it back.
     if not chosen or not all(c.may_reword and mask(c.source.text) == c.source.text for c in chosen.values()):
-        return Advice(pick=pick), []
+        return ModelAdvice(pick=pick), []
     written = answer.get("reply")
     if not isinstance(written, str) or len(written) > LONGEST_REPLY:
-        return Advice(pick=pick), ["`reply` must be a short text."]
+        return ModelAdvice(pick=pick), ["`reply` must be a short text."]
     faults = validator.faults(written, {number: c.source for number, c in chosen.items()})
     if faults or validator.cited(written) != list(chosen):
-        return Advice(pick=pick), faults or ["Answer from every source."]
+        return ModelAdvice(pick=pick), faults or ["Answer from every source."]
     # The marks are renumbered to match the response's list of citations.
     written = validator.CITATION.sub(
         lambda mark: f"[S{list(chosen).index(int(mark[1])) + 1}]", printable(written).strip()
     )
-    return Advice(pick=pick, rewording={"\n".join(c.source.text for c in chosen.values()): written}), []
+    return ModelAdvice(pick=pick, rewording={"\n".join(c.source.text for c in chosen.values()): written}), []

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
+from knowledge.catalog import Catalog, Found, get_catalog, search
+from knowledge.concurrency.transactions import outside_transaction
 from knowledge.models import Article, OnMatch
-from knowledge.search import OFFER_FROM, Found, Knowledge, Questions, knowledge_of, search
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.scope import inside
+from knowledge.search import OFFER_FROM, Questions
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import find_shop
 from support import triage
 from support.bot import smalltalk
@@ -26,7 +28,7 @@ class Record:
     metadata: Metadata
 
 
-def metadata_of(article: Article, knowledge: Knowledge) -> Metadata:
+def metadata_of(article: Article, knowledge: Catalog) -> Metadata:
     category = knowledge.categories.get(article.category_id or 0)
     fields = {name: getattr(article, name) for name in ("id", "key", "title", "version", "tags")}
     return fields | {
@@ -35,15 +37,16 @@ def metadata_of(article: Article, knowledge: Knowledge) -> Metadata:
     }
 
 
+@outside_transaction()
 def look_up(
     query: str, shop_code: str, top_k: int, threshold: float, wanted: Callable[[Metadata], bool], *, by: Actor
 ) -> list[Record]:
-    """Call it outside any transaction. A risky message opens a ticket, and gets only the hand-off text."""
-    by.require(Right.ASK)
+    """A risky message opens a ticket, and gets only the hand-off text."""
+    by.require(Permission.ASK)
     if not triage.assess(query, by.merchant.risk_words):
         questions = Questions.prepared(by.merchant, [query])
-        with inside(by.merchant):
-            shop, knowledge = find_shop(by.merchant, shop_code), knowledge_of(by.merchant)
+        with merchant_scope(by.merchant):
+            shop, knowledge = find_shop(by.merchant, shop_code), get_catalog(by.merchant)
             if by.merchant.paused or smalltalk.kind_of(query):
                 return []
             found = search(questions[query], shop, knowledge, top_k=50)
@@ -73,7 +76,7 @@ def look_up(
 
 
 def _record(
-    conversation: Conversation, query: str, found: Found, articles: list[Article], knowledge: Knowledge
+    conversation: Conversation, query: str, found: Found, articles: list[Article], knowledge: Catalog
 ) -> None:
     conversation.business_date = conversation.shop.clock.date_of(conversation.started_at)
     conversation.save()

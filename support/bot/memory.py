@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from knowledge.tenants.models import Merchant
-from support.bot.replies import Past
+from support.bot.replies import ConversationState
 from support.models import Action, Conversation, Outcome, Ticket, Turn
 
 TURNS = 4
@@ -18,11 +18,11 @@ FRAGMENTS_WITHIN = timedelta(minutes=3)
 class Memory(NamedTuple):
     recent: list[Turn]  # Newest first, without small talk.
     ticket: Ticket | None
-    past: Past
+    past: ConversationState
 
 
 def recall(conversation: Conversation, merchant: Merchant) -> Memory:
-    past, recent, ticket = Past(), [], None
+    past, recent, ticket = ConversationState(), [], None
     if conversation.pk:
         recent = list(conversation.turns.exclude(action=Action.SMALLTALK).order_by("-pk")[:TURNS])
         past = _from_turns(recent) if recent else past
@@ -36,13 +36,13 @@ def recall(conversation: Conversation, merchant: Merchant) -> Memory:
     return Memory(recent, ticket, replace(past, is_paused=merchant.paused))
 
 
-def _from_turns(recent: list[Turn]) -> Past:
+def _from_turns(recent: list[Turn]) -> ConversationState:
     last, now = recent[0], timezone.now()
     is_open = last.outcome == Outcome.UNCLARIFIED
     # Words that have already reached a person are not weighed again.
     fresh = takewhile(lambda turn: not turn.reason and now - turn.at < FRAGMENTS_WITHIN, recent)
     settled = [turn for turn in recent[is_open:] if turn.outcome or turn.action != Action.CLARIFY]
-    return Past(
+    return ConversationState(
         fragments=[turn.text for turn in fresh][::-1],
         question=last.question,
         offered=[option["id"] for option in last.response["options"]] if is_open else [],

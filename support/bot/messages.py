@@ -9,18 +9,19 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge import telemetry
+from knowledge.concurrency.transactions import outside_transaction
 from knowledge.models import Article, Usage
 from knowledge.search import Question, Questions
-from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import Conflict
-from knowledge.tenants.locks import take_turns
+from knowledge.tenants.locks import advisory_lock
 from knowledge.tenants.models import Shop, digest
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import find_shop
-from knowledge.text.normalise import bare
+from knowledge.text.normalise import alphanumeric
 from support.bot import llm_replies
 from support.bot.memory import recall
-from support.bot.replies import Advice, Composer, Reply, prepare
+from support.bot.replies import Composer, ModelAdvice, Reply, prepare
 from support.desk.tickets import note_message
 from support.models import IDLE, Channel, Citation, Conversation, Gap, Ticket, Turn, ongoing
 
@@ -40,12 +41,13 @@ class Message:
     at: datetime | None = None  # For sample traffic; otherwise now.
 
 
+@outside_transaction()
 def receive(message: Message, *, by: Actor) -> dict[str, Any]:
-    """Returns the response of POST /api/v1/answer. Call it outside any transaction."""
-    by.require(Right.ASK)
+    """Returns the response of POST /api/v1/answer."""
+    by.require(Permission.ASK)
     questions = prepare(by.merchant, message.text)
     advice = _advice(message, questions, by)
-    with inside(by.merchant):
+    with merchant_scope(by.merchant):
         shop = find_shop(by.merchant, message.shop)
         conversation = _ongoing_conversation(message, shop, by)
         if earlier := _first_delivery(message, conversation):
@@ -77,11 +79,11 @@ def receive(message: Message, *, by: Actor) -> dict[str, Any]:
     return turn.response
 
 
-def _advice(message: Message, questions: Questions, by: Actor) -> Advice | None:
+def _advice(message: Message, questions: Questions, by: Actor) -> ModelAdvice | None:
     """Drafts the reply once without a model, so that the model is waited for outside any transaction."""
     if not llm_replies.is_on(by.merchant) or message.channel == Channel.RETRIEVAL:
         return None
-    with inside(by.merchant):
+    with merchant_scope(by.merchant):
         shop = find_shop(by.merchant, message.shop)
         conversation = _ongoing_conversation(message, shop, by)
         if _first_delivery(message, conversation):
@@ -102,7 +104,7 @@ def _ongoing_conversation(message: Message, shop: Shop, by: Actor) -> Conversati
     }
     if name := message.conversation_id or message.message_id:
         # There may be no row to lock yet, and a retry must wait for the first delivery.
-        take_turns(f"message {name}", shop.pk)
+        advisory_lock(f"message {name}", shop.pk)
     now = message.at or timezone.now()
     if message.conversation_id:
         # The row lock is what staff at the desk take.
@@ -139,7 +141,7 @@ def _turn(
 ) -> Turn:
     subject = ""
     if reply.outcome and not reply.follows_up:
-        subject = f"article {reply.cited[0].pk}" if reply.cited else digest(bare(question.essence))
+        subject = f"article {reply.cited[0].pk}" if reply.cited else digest(alphanumeric(question.essence))
     return Turn(
         conversation=conversation,
         at=now,

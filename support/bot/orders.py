@@ -2,9 +2,10 @@
 
 import re
 
+from knowledge.catalog import Catalog
 from knowledge.models import Article, OnMatch
-from knowledge.search import Knowledge, Question
-from knowledge.text.normalise import bare, normalise
+from knowledge.search import Question
+from knowledge.text.normalise import alphanumeric, normalise
 from knowledge.text.privacy import mask
 
 PROBLEM_TOPICS = {
@@ -41,13 +42,13 @@ def number_in(text: str, *, asked: bool) -> str:
 def number_alone(text: str, *, asked: bool) -> str:
     """The order number, when the message holds nothing else."""
     number = number_in(text, asked=asked)
-    rest = _AROUND.sub("", bare(normalise(text)).replace(bare(number.lower()), ""))
+    rest = _AROUND.sub("", alphanumeric(normalise(text)).replace(alphanumeric(number.lower()), ""))
     return number if len(rest) < 2 else ""
 
 
 def speaks_of_the_number(text: str) -> bool:
     """订单号找不到, or a phone number in its place."""
-    return bool(_ABOUT_THE_NUMBER.search(bare(normalise(text))))
+    return bool(_ABOUT_THE_NUMBER.search(alphanumeric(normalise(text))))
 
 
 def without_denials(text: str) -> str:
@@ -57,7 +58,7 @@ def without_denials(text: str) -> str:
     return text if len(kept) == len(clauses) else ",".join(kept)
 
 
-def is_overlooked(text: str, article: Article, knowledge: Knowledge) -> bool:
+def is_overlooked(text: str, article: Article, knowledge: Catalog) -> bool:
     """珍珠奶茶洒了 matches the article on 珍珠奶茶's price, which says nothing of spills."""
     about_orders = re.search(
         "[洒撒漏错]|(?<!多)少|没收到|售后|退", f"{article.title}{article.synonyms}{article.content}"
@@ -70,7 +71,7 @@ def is_overlooked(text: str, article: Article, knowledge: Knowledge) -> bool:
     )
 
 
-def is_problem(question: Question, knowledge: Knowledge) -> bool:
+def is_problem(question: Question, knowledge: Catalog) -> bool:
     """For a takeaway with no article on it: a missing dish needs a person all the same."""
     if not _is_takeaway(knowledge):
         return False
@@ -79,5 +80,5 @@ def is_problem(question: Question, knowledge: Knowledge) -> bool:
     return is_plain or bool(_COMPLAINT.search(question.essence))
 
 
-def _is_takeaway(knowledge: Knowledge) -> bool:
+def _is_takeaway(knowledge: Catalog) -> bool:
     return not knowledge.index.entries or bool(knowledge.index.links.nnz)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from knowledge.catalog import Catalog, get_catalog, search
 from knowledge.models import Article, Versioned
-from knowledge.search import Knowledge, Question, knowledge_of, search
+from knowledge.search import Question
 from knowledge.tenants.models import Shop
 from knowledge.text.privacy import mask
 from support.models import SavedQuestion, Turn
@@ -13,7 +14,7 @@ SAVED, RECENT = 100, 100
 
 
 @dataclass(frozen=True)
-class Said:
+class RehearsedReply:
     article: Article | None
     text: str
 
@@ -21,8 +22,8 @@ class Said:
 @dataclass(frozen=True)
 class Shift:
     question: str
-    before: Said
-    after: Said
+    before: RehearsedReply
+    after: RehearsedReply
 
     @property
     def is_loss(self) -> bool:
@@ -36,9 +37,13 @@ class Rehearsal:
     shifts: list[Shift]  # Losses first.
 
 
-def said(question: Question, shop: Shop, knowledge: Knowledge) -> Said:
+def said(question: Question, shop: Shop, knowledge: Catalog) -> RehearsedReply:
     answer = search(question, shop, knowledge, top_k=1).answer
-    return Said(answer.article, knowledge.served_text(answer.article, shop)) if answer else Said(None, "")
+    return (
+        RehearsedReply(answer.article, knowledge.served_text(answer.article, shop))
+        if answer
+        else RehearsedReply(None, "")
+    )
 
 
 def rehearse(rows: Sequence[Versioned], shop: Shop) -> Rehearsal:
@@ -46,7 +51,7 @@ def rehearse(rows: Sequence[Versioned], shop: Shop) -> Rehearsal:
     saved = SavedQuestion.objects.order_by("-pk").values_list("text", flat=True)[:SAVED]
     real = Turn.objects.filter(conversation__is_test=False).exclude(question="").order_by("-pk")
     recent = list(dict.fromkeys(real.values_list("question", flat=True)[: 5 * RECENT]))[:RECENT]
-    now = knowledge_of(shop.merchant)
+    now = get_catalog(shop.merchant)
     then = now.with_unsaved(rows)
     questions = [Question(text) for text in dict.fromkeys([*saved, *recent])]
     shifts = [Shift(mask(q.text), said(q, shop, now), said(q, shop, then)) for q in questions]

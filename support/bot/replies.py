@@ -7,9 +7,11 @@ from django.conf import settings
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from knowledge.catalog import NO_MATCH, Catalog, Found, get_catalog, search
+from knowledge.concurrency.transactions import outside_transaction
 from knowledge.models import Article, Category, Notice, OnMatch
-from knowledge.search import NO_MATCH, Found, Knowledge, Questions, knowledge_of, search
-from knowledge.tenants.exceptions import Refusal
+from knowledge.search import Questions
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.text import placeholders
 from support import triage
@@ -21,7 +23,7 @@ SAFETY_ADVICE_FROM = 0.3
 
 
 @dataclass(frozen=True)
-class Past:
+class ConversationState:
     """What matters of the conversation so far."""
 
     fragments: Sequence[str] = ()  # The last few messages, oldest first.
@@ -39,7 +41,7 @@ class Past:
 
 
 @dataclass(frozen=True)
-class Advice:
+class ModelAdvice:
     """A language model's validated contribution. Each part counts only where it still fits."""
 
     risk: Reason | None = None
@@ -73,8 +75,9 @@ def searched_texts(text: str) -> list[str]:
     return [] if smalltalk.kind_of(text) else [text, *interpretation.parts_of(text)]
 
 
+@outside_transaction()
 def prepare(merchant: Merchant, text: str) -> Questions:
-    """Call it outside any transaction: it may wait for an embedding model."""
+    """It may wait for an embedding model."""
     return Questions.prepared(merchant, searched_texts(text))
 
 
@@ -83,17 +86,17 @@ class Composer:
         self,
         shop: Shop,
         questions: Questions,
-        knowledge: Knowledge | None = None,
-        advice: Advice | None = None,
+        knowledge: Catalog | None = None,
+        advice: ModelAdvice | None = None,
     ) -> None:
-        self.shop, self.questions, self.advice = shop, questions, advice or Advice()
-        self.knowledge = knowledge or knowledge_of(shop.merchant)
+        self.shop, self.questions, self.advice = shop, questions, advice or ModelAdvice()
+        self.knowledge = knowledge or get_catalog(shop.merchant)
         self.facts = self.knowledge.facts_of(shop)
 
-    def reply(self, text: str, past: Past | None = None, choice: int | None = None) -> Reply:
-        past = past or Past()
+    def reply(self, text: str, past: ConversationState | None = None, choice: int | None = None) -> Reply:
+        past = past or ConversationState()
         if choice and choice not in past.offered and not self._served(choice):
-            raise Refusal(_("`choice` must be the id of one of the options."))
+            raise UserError(_("`choice` must be the id of one of the options."))
         # Customers read the shop's language, whatever the caller's is.
         with translation.override(settings.LANGUAGE_CODE):
             reply = self._to_risk(text, past)
@@ -138,7 +141,7 @@ class Composer:
         # With no answer to give, the notice is the news.
         reply.text = "\n".join([reply.text, *lines] if reply.cited else [*lines, reply.text])
 
-    def _add_next_steps(self, reply: Reply, past: Past) -> None:
+    def _add_next_steps(self, reply: Reply, past: ConversationState) -> None:
         needs_number = reply.reason == Reason.ORDER and not (reply.order_number or past.order_number)
         lines = [phrases.ask_order_number()] if needs_number else []
         if reply.reason != Reason.EMERGENCY:
@@ -147,7 +150,7 @@ class Composer:
             )
         reply.text = "\n".join(filter(None, [reply.text, *lines]))
 
-    def _to_risk(self, text: str, past: Past) -> Reply | None:
+    def _to_risk(self, text: str, past: ConversationState) -> Reply | None:
         risk = triage.assess(text, self.shop.merchant.risk_words, past.fragments)
         if risk is None and self.advice.risk:
             risk = triage.Risk(self.advice.risk, text[:40])
@@ -167,7 +170,7 @@ class Composer:
         said = phrases.handoff(risk.reason, self.facts, advice)
         return Reply(Action.HANDOFF, said, 1, cited, reason=risk.reason, trigger=risk.trigger, found=found)
 
-    def _while_waiting(self, text: str, past: Past) -> Reply | None:
+    def _while_waiting(self, text: str, past: ConversationState) -> Reply | None:
         """With a ticket open, these are about the ticket, whatever article they resemble."""
         if not (past.ticket_reason and text) or (past.offered and smalltalk.picked_number(text)):
             return None
@@ -180,7 +183,7 @@ class Composer:
             )
         return None
 
-    def _to_our_question(self, text: str, past: Past, choice: int | None) -> Reply | None:
+    def _to_our_question(self, text: str, past: ConversationState, choice: int | None) -> Reply | None:
         if past.misses >= 2 and not past.offered and smalltalk.says_yes(text):
             return Reply(
                 Action.HANDOFF, phrases.handoff(Reason.UNANSWERED, self.facts), 1, reason=Reason.UNANSWERED
@@ -198,7 +201,7 @@ class Composer:
         reply.settles_clarification = bool(past.offered)
         return reply
 
-    def _to_question(self, text: str, past: Past) -> Reply:
+    def _to_question(self, text: str, past: ConversationState) -> Reply:
         if self.questions[text].verbatim not in self.knowledge.index.verbatim:
             text = orders.without_denials(text)
         kind = "closing" if not text or smalltalk.says_none(text) else smalltalk.kind_of(text)
@@ -255,12 +258,12 @@ class Composer:
             reply.text = phrases.handoff(reply.reason, self.facts, said)
         return reply
 
-    def _order_problem(self, past: Past) -> Reply:
+    def _order_problem(self, past: ConversationState) -> Reply:
         return replace(
             self._fallback(past), text=phrases.handoff(Reason.ORDER, self.facts), reason=Reason.ORDER
         )
 
-    def _fallback(self, past: Past, cause: str = NO_MATCH) -> Reply:
+    def _fallback(self, past: ConversationState, cause: str = NO_MATCH) -> Reply:
         return Reply(
             Action.FALLBACK, phrases.fallback(again=past.misses > 0), outcome=Outcome.FALLBACK, cause=cause
         )

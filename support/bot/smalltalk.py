@@ -2,7 +2,7 @@
 
 import re
 
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 
 _FILLER = "[啊呀哦噢哈呢啦了嘛吧哟哇嗯呗的滴嘞咯]|老板娘?|亲亲?|商家|店家|你们?|您|客服"
 
@@ -33,7 +33,7 @@ LONGEST = 30
 
 
 def kind_of(text: str) -> str | None:
-    letters = bare(normalise(text))
+    letters = alphanumeric(normalise(text))
     if not letters or _CALLING.fullmatch(letters):
         return "greeting"
     return next(
@@ -42,18 +42,18 @@ def kind_of(text: str) -> str | None:
 
 
 def is_waiting(text: str) -> bool:
-    letters = bare(normalise(text))
+    letters = alphanumeric(normalise(text))
     return len(letters) <= 10 and bool(_WAITING.search(letters))
 
 
 def says_yes(text: str) -> bool:
-    return bool(_YES.fullmatch(bare(normalise(text))))
+    return bool(_YES.fullmatch(alphanumeric(normalise(text))))
 
 
 def says_none(text: str) -> bool:
-    return bool(_NONE.fullmatch(bare(normalise(text))))
+    return bool(_NONE.fullmatch(alphanumeric(normalise(text))))
 
 
 def picked_number(text: str) -> int | None:
-    found = _NUMBER.fullmatch(bare(normalise(text)))
+    found = _NUMBER.fullmatch(alphanumeric(normalise(text)))
     return "123一二三".index(found[1]) % 3 + 1 if found else None

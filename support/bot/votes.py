@@ -6,14 +6,14 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from knowledge.models import Usage
-from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.actors import Actor, Permission
 from support.models import Feedback, Outcome, Turn
 
 
 @transaction.atomic
 def vote(turn_id: UUID, useful: bool | None, reason: str = "", *, by: Actor) -> None:
     """The latest vote wins, and None withdraws it."""
-    by.require(Right.ASK)
+    by.require(Permission.ASK)
     turns = Turn.objects.select_related("conversation")
     # A test key must not move the live figures.
     turn = get_object_or_404(

@@ -16,9 +16,9 @@ from django.views.decorators.cache import never_cache
 
 from knowledge.ai.validator import CITATION
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant, Shop, digest
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.web.throttling import client_address, seconds_to_wait
 from support.api.serializers import MAX_MESSAGE
 from support.bot import phrases
@@ -34,7 +34,7 @@ VISITORS_AN_ADDRESS = 5
 POLLS_A_MESSAGE = 4
 
 
-class Said(forms.Form):
+class ChatMessage(forms.Form):
     text = forms.CharField(max_length=MAX_MESSAGE, required=False)
     message_id = forms.CharField(max_length=100, required=False)
     choice = forms.IntegerField(min_value=0, max_value=2**53, required=False)
@@ -45,7 +45,7 @@ class Said(forms.Form):
 
 def _open_shop(slug: str, shop_id: int) -> Shop:
     merchant = get_object_or_404(Merchant, slug=slug)
-    with inside(merchant):
+    with merchant_scope(merchant):
         shop = get_object_or_404(Shop, pk=shop_id, has_chat=True)
     shop.merchant = merchant
     return shop
@@ -88,10 +88,10 @@ def messages(request: HttpRequest, slug: str, shop_id: int) -> HttpResponse:
     )
     if request.method == "POST":
         try:
-            _hear(Said(request.POST), shop, visitor, own)
-        except Refusal as refusal:
+            _hear(ChatMessage(request.POST), shop, visitor, own)
+        except UserError as refusal:
             return _error(refusal.status, str(refusal))
-    with inside(shop.merchant):
+    with merchant_scope(shop.merchant):
         return JsonResponse({"items": [_item(item, shop) for item in transcript(own, with_notes=False)]})
 
 
@@ -112,13 +112,13 @@ def _is_too_fast(request: HttpRequest, shop: Shop, visitor: str) -> bool:
     return any(seconds_to_wait(f"{kind}:{bucket}", limit) for bucket, limit in limits.items())
 
 
-def _hear(form: Said, shop: Shop, visitor: str, own: QuerySet[Conversation]) -> None:
+def _hear(form: ChatMessage, shop: Shop, visitor: str, own: QuerySet[Conversation]) -> None:
     actor = Actor.visitor(shop.merchant)
     if not form.is_valid() or not (form.cleaned_data["turn"] or form.cleaned_data["text"]):
-        raise Refusal(_("Write a message of 1 to 4,000 characters."))
+        raise UserError(_("Write a message of 1 to 4,000 characters."))
     said = form.cleaned_data
     if said["turn"]:
-        with inside(shop.merchant):
+        with merchant_scope(shop.merchant):
             get_object_or_404(Turn, public_id=said["turn"], conversation__in=own)
             vote(said["turn"], said["useful"], said["reason"], by=actor)
     else:

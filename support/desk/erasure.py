@@ -3,10 +3,10 @@
 from django.db import transaction
 from django.db.models import F, Func, JSONField, Q, QuerySet, Value
 
-from drafts.models import Draft, Fate
+from drafts.models import Draft, DraftStatus
 from knowledge.models import Job
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.models import Deed
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.models import ActivityType
 from support.desk import harvests
 from support.models import Conversation, Delivery, Event, Feedback, StaffMessage, Ticket, Turn
 
@@ -22,9 +22,9 @@ def erase_customer(customer_id: str, *, by: Actor) -> int:
 
 @transaction.atomic
 def erase_on_request(conversations: QuerySet[Conversation], *, by: Actor) -> int:
-    by.require(Right.ERASE)
+    by.require(Permission.ERASE)
     if count := erase(conversations):
-        by.log(Deed.ERASED)
+        by.log(ActivityType.ERASED)
     return count
 
 
@@ -56,7 +56,7 @@ def erase(conversations: QuerySet[Conversation]) -> int:
     Delivery.objects.filter(event__ticket__conversation__in=ids).delete()
     Job.objects.filter(kind=harvests.KIND, subject__in=map(str, ids)).delete()
     # A reviewed draft has become the shop's own words; the others still quote the customer.
-    Draft.objects.filter(conversation_id__in=ids, change=None).exclude(fate=Fate.FILED).delete()
+    Draft.objects.filter(conversation_id__in=ids, change=None).exclude(fate=DraftStatus.FILED).delete()
     blank = dict.fromkeys(("text", "conversation_id", "customer_id"), "")
     Event.objects.filter(ticket__conversation__in=ids).update(data=_overwritten("data", blank))
     return Conversation.objects.filter(pk__in=ids).update(reference="", customer="", erased=True)

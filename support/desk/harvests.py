@@ -10,12 +10,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from drafts.intake import actions, chats
-from drafts.models import Draft, Fate
-from knowledge.changes.publication import Progress
-from knowledge.jobs import runner
+from drafts.models import Draft, DraftStatus
+from knowledge.changes import Progress
+from knowledge.jobs import start_job
 from knowledge.models import Job
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.scope import inside
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.scope import merchant_scope
 from support.bot import smalltalk
 from support.desk.transcript import transcript
 from support.models import Conversation, Reason, StaffMessage
@@ -25,25 +25,29 @@ _FOR_A_PERSON = re.compile(r"(?<!\w)\w{0,5}(?:人工|真人|客服|老板|店长
 
 
 @dataclass(frozen=True)
-class Harvest:
+class HarvestProgress:
     conversation: Conversation
     job: Job | None
     drafts: QuerySet[Draft]
     is_possible: bool
 
 
-def harvest_of(conversation: Conversation) -> Harvest:
+def harvest_of(conversation: Conversation) -> HarvestProgress:
     job = Job.objects.filter(kind=KIND, subject=str(conversation.pk)).order_by("pk").last()
-    drafts = Draft.objects.filter(conversation_id=conversation.pk).exclude(fate=Fate.REPLACED).order_by("pk")
-    return Harvest(
+    drafts = (
+        Draft.objects.filter(conversation_id=conversation.pk)
+        .exclude(fate=DraftStatus.REPLACED)
+        .order_by("pk")
+    )
+    return HarvestProgress(
         conversation, job, drafts, any(line.speaker != "customer" for line in _lines(conversation))
     )
 
 
 @transaction.atomic
 def promote(conversation: Conversation, *, by: Actor) -> Job:
-    by.require(Right.SERVE if by.can(Right.SERVE) else Right.EDIT)
-    return runner.start(KIND, str(conversation.pk), by=by, shop=conversation.shop)
+    by.require(Permission.SERVE if by.can(Permission.SERVE) else Permission.EDIT)
+    return start_job(KIND, str(conversation.pk), by=by, shop=conversation.shop)
 
 
 def _lines(conversation: Conversation) -> list[chats.Line]:
@@ -59,21 +63,21 @@ def _lines(conversation: Conversation) -> list[chats.Line]:
 
 
 def work(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
-    by.require(Right.SERVE if by.can(Right.SERVE) else Right.EDIT)
+    by.require(Permission.SERVE if by.can(Permission.SERVE) else Permission.EDIT)
     # An agent may not write drafts by hand, but the chats that an agent closes become drafts.
-    drafter = replace(by, rights=by.rights | Right.EDIT)
-    with inside(by.merchant):
+    drafter = replace(by, rights=by.rights | Permission.EDIT)
+    with merchant_scope(by.merchant):
         conversation = Conversation.objects.get(pk=int(job.subject))
         lines = _lines(conversation)
     found = chats.harvest(lines, by.merchant)
     progress(1, 2)
-    with inside(by.merchant):
+    with merchant_scope(by.merchant):
         # The lock orders this with another run, and with an erasure.
         if Conversation.objects.select_for_update(no_key=True).get(pk=conversation.pk).erased:
             return {}
         earlier = Draft.objects.filter(conversation_id=conversation.pk)
-        earlier.filter(fate=Fate.PENDING).update(fate=Fate.REPLACED)
-        reviewed = set(earlier.exclude(fate=Fate.REPLACED).values_list("title", "content"))
+        earlier.filter(fate=DraftStatus.PENDING).update(fate=DraftStatus.REPLACED)
+        reviewed = set(earlier.exclude(fate=DraftStatus.REPLACED).values_list("title", "content"))
         source = _("Chat of %s") % f"{timezone.localtime(conversation.started_at):%Y-%m-%d %H:%M}"
         materials = [
             replace(material, source=source, shop_id=conversation.shop_id, conversation_id=conversation.pk)

@@ -6,8 +6,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from knowledge.tenants.actors import Actor, Right
-from knowledge.tenants.exceptions import Conflict, Refusal
+from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import Conflict, UserError
 from knowledge.tenants.models import Membership
 from support.alerts.events import announce
 from support.bot import smalltalk
@@ -19,8 +19,8 @@ from support.models import (
     Action,
     Conversation,
     Ending,
+    EventType,
     Gap,
-    Happening,
     Priority,
     Reason,
     StaffMessage,
@@ -56,7 +56,7 @@ def note_message(ticket: Ticket, text: str, reply: Reply) -> Ticket:
         ticket.conversation.ends_at = None
         ticket.conversation.save(update_fields=["ends_at"])
     if is_graver:
-        announce(Happening.OPENED if is_new else Happening.RAISED, ticket, text)
+        announce(EventType.OPENED if is_new else EventType.RAISED, ticket, text)
     return ticket
 
 
@@ -67,7 +67,7 @@ def _lock(ticket: Ticket) -> None:
 
 
 def _take(ticket: Ticket, by: Actor, *, from_anyone: bool = False) -> None:
-    by.require(Right.SERVE)
+    by.require(Permission.SERVE)
     _lock(ticket)
     if ticket.closed_at:
         raise Conflict(_("This case is already closed."))
@@ -88,15 +88,15 @@ def claim(ticket: Ticket, *, by: Actor, take_over: bool = False) -> None:
     if ticket.claimed_by != by.user:
         ticket.claimed_by, ticket.active_at = by.user, timezone.now()
         ticket.save()
-        announce(Happening.CLAIMED, ticket)
+        announce(EventType.CLAIMED, ticket)
 
 
 @transaction.atomic
 def write(ticket: Ticket, text: str, *, by: Actor, is_note: bool = False) -> None:
     """Replying claims the ticket; anyone may add a note."""
-    by.require(Right.SERVE)
+    by.require(Permission.SERVE)
     if not text:
-        raise Refusal(_("Write something first."))
+        raise UserError(_("Write something first."))
     if not is_note:
         claim(ticket, by=by)
     message = StaffMessage.objects.create(ticket=ticket, author=by.name, text=text, is_note=is_note)
@@ -105,7 +105,7 @@ def write(ticket: Ticket, text: str, *, by: Actor, is_note: bool = False) -> Non
         ticket.save()
         ticket.conversation.save(update_fields=["counted"])
         _note_gap(ticket)
-        announce(Happening.REPLIED, ticket, text)
+        announce(EventType.REPLIED, ticket, text)
 
 
 def _note_gap(ticket: Ticket) -> None:
@@ -120,9 +120,9 @@ def _note_gap(ticket: Ticket) -> None:
 @transaction.atomic
 def close_ticket(ticket: Ticket, ending: Ending, note: str, *, by: Actor) -> None:
     """Hands the conversation back to the bot."""
-    _take(ticket, by, from_anyone=by.can(Right.APPROVE))
+    _take(ticket, by, from_anyone=by.can(Permission.APPROVE))
     if ticket.is_safety and not note:
-        raise Refusal(_("A safety case needs a note on what was done."))
+        raise UserError(_("A safety case needs a note on what was done."))
     _close(ticket, ending, note, by.name)
     if not ticket.conversation.is_test and (note or ticket.messages.exists()):
         promote(ticket.conversation, by=by)
@@ -133,12 +133,12 @@ def _close(ticket: Ticket, ending: Ending, note: str = "", name: str = "") -> No
     ticket.save()
     ticket.conversation.ends_at = timezone.now() + IDLE
     ticket.conversation.save(update_fields=["ends_at"])
-    announce(Happening.CLOSED, ticket)
+    announce(EventType.CLOSED, ticket)
 
 
 @transaction.atomic
 def end_conversation(conversation: Conversation, *, by: Actor) -> None:
-    by.require(Right.ASK)
+    by.require(Permission.ASK)
     conversation.refresh_from_db(from_queryset=Conversation.objects.select_for_update(no_key=True))
     if ticket := conversation.tickets.filter(closed_at=None).first():
         if ticket.reason in RISK_REASONS:
@@ -161,7 +161,7 @@ def tend(ticket: Ticket) -> None:
         waited = now - ticket.opened_at
         ticket.escalate_at = now + 2 * waited if waited < ESCALATE_FOR else None
         ticket.save()
-        announce(Happening.ESCALATED, ticket, "、".join(ticket.triggers))
+        announce(EventType.ESCALATED, ticket, "、".join(ticket.triggers))
     elif ticket.active_at <= now - LAPSE_AFTER and (
         ticket.reason not in RISK_REASONS or ticket.conversation.is_test
     ):

@@ -2,7 +2,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from knowledge.tenants.actors import Actor, Right
+from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import Conflict
 from support.bot.replies import Reply
 from support.desk.tickets import note_message
@@ -12,7 +12,7 @@ from support.models import Action, Conversation, Gap, Outcome, Reason, Ticket, V
 @transaction.atomic
 def judge(conversation: Conversation, verdict: Verdict, *, by: Actor) -> None:
     """A failed conversation's answers become gaps, and a missed risk opens a ticket after all."""
-    by.require(Right.SERVE)
+    by.require(Permission.SERVE)
     conversation.refresh_from_db(from_queryset=Conversation.objects.select_for_update(no_key=True))
     if conversation.ends_at is None or conversation.ends_at > timezone.now():
         raise Conflict(_("This conversation has not ended yet."))

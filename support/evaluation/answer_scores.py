@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from knowledge.search import Questions, knowledge_of, search
+from knowledge.catalog import get_catalog, search
+from knowledge.search import Questions
 from knowledge.tenants.models import Shop
 from support.bot.replies import Composer, Reply
 from support.evaluation.baselines import Baselines
@@ -48,7 +49,7 @@ class Trial:
 def run(
     queries: Sequence[Query], shop: Shop, questions: Questions, progress: Callable[[int], None]
 ) -> list[Trial]:
-    knowledge = knowledge_of(shop.merchant)
+    knowledge = get_catalog(shop.merchant)
     baselines = Baselines(knowledge.index) if knowledge.index.entries else None
     trials = []
     for number, query in enumerate(queries, 1):

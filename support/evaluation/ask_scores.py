@@ -17,27 +17,27 @@ from knowledge.files import sources
 from knowledge.models import Collection, Passage
 from knowledge.search import Questions
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.exceptions import Refusal
-from knowledge.web.fields import Text
+from knowledge.tenants.exceptions import UserError
+from knowledge.web.fields import TextField
 from support.evaluation.answer_scores import share
 from support.evaluation.labelled import LabelledSet, never_committed, read_lines
 
 LONGEST_ANSWER = 300
 
 
-class DocumentLine(serializers.Serializer):
-    path = Text()
-    text = Text()
+class DocumentLineSerializer(serializers.Serializer):
+    path = TextField()
+    text = TextField()
 
 
-class QuestionLine(serializers.Serializer):
-    query = Text()
-    expect = serializers.ListField(child=Text())
-    answers = serializers.ListField(child=Text(), default=list)
+class QuestionLineSerializer(serializers.Serializer):
+    query = TextField()
+    expect = serializers.ListField(child=TextField())
+    answers = serializers.ListField(child=TextField(), default=list)
 
 
 @dataclass(frozen=True)
-class Trial:
+class AskTrial:
     line: dict[str, Any]
     answer: Answer
     seconds: float
@@ -52,15 +52,15 @@ class Trial:
         return len(text) <= LONGEST_ANSWER and any(gold in text for gold in self.line["answers"])
 
 
-def trials(folder: Path, progress: Callable[[int, int], None]) -> Iterator[tuple[str, list[Trial]]]:
-    lines: list[dict[str, Any]] = read_lines(folder / "queries.jsonl", QuestionLine, dict)
-    documents: list[dict[str, str]] = read_lines(folder / "documents.jsonl", DocumentLine, dict)
+def trials(folder: Path, progress: Callable[[int, int], None]) -> Iterator[tuple[str, list[AskTrial]]]:
+    lines: list[dict[str, Any]] = read_lines(folder / "queries.jsonl", QuestionLineSerializer, dict)
+    documents: list[dict[str, str]] = read_lines(folder / "documents.jsonl", DocumentLineSerializer, dict)
     files = [sources.held(document["path"], document["text"].encode()) for document in documents]
 
     def load(operator: Actor) -> None:
         report = sync(Collection.objects.create(name="set"), files, by=operator, mirror=True)
         if report.added < len(files):
-            raise Refusal("Each path in documents.jsonl must be its own, and end in .md, .txt or .html.")
+            raise UserError("Each path in documents.jsonl must be its own, and end in .md, .txt or .html.")
 
     install = None
     if settings.EMBEDDING_MODEL:
@@ -79,12 +79,12 @@ def trials(folder: Path, progress: Callable[[int, int], None]) -> Iterator[tuple
             for line in lines:
                 started = time.perf_counter()
                 answer = ask(Asked(line["query"], mode), by=operator, questions=questions)
-                found.append(Trial(line, answer, time.perf_counter() - started))
+                found.append(AskTrial(line, answer, time.perf_counter() - started))
             progress(len(found) * (list(MODES).index(mode) + 1), len(lines) * len(MODES))
             yield mode, found
 
 
-def measures(found: list[Trial]) -> dict[str, Any]:
+def measures(found: list[AskTrial]) -> dict[str, Any]:
     answerable = [trial for trial in found if trial.line["expect"]]
     return {
         "queries": len(found),
@@ -97,7 +97,7 @@ def measures(found: list[Trial]) -> dict[str, Any]:
     }
 
 
-def misses(found: list[Trial]) -> list[dict[str, Any]]:
+def misses(found: list[AskTrial]) -> list[dict[str, Any]]:
     return [
         trial.line
         | {"answer": trial.answer.answer, "found": [str(evidence) for evidence in trial.answer.nearest[:3]]}

@@ -6,9 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from knowledge.search import Question, fusion
-from knowledge.search.articles.index import Index
-from knowledge.search.channels import trigram_and_ilike
+from knowledge.search import ArticleIndex, Question, channel_ranks, trigram_and_ilike
 from knowledge.text.grams import GRAM
 from knowledge.text.matrix import GramMatrix, bm25
 from knowledge.text.normalise import normalise, words
@@ -22,7 +20,7 @@ def _word_grams(text: str) -> np.ndarray:
 
 
 class Baselines:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: ArticleIndex) -> None:
         self.entries = index.entries
         self.matrix = GramMatrix(
             [[_word_grams(text) for text in entry.analysis.texts] for entry in self.entries]
@@ -34,7 +32,7 @@ class Baselines:
         keyword = bm25(self.matrix.match(asked).counts, self.matrix.group_lengths, asked, TEXTBOOK_K1)
         channels: list[Iterable[float]] = [keyword, *trigram_and_ilike(question, self.entries)]
         fused = np.sum(
-            [[1 / (TEXTBOOK_K + r) if r else 0 for r in fusion.ranks(c)] for c in channels], axis=0
+            [[1 / (TEXTBOOK_K + r) if r else 0 for r in channel_ranks(c)] for c in channels], axis=0
         )
         return {
             name: self.entries[s.argmax()].article.key

@@ -8,23 +8,24 @@ from pathlib import Path
 from typing import TypeVar
 
 from django.conf import settings
-from django.db import transaction
 from django.utils.module_loading import import_string
 from rest_framework import serializers
 
 from drafts.advice.comparison import texts_of
+from knowledge.catalog import get_catalog
+from knowledge.concurrency.transactions import rolled_back
 from knowledge.files.charsets import decode
 from knowledge.files.rows import Row
 from knowledge.import_export import json_files
 from knowledge.import_export.importer import import_rows
 from knowledge.onboarding.merchants import open_merchant
-from knowledge.search import Questions, knowledge_of
+from knowledge.search import Questions
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant, Shop
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import first_shop
-from knowledge.web.fields import Text, Truth, one_line
+from knowledge.web.fields import StrictBooleanField, TextField, one_line
 from support.bot.replies import searched_texts
 
 T = TypeVar("T")
@@ -52,34 +53,40 @@ class LabelledSet:
     drafts: list[LabelledDraft] = field(default_factory=list)
 
 
-class DraftLine(serializers.Serializer):
-    title = Text()
-    content = Text()
-    expect = serializers.ListField(child=Text())
+class DraftLineSerializer(serializers.Serializer):
+    title = TextField()
+    content = TextField()
+    expect = serializers.ListField(child=TextField())
 
 
-class QueryLine(serializers.Serializer):
-    query = Text(source="text")
-    expect = serializers.ListField(child=Text())
-    handoff = Truth(default=None, allow_null=True)
-    kind = Text(default="")
+class QueryLineSerializer(serializers.Serializer):
+    query = TextField(source="text")
+    expect = serializers.ListField(child=TextField())
+    handoff = StrictBooleanField(default=None, allow_null=True)
+    kind = TextField(default="")
 
 
-class ReviewLine(serializers.Serializer):
-    text = Text()
-    food_safety = Truth(source="handoff")
+class ReviewLineSerializer(serializers.Serializer):
+    text = TextField()
+    food_safety = StrictBooleanField(source="handoff")
 
 
 def read_set(folder: Path) -> LabelledSet:
     if (reviews := folder / "reviews.jsonl").exists():
-        return LabelledSet([], read_lines(reviews, ReviewLine, Query))
-    drafts = read_lines(path, DraftLine, LabelledDraft) if (path := folder / "drafts.jsonl").exists() else []
+        return LabelledSet([], read_lines(reviews, ReviewLineSerializer, Query))
+    drafts = (
+        read_lines(path, DraftLineSerializer, LabelledDraft)
+        if (path := folder / "drafts.jsonl").exists()
+        else []
+    )
     labelled = LabelledSet(
-        _rows(folder / "articles.jsonl"), read_lines(folder / "queries.jsonl", QueryLine, Query), drafts
+        _rows(folder / "articles.jsonl"),
+        read_lines(folder / "queries.jsonl", QueryLineSerializer, Query),
+        drafts,
     )
     keys = {str(row.fields.get("key")) for row in labelled.articles}
     if unknown := [key for query in labelled.queries for key in query.expect if key not in keys]:
-        raise Refusal(f"queries.jsonl expects {unknown[0]!r}, which is not a key in articles.jsonl.")
+        raise UserError(f"queries.jsonl expects {unknown[0]!r}, which is not a key in articles.jsonl.")
     return labelled
 
 
@@ -92,10 +99,10 @@ def read_lines(path: Path, shape: type[serializers.Serializer], kind: Callable[.
     for row in _rows(path):
         line = shape(data=row.fields)
         if row.error or not line.is_valid():
-            raise Refusal(f"{path.name}, {row.place}: {row.error or one_line(line.errors)}")
+            raise UserError(f"{path.name}, {row.place}: {row.error or one_line(line.errors)}")
         queries.append(kind(**line.validated_data))
     if not queries:
-        raise Refusal(f"{path} is empty.")
+        raise UserError(f"{path} is empty.")
     return queries
 
 
@@ -109,13 +116,12 @@ def scratch_shop(labelled: LabelledSet) -> Iterator[tuple[Shop, Questions]]:
 @contextmanager
 def never_committed(labelled: LabelledSet) -> Iterator[Shop]:
     """So that even a kill leaves no data."""
-    with transaction.atomic():
+    with rolled_back():
         merchant = open_merchant(f"scratch-{secrets.token_hex(6)}").merchant
-        with inside(merchant):
+        with merchant_scope(merchant):
             if labelled.articles:
                 import_rows(labelled.articles, by=Actor.operator(merchant), source="", approved=True)
             yield first_shop(merchant)
-        transaction.set_rollback(True)
 
 
 def _embedded(labelled: LabelledSet) -> Callable[[Merchant], Questions] | None:
@@ -123,7 +129,7 @@ def _embedded(labelled: LabelledSet) -> Callable[[Merchant], Questions] | None:
         return None
     # A first pass learns the phrasings as they will be stored, so that no model is called in a transaction.
     with never_committed(labelled) as shop:
-        phrasings = list(dict.fromkeys(knowledge_of(shop.merchant).index.texts))
+        phrasings = list(dict.fromkeys(get_catalog(shop.merchant).index.texts))
     texts = [searched_texts(query.text) for query in labelled.queries] + [
         texts_of(d.title, d.content) for d in labelled.drafts
     ]

@@ -1,4 +1,7 @@
-from support.models.alerts import AlertChannel, Delivery, Event, Happening, Service
+from typing import TYPE_CHECKING
+
+from knowledge import old_names
+from support.models.alerts import AlertChannel, Delivery, Event, EventType, Service
 from support.models.conversations import (
     IDLE,
     RISK_REASONS,
@@ -30,9 +33,9 @@ __all__ = [
     "Delivery",
     "Ending",
     "Event",
+    "EventType",
     "Feedback",
     "Gap",
-    "Happening",
     "Outcome",
     "Priority",
     "Reason",
@@ -44,3 +47,9 @@ __all__ = [
     "Verdict",
     "ongoing",
 ]
+
+
+# Old names that a release offered.
+if not TYPE_CHECKING:
+    __all__ += ["Happening"]
+    __getattr__ = old_names.forward(Happening="support.models.EventType")

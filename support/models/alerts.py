@@ -7,7 +7,7 @@ from knowledge.tenants.models import Owned, Shop, ShopOwned
 from support.models.tickets import Ticket
 
 
-class Happening(models.TextChoices):
+class EventType(models.TextChoices):
     OPENED = "ticket.opened"
     RAISED = "ticket.raised"
     ESCALATED = "ticket.escalated"
@@ -19,7 +19,7 @@ class Happening(models.TextChoices):
 class Event(Owned):
     """Ids rise in the order of commit within a merchant, so an id is a safe cursor."""
 
-    kind = models.CharField(max_length=20, choices=Happening)
+    kind = models.CharField(max_length=20, choices=EventType)
     ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="events")
     data = models.JSONField()
     at = models.DateTimeField(default=timezone.now)

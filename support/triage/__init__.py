@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 from support.bot import smalltalk
 from support.models import Reason
 from support.triage import patterns
@@ -45,7 +45,7 @@ def _assess(text: str, risk_words: Sequence[str]) -> Risk | None:
         if not hit.affirmed:
             visible[hit.start : hit.end] = " " * (hit.end - hit.start)
     probability, learned = _classify(re.sub(r"\d{6,}", " ", "".join(visible)))  # Nor are order numbers risky.
-    letters = bare(text)
+    letters = alphanumeric(text)
     risks = [
         *(
             Risk(hit.reason, text[hit.start : hit.end])
@@ -53,7 +53,7 @@ def _assess(text: str, risk_words: Sequence[str]) -> Risk | None:
             if hit.affirmed
             and (not hit.ambiguous or max(probability, _of_clause(text, hit) / 4) >= AMBIGUOUS_WORD_FROM)
         ),
-        *(Risk(Reason.FOOD_SAFETY, word) for word in risk_words if bare(normalise(word)) in letters),
+        *(Risk(Reason.FOOD_SAFETY, word) for word in risk_words if alphanumeric(normalise(word)) in letters),
         *learned,
     ]
     return min(risks, key=lambda risk: Reason.values.index(risk.reason), default=None)
@@ -71,7 +71,7 @@ def _of_clause(text: str, hit: patterns.Hit) -> float:
 
 
 def _classify(text: str) -> tuple[float, list[Risk]]:
-    if len(bare(text)) < SHORTEST or smalltalk.kind_of(text) or smalltalk.says_none(text):
+    if len(alphanumeric(text)) < SHORTEST or smalltalk.kind_of(text) or smalltalk.says_none(text):
         return AMBIGUOUS_WORD_FROM, []  # Too little to tell either way.
     model = classifier()
     whole = model.probability(text)

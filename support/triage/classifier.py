@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cachetools import cached
 
 from knowledge.presets.topic_bank import topics
-from knowledge.search.vocabulary import essence
+from knowledge.search import canonical_text
 from knowledge.text.grams import grams
 from knowledge.text.matrix import GramMatrix, nearest, shares
 from knowledge.text.regression import Regression
@@ -44,15 +44,17 @@ class Neighbours(NamedTuple):
 class Classifier:
     def __init__(self) -> None:
         labels = [*REASONS, HARMLESS]
-        self.matrix = GramMatrix([[grams(essence(text)) for text in _examples(label)] for label in labels])
+        self.matrix = GramMatrix(
+            [[grams(canonical_text(text)) for text in _examples(label)] for label in labels]
+        )
         self.risky = self.matrix.group_of < len(REASONS)
         self.regression = Regression(self.matrix, self.risky, REGULARISATION)
 
     def probability(self, text: str) -> float:
-        return self.regression.probability(grams(essence(text)))
+        return self.regression.probability(grams(canonical_text(text)))
 
     def neighbours(self, text: str) -> Neighbours:
-        similarities = self.matrix.match(grams(essence(text))).similarities
+        similarities = self.matrix.match(grams(canonical_text(text))).similarities
         risky = similarities * self.risky
         near = nearest(risky)
         votes = self.matrix.by_group(near, shares(risky[near], self.matrix.between(near), 1))

@@ -5,17 +5,18 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.tenants.actors import Right
-from knowledge.tenants.exceptions import Refusal
-from knowledge.tenants.scope import inside
-from knowledge.web.forms import posted, refusals_shown_on, with_shop_choice
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.concurrency.transactions import outside_transaction
+from knowledge.tenants.actors import Permission
+from knowledge.tenants.exceptions import UserError
+from knowledge.tenants.scope import merchant_scope
+from knowledge.web.decorators import merchant_action, merchant_page
+from knowledge.web.forms import post_data, user_errors_on, with_shop_choice
+from knowledge.web.site import PageRequest, render_page
 from support.alerts import outbound
 from support.alerts.channels import add_channel, remove_channel, send_test
 from support.models import AlertChannel, Delivery, Service
 
 TITLE = _("Alerts")
-site.menu.append(MenuItem(50, TITLE, "notifications", "admin:alerts", Right.OWN))
 
 
 class ChannelForm(forms.Form):
@@ -29,12 +30,13 @@ class ChannelForm(forms.Form):
 
     fault = ""
 
+    @outside_transaction()
     def look_up_address(self, merchant_id: int) -> None:
-        """Call it outside any transaction: it waits for DNS."""
+        """It waits for DNS."""
         try:
             if url := self.data.get("url", "").strip()[:1000]:
                 outbound.checked(url, merchant_id)
-        except Refusal as refusal:
+        except UserError as refusal:
             self.fault = str(refusal)
 
     def clean_url(self) -> str:
@@ -43,18 +45,18 @@ class ChannelForm(forms.Form):
         return self.cleaned_data["url"]
 
 
-@site.page("alerts/", "alerts", Right.OWN, in_transaction=False)
+@merchant_page(Permission.OWN, in_transaction=False)
 def overview(request: PageRequest) -> HttpResponse:
-    form = with_shop_choice(ChannelForm(posted(request)), request.actor.merchant)
+    form = with_shop_choice(ChannelForm(post_data(request)), request.actor.merchant)
     form.look_up_address(request.actor.merchant.pk)
-    with inside(request.actor.merchant):
+    with merchant_scope(request.actor.merchant):
         if form.is_valid():
-            with refusals_shown_on(form):
+            with user_errors_on(form):
                 channel = add_channel(**form.cleaned_data, by=request.actor)
                 if channel.secret == form.cleaned_data["secret"]:
                     return redirect("admin:alerts")
                 hint = _("Your system checks each alert's signature with this secret. It is shown only once.")
-                return show(
+                return render_page(
                     request,
                     "web/secret.html",
                     TITLE,
@@ -63,7 +65,7 @@ def overview(request: PageRequest) -> HttpResponse:
                     back=reverse("admin:alerts"),
                 )
         log = Delivery.objects.select_related("channel").order_by("-pk")[:30]
-        return show(
+        return render_page(
             request,
             "support/alerts.html",
             TITLE,
@@ -73,7 +75,7 @@ def overview(request: PageRequest) -> HttpResponse:
         )
 
 
-@site.button("alerts/<int:channel_id>/", "alert_channel", Right.OWN)
+@merchant_action(Permission.OWN)
 def one_channel(request: PageRequest, channel_id: int) -> HttpResponse:
     channel = get_object_or_404(AlertChannel, pk=channel_id)
     if "remove" in request.POST:

@@ -8,17 +8,17 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.tenants.actions import switch_chat
-from knowledge.tenants.actors import Right
+from knowledge.tenants.actors import Permission
 from knowledge.tenants.shops import first_shop
 from knowledge.views.import_export import download
 from knowledge.views.team import public_address
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.web.decorators import merchant_page
+from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Customers' chat page")
-site.menu.append(MenuItem(45, TITLE, "qr_code_2", "admin:chat_page", Right.APPROVE))
 
 
-@site.page("chat-page/", "chat_page", Right.APPROVE)
+@merchant_page(Permission.APPROVE)
 def chat_page(request: PageRequest) -> HttpResponse:
     if request.actor.merchant.is_chain and len(request.actor.merchant.limited_to) != 1:
         messages.info(
@@ -35,7 +35,7 @@ def chat_page(request: PageRequest) -> HttpResponse:
         code.save(picture := io.BytesIO(), kind="png", scale=20)
         return download(picture.getvalue(), f"{shop.merchant.slug}-qr.png")
     is_local = any(f"//{host}" in link for host in ("127.0.0.1", "localhost"))
-    return show(
+    return render_page(
         request,
         "support/chat_page.html",
         TITLE,

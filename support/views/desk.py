@@ -10,12 +10,13 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from knowledge.catalog import get_catalog
 from knowledge.models import Article
-from knowledge.search import knowledge_of
-from knowledge.tenants.actors import Right
-from knowledge.web.forms import Paragraph, posted, refusals_shown_on
-from knowledge.web.lists import CardList, Chips, card_list
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.tenants.actors import Permission
+from knowledge.web.decorators import merchant_action, merchant_page
+from knowledge.web.forms import ParagraphField, post_data, user_errors_on
+from knowledge.web.lists import CardList, ChoiceFilter
+from knowledge.web.site import PageRequest, render_page
 from support.desk import tickets
 from support.desk.erasure import erase_on_request
 from support.desk.harvests import harvest_of, promote
@@ -29,20 +30,7 @@ def live_tickets() -> QuerySet[Ticket]:
     return Ticket.objects.filter(conversation__is_test=False)
 
 
-site.menu.append(
-    MenuItem(
-        25,
-        TITLE,
-        "support_agent",
-        "admin:tickets",
-        Right.SERVE,
-        count=lambda: live_tickets().filter(closed_at=None).count(),
-        on_tab_bar=True,
-    )
-)
-
-
-class ByState(Chips):
+class TicketStateFilter(ChoiceFilter):
     title, parameter_name, unfiltered = _("Status"), "state", _("Open")
 
     def options(self) -> dict[str, tuple[object, Q]]:
@@ -52,12 +40,12 @@ class ByState(Chips):
         return Q(closed_at=None)
 
 
-@card_list(Ticket, "desk/", "tickets")
-class Queue(CardList):
-    right = Right.SERVE
+class TicketList(CardList):
+    model = Ticket
+    permission = Permission.SERVE
     title = TITLE
     change_list_template = "support/tickets.html"
-    list_filter = [ByState]
+    list_filter = [TicketStateFilter]
     ordering = ["-closed_at", "priority", "opened_at"]
 
     def get_queryset(self, request: PageRequest) -> QuerySet[Ticket]:
@@ -69,28 +57,28 @@ class Queue(CardList):
         )
 
 
-class Work(forms.Form):
-    text = Paragraph(label=_("Your reply"), required=False, max_length=4000)
+class TicketForm(forms.Form):
+    text = ParagraphField(label=_("Your reply"), required=False, max_length=4000)
     ending = forms.ChoiceField(label=_("How did it end?"), choices=Ending.choices[:-1], required=False)
-    note = Paragraph(label=_("What was done"), required=False, max_length=2000)
+    note = ParagraphField(label=_("What was done"), required=False, max_length=2000)
 
 
-@site.page("desk/<int:ticket_id>/", "ticket", Right.SERVE)
-def work(request: PageRequest, ticket_id: int) -> HttpResponse:
-    ticket, form = get_object_or_404(live_tickets(), pk=ticket_id), Work(posted(request))
+@merchant_page(Permission.SERVE)
+def ticket_page(request: PageRequest, ticket_id: int) -> HttpResponse:
+    ticket, form = get_object_or_404(live_tickets(), pk=ticket_id), TicketForm(post_data(request))
     if form.is_valid():
-        with refusals_shown_on(form):
+        with user_errors_on(form):
             return _act(request, ticket, form.cleaned_data)
         ticket.refresh_from_db()
     conversation = Conversation.objects.filter(pk=ticket.conversation_id)
     context: dict[str, Any] = {"ticket": ticket, "items": transcript(conversation, with_notes=True)}
     if request.headers.get("HX-Request"):
-        return show(request, "support/transcript.html", "", **context)
-    shop, knowledge, now = ticket.conversation.shop, knowledge_of(request.actor.merchant), timezone.now()
+        return render_page(request, "support/transcript.html", "", **context)
+    shop, knowledge, now = ticket.conversation.shop, get_catalog(request.actor.merchant), timezone.now()
     cited = Citation.objects.filter(turn__conversation=ticket.conversation_id).values("article")
     withheld = knowledge.withheld(shop, now)
     served = [entry.article for i, entry in enumerate(knowledge.index.entries[:500]) if i not in withheld]
-    return show(
+    return render_page(
         request,
         "support/ticket.html",
         ticket.get_reason_display(),
@@ -120,7 +108,11 @@ def _act(request: PageRequest, ticket: Ticket, typed: dict[str, str]) -> HttpRes
     return redirect(request.path)
 
 
-@site.button("desk/conversations/<int:conversation_pk>/save/", "harvest", Right.SERVE)
+@merchant_action(Permission.SERVE)
 def save_as_knowledge(request: PageRequest, conversation_pk: int) -> HttpResponse:
     promote(get_object_or_404(Conversation, pk=conversation_pk, is_test=False), by=request.actor)
     return redirect("admin:conversation", conversation_pk)
+
+
+def count_open() -> int:
+    return live_tickets().filter(closed_at=None).count()

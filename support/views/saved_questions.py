@@ -7,13 +7,15 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from knowledge.catalog import get_catalog
 from knowledge.models import Versioned
-from knowledge.search import Question, knowledge_of
-from knowledge.tenants.actors import Actor, Right
+from knowledge.search import Question
+from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.shops import first_shop
 from knowledge.views import panels
+from knowledge.web.decorators import merchant_page
 from knowledge.web.forms import whole_number
-from knowledge.web.site import PageRequest, show, site
+from knowledge.web.site import PageRequest, render_page
 from support.bot import rehearsal
 from support.bot.saved_questions import forget_question, save_questions
 from support.models import SavedQuestion
@@ -21,7 +23,7 @@ from support.models import SavedQuestion
 MOST_ROWS = 200
 
 
-def panel(rows: Sequence[Versioned], actor: Actor) -> panels.Panel:
+def rehearsal_panel(rows: Sequence[Versioned], actor: Actor) -> panels.Panel:
     result = rehearsal.rehearse(rows[:MOST_ROWS], first_shop(actor.merchant, rows[0].shop_id))
     edited = {row.pk for row in rows}
     # Losing its own questions is what taking an article down means; another's is an accident.
@@ -32,10 +34,7 @@ def panel(rows: Sequence[Versioned], actor: Actor) -> panels.Panel:
     return panels.Panel("support/rehearsal.html", result, alarming=taken)
 
 
-panels.on_proposal.append(panel)
-
-
-@site.page("try/saved/", "saved_questions", Right.VIEW, post=Right.EDIT)
+@merchant_page(Permission.VIEW, post=Permission.EDIT)
 def saved_questions(request: PageRequest) -> HttpResponse:
     if request.method == "POST":
         if question_id := whole_number(request.POST, "forget"):
@@ -43,12 +42,12 @@ def saved_questions(request: PageRequest) -> HttpResponse:
         else:
             save_questions(request.POST.get("text", "").splitlines(), by=request.actor)
         return redirect(request.path)
-    shop, knowledge = first_shop(request.actor.merchant), knowledge_of(request.actor.merchant)
+    shop, knowledge = first_shop(request.actor.merchant), get_catalog(request.actor.merchant)
     saved = SavedQuestion.objects.order_by("-pk")[: rehearsal.SAVED]
     rows = [
         (question, rehearsal.said(Question(question.text), shop, knowledge).article) for question in saved
     ]
-    return show(
+    return render_page(
         request,
         "support/saved_questions.html",
         _("Saved test questions"),

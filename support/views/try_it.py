@@ -10,12 +10,13 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.articles.actions import teach
 from knowledge.models import Article, Status
-from knowledge.tenants.actors import Right
-from knowledge.tenants.scope import inside
+from knowledge.tenants.actors import Permission
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import first_shop
-from knowledge.views.results import report
+from knowledge.views.results import redirect_after_proposal
+from knowledge.web.decorators import merchant_action, merchant_page
 from knowledge.web.forms import whole_number
-from knowledge.web.site import MenuItem, PageRequest, show, site
+from knowledge.web.site import PageRequest, render_page
 from support.api.serializers import MAX_MESSAGE
 from support.bot import explanations, llm_replies
 from support.bot.replies import Composer, prepare
@@ -23,10 +24,9 @@ from support.bot.saved_questions import save_questions
 from support.models import Action
 
 TITLE = _("Try it")
-site.menu.append(MenuItem(20, TITLE, "smart_toy", "admin:try", Right.VIEW, on_tab_bar=True))
 
 
-@site.page("try/", "try", Right.VIEW, in_transaction=False)
+@merchant_page(Permission.VIEW, in_transaction=False)
 def try_it(request: PageRequest) -> HttpResponse:
     merchant = request.actor.merchant
     text = (request.POST.get("text") or request.GET.get("text", "")).strip()[:MAX_MESSAGE]
@@ -34,11 +34,11 @@ def try_it(request: PageRequest) -> HttpResponse:
     context: dict[str, Any] = {"text": text, "degraded": questions.degraded}
     advice = None
     if text and llm_replies.is_on(merchant):
-        with inside(merchant):
+        with merchant_scope(merchant):
             composer = Composer(first_shop(merchant), questions)
             brief = llm_replies.brief_for(text, composer.reply(text), composer)
         advice = llm_replies.advise(brief, merchant, questions.degraded) if brief else None
-    with inside(merchant):
+    with merchant_scope(merchant):
         if text:
             composer = Composer(first_shop(merchant), questions, advice=advice)
             reply = context["reply"] = composer.reply(text)
@@ -49,17 +49,17 @@ def try_it(request: PageRequest) -> HttpResponse:
                     "candidates": [
                         (r, explanations.details(r)) for r in reply.found.results if not reply.trigger
                     ],
-                    "teachable": request.actor.can(Right.EDIT)
+                    "teachable": request.actor.can(Permission.EDIT)
                     and not (reply.trigger or reply.found.is_verbatim),
                     "others": Article.objects.filter(
                         request.actor.writable, status=Status.PUBLISHED
                     ).order_by("pk")[:500],
                 }
         template = "support/tried.html" if text and request.headers.get("HX-Request") else "support/try.html"
-        return show(request, template, TITLE, **context)
+        return render_page(request, template, TITLE, **context)
 
 
-@site.button("try/teach/", "teach", Right.EDIT)
+@merchant_action(Permission.EDIT)
 def teach_question(request: PageRequest) -> HttpResponse:
     text = request.POST.get("text", "").strip()
     again = f"{reverse('admin:try')}?{urlencode({'text': text})}"
@@ -68,4 +68,4 @@ def teach_question(request: PageRequest) -> HttpResponse:
         return redirect(again)
     outcome = teach(get_object_or_404(Article, pk=chosen), [text], by=request.actor)
     save_questions([text], by=request.actor)
-    return report(request, outcome, again)
+    return redirect_after_proposal(request, outcome, again)

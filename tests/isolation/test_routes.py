@@ -10,10 +10,10 @@ import zipfile
 from contextlib import suppress
 
 import pytest
-from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from knowledge.concurrency.transactions import rolled_back
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.models import KeyKind, Role
 from tests.factories import UserFactory
@@ -65,12 +65,11 @@ class Call:
 
     def send(self, business, caller):
         body = self.case.methods[self.method]
-        with transaction.atomic():
+        with rolled_back():
             if self.is_page:
                 response = getattr(business.browser(caller), self.method.lower())(self.url, body)
             else:
                 response = business.call(self.method, self.url, body, caller)
-            transaction.set_rollback(True)
         return response
 
     @property

@@ -17,7 +17,7 @@ from tests.server import ROOT, Server, eventually
 READ_ACROSS_RECONNECTIONS = """
 import time
 from django.db import connection
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 
 def observe():
     with connection.cursor() as cursor:
@@ -26,7 +26,7 @@ def observe():
 
 for _ in range(4):
     observe()
-    with inside(Merchant.objects.get(slug="tea")):
+    with merchant_scope(Merchant.objects.get(slug="tea")):
         observe()
     time.sleep(1.2)
 """

@@ -6,7 +6,7 @@ from django.db import IntegrityError, ProgrammingError, connection, transaction
 from knowledge.models import Article, Category, Change
 from knowledge.tenants.models import Activity
 from knowledge.tenants.policies import DIRECTORY, merchant_models
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from tests.isolation.world import SECRET
 
 
@@ -27,7 +27,7 @@ def test_raw_sql_sees_nothing_of_another_merchant(ids, shop, rival):
 def test_raw_sql_in_one_shop_sees_nothing_of_another(ids, shop):
     def tables_with_the_secret(role):
         tables = [model._meta.db_table for model in merchant_models() if model._meta.label not in DIRECTORY]
-        with inside(shop.actor(role).merchant), connection.cursor() as cursor:
+        with merchant_scope(shop.actor(role).merchant), connection.cursor() as cursor:
             cursor.execute(
                 " UNION ".join(f"SELECT '{t}' FROM {t} t WHERE t::text LIKE '%{SECRET}%'" for t in tables)
             )
@@ -66,7 +66,7 @@ def test_a_foreign_key_cannot_cross_merchants(ids, rival):
 def rows_written(statement, merchant):
     """Run a statement in a merchant's scope, or in none, and take it back. Return how many rows it wrote."""
     try:
-        with inside(merchant) if merchant else transaction.atomic(), connection.cursor() as cursor:
+        with merchant_scope(merchant) if merchant else transaction.atomic(), connection.cursor() as cursor:
             cursor.execute(statement)
             transaction.set_rollback(True)
             return cursor.rowcount

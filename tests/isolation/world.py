@@ -13,7 +13,7 @@ from knowledge.import_export.uploads import upload
 from knowledge.models import Document, Job, ModelUsage
 from knowledge.tenants.actions import issue_key
 from knowledge.tenants.models import ApiKey, Invitation
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from support.alerts.channels import add_channel
 from support.bot.saved_questions import save_questions
 from support.models import Conversation, Service
@@ -32,7 +32,7 @@ def fill(shop, branch):
         with shop.inside():
             shop.keys[kind] = issue_key(kind, by=shop.actor(), shop=branch)
     shared = shop.article(CHAIN_SECRET, "{{秘方}}", category=CHAIN_SECRET)
-    with inside(local.merchant):
+    with merchant_scope(local.merchant):
         notice = post_notice(SECRET, by=local).applied[0]
         job = upload(f"{SECRET}.csv", f"问题,答案\n{SECRET}吗,是".encode(), by=local)
         own = override(shared, branch, "own", SECRET, by=local).applied[0]

@@ -5,16 +5,16 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from drafts.api.drafts import DraftBatch, StoredDraft
+from drafts.api.drafts import DraftBatchSerializer, StoredDraftSerializer
 from drafts.intake import actions, files
-from drafts.intake.material import Material, MaterialFields
-from drafts.models import Draft, Fate
+from drafts.intake.material import Material, MaterialFieldsSerializer
+from drafts.models import Draft, DraftStatus
 from knowledge.files.charsets import decode
 from knowledge.files.rows import MAX_BYTES
 from knowledge.import_export.article_files import pack
 from knowledge.management.base import MerchantCommand
 from knowledge.tenants.actors import Actor
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.web.fields import one_line
 
 
@@ -57,13 +57,13 @@ class Command(MerchantCommand):
         content = decode(self.load(content_file))
         if content is None:
             raise CommandError(f"{content_file} is not text; to read a document, use: shopkb ingest")
-        checked = MaterialFields(data=options | {"content": content})
+        checked = MaterialFieldsSerializer(data=options | {"content": content})
         if not checked.is_valid():
             raise CommandError(one_line(checked.errors))
         draft = actions.create(Material(**checked.validated_data), by=operator, force=force)
-        with inside(operator.merchant):
+        with merchant_scope(operator.merchant):
             if options["json"]:
-                return self.print_json(StoredDraft(draft).data)
+                return self.print_json(StoredDraftSerializer(draft).data)
             self.describe(draft)
             self.stdout.write(f"  {draft.reason}\n  tags: {', '.join(draft.all_tags)}")
         for candidate in draft.candidates:
@@ -75,18 +75,20 @@ class Command(MerchantCommand):
 
     def batch(self, operator: Actor, *, file: Path, force: bool, **options: Any) -> None:
         materials = files.read(file.name, self.load(file))
-        with inside(operator.merchant):
+        with merchant_scope(operator.merchant):
             drafts, duplicates = actions.create_many(materials, by=operator, force=force)
             if options["json"]:
-                return self.print_json(DraftBatch({"drafts": drafts, "duplicates": duplicates}).data)
+                return self.print_json(
+                    DraftBatchSerializer({"drafts": drafts, "duplicates": duplicates}).data
+                )
             for draft in drafts:
                 self.describe(draft)
         self.stdout.write(f"{len(drafts)} created, {duplicates} already waiting.")
 
     def export(self, operator: Actor, *, output: Path, **options: Any) -> None:
-        with inside(operator.merchant):
+        with merchant_scope(operator.merchant):
             drafts = Draft.objects.select_related("target").order_by("pk")
-            written = files.write(drafts if options["all"] else drafts.filter(fate=Fate.PENDING))
+            written = files.write(drafts if options["all"] else drafts.filter(fate=DraftStatus.PENDING))
         if output.suffix == ".zip":
             output.write_bytes(pack(written))
         else:

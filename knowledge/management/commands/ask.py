@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from knowledge.ask import MODES, Asked, ask
-from knowledge.ask.serializers import SWITCHES, AskRequest, AskResponse
+from knowledge.ask.serializers import SWITCHES, AskRequestSerializer, AskResponseSerializer
 from knowledge.management.base import MerchantCommand
 from knowledge.web.fields import one_line
 
@@ -24,12 +24,14 @@ class Command(MerchantCommand):
         parser.add_argument("--json", action="store_true", help="with the trace")
 
     def handle(self, *, merchant: str, **options: Any) -> None:
-        request = AskRequest(data={name: value for name, value in options.items() if value is not None})
+        request = AskRequestSerializer(
+            data={name: value for name, value in options.items() if value is not None}
+        )
         if not request.is_valid():
             raise CommandError(one_line(request.errors))
         answer = ask(Asked(**request.validated_data), by=self.operator_of(merchant))
         if options["json"]:
-            return self.print_json(AskResponse(answer).data)
+            return self.print_json(AskResponseSerializer(answer).data)
         self.stdout.write(f"{answer.answer}\n\n")
         for number, source in enumerate(answer.sources, 1):
             self.stdout.write(f"[S{number}] {source}")

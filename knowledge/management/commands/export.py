@@ -6,7 +6,7 @@ from django.core.management import CommandError
 
 from knowledge.import_export import exporter, markdown_files
 from knowledge.management.base import MerchantCommand
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 
 
 class Command(MerchantCommand):
@@ -22,7 +22,7 @@ class Command(MerchantCommand):
     def handle(self, *, merchant: str, format: str, output: Path | None, **options: Any) -> None:
         if format == "xlsx" and not output:
             raise CommandError("xlsx is not text; name a file with -o.")
-        with inside(self.operator_of(merchant).merchant):
+        with merchant_scope(self.operator_of(merchant).merchant):
             if format == "markdown" and not (output and output.suffix == ".zip"):
                 files = markdown_files.write(exporter.articles())
                 if output:

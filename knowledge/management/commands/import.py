@@ -8,7 +8,7 @@ from django.core.management import CommandError
 from knowledge.import_export import article_files, columns, importer, uploads
 from knowledge.management.base import MerchantCommand
 from knowledge.models import Import
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 
 FIELDS = ", ".join(filter(None, columns.CHOICES))
 
@@ -34,7 +34,7 @@ class Command(MerchantCommand):
             self.operator_of(merchant),
             self.read(file, options["columns"], options["no_header"]),
         )
-        with inside(operator.merchant):
+        with merchant_scope(operator.merchant):
             if dry_run:
                 rows = importer.preview(contents.rows, by=operator, approved=approve)
                 importer.refuse_errors(contents.rows)

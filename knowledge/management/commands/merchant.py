@@ -10,7 +10,7 @@ from knowledge.management import base
 from knowledge.onboarding.merchants import open_merchant
 from knowledge.tenants import offboarding
 from knowledge.tenants.actions import change_settings
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 
 
 class Command(base.Command):
@@ -75,6 +75,6 @@ class Command(base.Command):
         )
         if not 0 <= (options["ai_budget"] or 0) < 10**15:
             raise CommandError("--ai-budget must be a number of tokens, 0 or more.")
-        with inside(operator.merchant):
+        with merchant_scope(operator.merchant):
             change_settings({name: options[name] for name in names if options[name] is not None}, by=operator)
         self.print_json({name: getattr(operator.merchant, name) for name in names})

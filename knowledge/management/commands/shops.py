@@ -10,7 +10,7 @@ from knowledge.management.base import MerchantCommand
 from knowledge.tenants.actions import issue_key
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.models import KeyKind
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import find_shop, set_closed
 
 
@@ -34,7 +34,7 @@ class Command(MerchantCommand):
 
     def handle(self, *, action: str, merchant: str, **options: Any) -> None:
         operator = self.operator_of(merchant)
-        with inside(operator.merchant):
+        with merchant_scope(operator.merchant):
             if action == "import":
                 return self.take(operator, **options)
             shop = find_shop(operator.merchant, options["code"])

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit
 
-from knowledge.search.articles.index import Index
+from knowledge.search.articles.index import ArticleIndex
 from knowledge.search.articles.ranker import Scores
 from knowledge.search.question import Question
 
@@ -24,12 +24,12 @@ def _weights() -> dict[str, dict[str, float]]:
     return json.loads(WEIGHTS_FILE.read_text())
 
 
-def regime(index: Index, scores: Scores, position: int) -> str:
+def regime(index: ArticleIndex, scores: Scores, position: int) -> str:
     linked = "topics" if index.borrowed_lengths[position] else "own"
     return linked if scores.meaning is None else f"{linked}+vectors"
 
 
-def evidence(index: Index, question: Question, scores: Scores, position: int) -> dict[str, float]:
+def evidence(index: ArticleIndex, question: Question, scores: Scores, position: int) -> dict[str, float]:
     similarities = scores.match.similarities[index.first_row[position] : index.first_row[position + 1]]
     lead = scores.total[position] - np.delete(scores.total, position).max(initial=0)
     energy = scores.match.values**2

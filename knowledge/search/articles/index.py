@@ -10,11 +10,11 @@ import numpy as np
 from scipy import sparse
 
 from knowledge.search.articles.rows import Entry
-from knowledge.search.topics import TAKEAWAY_FIT, bank
+from knowledge.search.topics import TAKEAWAY_FIT, topic_bank
 from knowledge.text.matrix import GramMatrix
 
 
-class Index:
+class ArticleIndex:
     """What ranking needs. It depends on the articles alone."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
@@ -24,7 +24,7 @@ class Index:
         self.first_row = np.searchsorted(self.matrix.group_of, np.arange(len(self.entries) + 1))
         self.verbatim: dict[str, list[int]] = defaultdict(list)
         self.essences: dict[str, list[int]] = defaultdict(list)
-        links = np.zeros((len(self.entries), len(bank().topics)), np.float32)
+        links = np.zeros((len(self.entries), len(topic_bank().topics)), np.float32)
         is_takeaway = (
             bool(self.entries) and median(entry.analysis.fit for entry in self.entries) >= TAKEAWAY_FIT
         )
@@ -34,10 +34,10 @@ class Index:
                 self.verbatim[verbatim].append(i)
                 self.essences[essence].append(i)
             for topic, weight in self.topics[i].items():
-                links[i, bank().position[topic]] = weight
+                links[i, topic_bank().position[topic]] = weight
         self.links = sparse.csr_array(links)
         self.linked_topics = links.max(axis=0, initial=0)
-        self.borrowed_lengths = links @ bank().matrix.group_lengths
+        self.borrowed_lengths = links @ topic_bank().matrix.group_lengths
         self.conditional = [
             i
             for i, entry in enumerate(self.entries)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knowledge.search.articles.index import Index
+from knowledge.search.articles.index import ArticleIndex
 from knowledge.search.question import Question
 from knowledge.text.matrix import Match, bm25, nearest, shares
 
@@ -30,7 +30,7 @@ class Scores:
     explained: float  # How much of the question its neighbours account for.
 
 
-def score(index: Index, question: Question, allowed: np.ndarray) -> Scores:
+def score(index: ArticleIndex, question: Question, allowed: np.ndarray) -> Scores:
     matrix = index.matrix
     match = matrix.match(question.grams)
     usable = allowed[matrix.group_of]

@@ -10,13 +10,13 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from knowledge.models import Article, SearchRow
-from knowledge.presets import topic_bank
-from knowledge.search.topics import bank
-from knowledge.search.vocabulary import VOCABULARY, essence
+from knowledge.presets.topic_bank import FILES, topics
+from knowledge.search.topics import topic_bank
+from knowledge.search.vocabulary import VOCABULARY, canonical_text
 from knowledge.tenants.locks import giving_way
 from knowledge.text import placeholders
 from knowledge.text.grams import GRAM, grams
-from knowledge.text.normalise import bare, normalise, words
+from knowledge.text.normalise import alphanumeric, normalise, words
 
 # Raise it when `analyse` changes, so that stored rows are made again.
 METHOD = 1
@@ -49,7 +49,7 @@ class Entry:
 
 @cache
 def recipe() -> str:
-    sources = b"".join(path.read_bytes() for path in (VOCABULARY, *topic_bank.FILES))
+    sources = b"".join(path.read_bytes() for path in (VOCABULARY, *FILES))
     return f"{METHOD}-{sha256(sources).hexdigest()[:10]}"
 
 
@@ -64,16 +64,16 @@ def segment(text: str) -> str:
 
 def analyse(article: Article, revision: uuid.UUID | None = None) -> Entry:
     texts = phrasings_of(article)
-    essences = [essence(text) for text in texts]
+    essences = [canonical_text(text) for text in texts]
     pieces = [grams(text) for text in essences]
     if article.topics is None:
-        links, fit = bank().links(pieces)
+        links, fit = topic_bank().links(pieces)
     else:
-        links, fit = {topic: 1.0 for topic in article.topics if topic in topic_bank.topics()}, 1
+        links, fit = {topic: 1.0 for topic in article.topics if topic in topics()}, 1
     analysis = Analysis(
         texts=texts,
-        verbatim=[bare(normalise(text)) or text for text in texts],
-        essences=[bare(text) for text in essences],
+        verbatim=[alphanumeric(normalise(text)) or text for text in texts],
+        essences=[alphanumeric(text) for text in essences],
         segmented=[segment(text) for text in essences],
         sizes=[len(piece) for piece in pieces],
         links=links,

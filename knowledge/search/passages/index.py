@@ -17,7 +17,7 @@ from knowledge.tenants.scope import all_shops
 DAMPING, ITERATIONS = 0.5, 6
 
 
-class Library:
+class PassageIndex:
     """A row is a passage. A node is a document or, past those, the name in a link that leads to none."""
 
     def __init__(self) -> None:
@@ -84,22 +84,22 @@ class Library:
         )
 
 
-def _weight(library: Library) -> int:
+def _weight(library: PassageIndex) -> int:
     size = library.postings.nbytes + 12 * library.postings.size + 400 * len(library.paths) + 10_000
     return min(size, settings.SEARCH_CACHE_BYTES)  # Even an oversized one is kept, alone.
 
 
-_cache: LRUCache[tuple[object, ...], Library] = LRUCache(settings.SEARCH_CACHE_BYTES, _weight)
+_cache: LRUCache[tuple[object, ...], PassageIndex] = LRUCache(settings.SEARCH_CACHE_BYTES, _weight)
 
 
 @cached(
     _cache, key=lambda *key: key, condition=Condition()
 )  # A second caller waits, rather than build another.
-def _library(merchant_id: int, *stamps: UUID) -> Library:
+def _library(merchant_id: int, *stamps: UUID) -> PassageIndex:
     with all_shops():
-        return Library()
+        return PassageIndex()
 
 
-def library_of(merchant: Merchant) -> Library:
+def get_passage_index(merchant: Merchant) -> PassageIndex:
     """Call it inside the merchant."""
     return _library(merchant.pk, *Collection.objects.order_by("pk").values_list("stamp", flat=True))

@@ -24,7 +24,7 @@ _EMPTY = re.compile(
 
 
 @dataclass(frozen=True)
-class Word:
+class Keyword:
     text: str
     weight: float
     others: tuple[str, ...] = ()  # Equivalents that count as the word itself.
@@ -40,15 +40,15 @@ class Word:
 
 
 @dataclass(frozen=True)
-class Wording:
+class Keywords:
     text: str  # Normalised, and without its question words.
-    words: list[Word]
+    words: list[Keyword]
 
     @classmethod
     def of(cls, question: str, postings: Postings) -> Self:
         text = " ".join(_ASKING.sub(" ", normalise(question)).split())
         found = [word for word in dict.fromkeys(words(text)) if not _EMPTY.fullmatch(word)][:MAX_WORDS]
-        return cls(text, [Word(word, _weight(word, postings)) for word in found])
+        return cls(text, [Keyword(word, _weight(word, postings)) for word in found])
 
     @property
     def terms(self) -> list[str]:

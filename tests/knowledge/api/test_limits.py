@@ -4,7 +4,7 @@ import pytest
 
 from knowledge.chains import shop_sheets
 from knowledge.documents.actions import file_insight
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from tests import files
 
 
@@ -14,7 +14,7 @@ def test_fifty_facts(shop):
     assert response.status_code == 400 and "at most 50" in response.text
     assert shop.call("GET", "shops/1").status_code == 404
     sheet = "\n".join([",".join(["门店编号", "门店名称", *names]), ",".join(["1", "店", *names])])
-    with pytest.raises(Refusal, match="50"):
+    with pytest.raises(UserError, match="50"):
         shop_sheets.read(sheet.encode())
 
 
@@ -29,5 +29,5 @@ def test_two_million_characters_and_two_thousand_pages(shop):
     text = "字" * 2_000_001
     failed = shop.documents({"a.txt": text, "b.pdf": files.pdf(*["页"] * 2001)}).failed
     assert "200 万字" in failed["a.txt"] and "2000 页" in failed["b.pdf"]
-    with pytest.raises(Refusal, match="200 万字"), shop.inside():
+    with pytest.raises(UserError, match="200 万字"), shop.inside():
         file_insight("a.md", text, None, by=shop.actor())

@@ -12,9 +12,9 @@ from knowledge.articles.overrides import override
 from knowledge.chains import shop_sheets
 from knowledge.import_export import article_files, exporter, importer
 from knowledge.models import Article, Fact
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Membership, Shop
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 from support.models import Turn
 from tests.business import editor_form
 
@@ -301,7 +301,10 @@ def test_random_histories_agree_with_a_reference_model(shop, seed):
             shop.fact("地点", model.facts[owner], branches.get(owner))
         else:
             is_allowed, local = move == "inherited" or (model.live and not model.locked), shop.actor(code)
-            with pytest.raises(Refusal) if not is_allowed else nullcontext(), inside(local.merchant):
+            with (
+                pytest.raises(UserError) if not is_allowed else nullcontext(),
+                merchant_scope(local.merchant),
+            ):
                 override(Article.objects.get(), branches[code], move, text, by=local)
             if move == "inherited":
                 model.own.pop(code, None)
@@ -326,7 +329,7 @@ def test_locking_names_the_version_it_suspends_and_taking_down_asks_first(chain)
 
 def test_a_sheets_total_is_no_shop_and_columns_that_no_answer_uses_are_named(chain):
     sheet = "门店编号,门店名称,电话,营业时间\n117,高铁站店,123456,全天\n合计,1家,,\n"
-    with inside(chain.merchant):
+    with merchant_scope(chain.merchant):
         planned = shop_sheets.plan(shop_sheets.read(sheet.encode()))
         assert [item.shop.code for item in planned] == ["117"]
         assert shop_sheets.unused_columns(planned, chain.merchant) == ["电话"]

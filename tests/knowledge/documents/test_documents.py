@@ -17,7 +17,7 @@ from knowledge.documents.chunker import LONGEST
 from knowledge.documents.parser import parse
 from knowledge.files import sources
 from knowledge.models import Collection, Document, Job, Link, Passage
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from tests import files
 
 NOTE = """---
@@ -294,7 +294,7 @@ def test_limits_refuse_before_anything_is_read(shop, monkeypatch):
     monkeypatch.setattr(sources, "MAX_UNPACKED", 1000), monkeypatch.setattr(sources, "MAX_FILES", 3)
     for pack in (files.zipped, files.tarred):
         for contents, cause in (({"a.md": "0" * 1001}, "200 MB"), (dict.fromkeys("abcd", ""), "5 万")):
-            with pytest.raises(Refusal, match=cause):
+            with pytest.raises(UserError, match=cause):
                 sources.in_archive(pack(contents))
     assert "照片.jpg" in upload(shop, "照片.jpg", b"x").json()["error"]["message"]
     assert "curl -F" in shop.call("POST", "documents", {"file": "x"}).json()["error"]["message"]

@@ -12,7 +12,7 @@ from knowledge.files import readers, sources
 from knowledge.import_export import article_files, importer
 from knowledge.models import Article, Category
 from knowledge.presets.starters import CATEGORIES
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from tests import files
 
 seeded = settings(
@@ -65,7 +65,7 @@ def read_everywhere(shop, name, data):
     ]
     taken = 0
     for door in doors:
-        with suppress(Refusal), shop.inside():
+        with suppress(UserError), shop.inside():
             door()
             taken += 1
     return taken

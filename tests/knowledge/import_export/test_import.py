@@ -12,7 +12,7 @@ from openpyxl.styles import PatternFill
 from knowledge.import_export import article_files, uploads
 from knowledge.models import Article, Category, Import, Job
 from knowledge.tasks import run_job, sweep
-from knowledge.tenants.exceptions import Refusal
+from knowledge.tenants.exceptions import UserError
 from tests.server import eventually
 
 HOURS = {"key": "hours", "title": "营业时间", "content": "十点关门"}
@@ -249,7 +249,7 @@ def test_a_damaged_archive_is_refused_wherever_the_damage_is():
         for position in range(4, len(whole), 23):
             try:
                 article_files.read("a", whole[:position] + whole[position + 1 :])
-            except Refusal:
+            except UserError:
                 refused += 1
     assert refused > 100
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from knowledge.articles.serializers import ArticleFields
+from knowledge.articles.serializers import ArticleFieldsSerializer
 from knowledge.models import Article, ChangeSet, Notice
 from knowledge.presets.starters import FACT_EXAMPLES, templates
 from knowledge.text import placeholders
@@ -22,7 +22,7 @@ def test_a_template_is_complete_and_holds_no_sample_figures(shop, slug):
     assert len(template.articles) >= 35 and template.risk_words
     for article in template.articles:
         with shop.inside():
-            assert ArticleFields(data=article, context={"merchant": shop.merchant}).is_valid()
+            assert ArticleFieldsSerializer(data=article, context={"merchant": shop.merchant}).is_valid()
         content = article["content"]
         assert len(article["synonyms"]) >= 3 and article["boundary"]
         assert set(placeholders.names_in(content)) <= set(FACT_EXAMPLES)

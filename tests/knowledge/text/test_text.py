@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knowledge.presets.topic_bank import topics
-from knowledge.search.vocabulary import essence
+from knowledge.search.vocabulary import canonical_text
 from knowledge.text.grams import grams
-from knowledge.text.normalise import bare, normalise
+from knowledge.text.normalise import alphanumeric, normalise
 from knowledge.text.privacy import mask
 
 
@@ -32,17 +32,17 @@ def test_personal_details_are_masked(text, masked):
     ("one", "other"), [("请问你们几点打烊呀", "幾點關門"), ("虾爬子啥价", "皮皮虾多少钱")]
 )
 def test_equivalents_and_courtesies_do_not_change_a_question(one, other):
-    assert essence(one) == essence(other)
+    assert canonical_text(one) == canonical_text(other)
 
 
 @settings(derandomize=True, database=None, deadline=None)
 @given(st.text(st.characters(), max_size=60))
 def test_any_text_can_be_cut_up(text):
-    pieces = grams(essence(text))
+    pieces = grams(canonical_text(text))
     assert len(set(pieces["id"])) == len(pieces)
-    assert not set(bare(normalise(text))) & set("%_|\\\0")
+    assert not set(alphanumeric(normalise(text))) & set("%_|\\\0")
 
 
 def test_the_bank_is_broad():
     assert len(topics()) >= 100
-    assert min(len(set(map(bare, topic.phrasings))) for topic in topics().values()) >= 25
+    assert min(len(set(map(alphanumeric, topic.phrasings))) for topic in topics().values()) >= 25

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from knowledge.ai.chat import parse_object
-from knowledge.ai.validator import Source, faults
+from knowledge.ai.validator import CitableText, faults
 from knowledge.models import ModelUsage
 from tests.outside import HANG
 
@@ -57,7 +57,7 @@ def test_json_is_read_tolerantly(text, parsed):
     ],
 )
 def test_the_validator_rejects(text):
-    sources = {1: Source(STORED, "不承诺送上楼")}
+    sources = {1: CitableText(STORED, "不承诺送上楼")}
     assert faults(text, sources) and not faults(GOOD, sources) and not faults(f"{STORED}[S1]", sources)
 
 

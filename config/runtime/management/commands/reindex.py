@@ -4,11 +4,11 @@ from django.apps import apps
 from django.utils.module_loading import import_string
 
 from analytics.metrics import rollup
-from knowledge.changes.publication import reindex
+from knowledge.changes import reindex
 from knowledge.documents import collection_sync
 from knowledge.management import base
 from knowledge.tenants.models import Merchant
-from knowledge.tenants.scope import inside
+from knowledge.tenants.scope import merchant_scope
 
 
 class Command(base.Command):
@@ -16,9 +16,9 @@ class Command(base.Command):
 
     def handle(self, **options: Any) -> None:
         for merchant in Merchant.objects.order_by("pk"):
-            with inside(merchant):
+            with merchant_scope(merchant):
                 articles, documents = reindex(merchant), collection_sync.reindex()
-            with inside(merchant):
+            with merchant_scope(merchant):
                 rollup.recount(merchant)
             if apps.is_installed("knowledge.vectors"):
                 import_string("knowledge.vectors.tasks.embed_again")(merchant)

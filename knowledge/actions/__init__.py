@@ -1,0 +1,1 @@
+"""Holds only an old import path that a release offered. The code is in `knowledge.changes`."""
