@@ -6,7 +6,6 @@ import time
 import uuid
 from typing import Any
 
-from celery.signals import before_task_publish, task_prerun, worker_ready
 from django.conf import settings
 from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -52,18 +51,15 @@ def metrics(request: HttpRequest) -> HttpResponse:
     return HttpResponse("\n".join(telemetry.exposition()) + "\n", "text/plain; version=0.0.4; charset=utf-8")
 
 
-@before_task_publish.connect
 def stamp_task(headers: dict[str, Any], **_: Any) -> None:
     headers |= {"queued_at": time.time(), "request_id": request_id.get()}
 
 
-@task_prerun.connect
 def note_task(task: Any, **_: Any) -> None:
     request_id.set(getattr(task.request, "request_id", "-"))
     if queued_at := getattr(task.request, "queued_at", 0):
         telemetry.task_started(queued_at, task.request.delivery_info["routing_key"])
 
 
-@worker_ready.connect
 def start_flushing(**_: Any) -> None:
     telemetry.keep_flushing()

@@ -222,6 +222,7 @@ SPECTACULAR_SETTINGS = {
 # Search
 
 SEARCH_CACHE_BYTES = environment.number("SHOPKB_SEARCH_CACHE_MB", 128) * 1024 * 1024
+TRAINED_FOLDER = home.cache_path() / "trained"
 SEARCH_OPTIONAL_CHANNELS: list[str] = []
 TASKS_AFTER_EDIT: list[str] = []
 

@@ -1,25 +1,12 @@
-import os
-from importlib import import_module
-from threading import Thread
+"""The entry point of a web process."""
 
-from django.conf import settings
-from django.core.wsgi import get_wsgi_application
+import django
 
-from config.chunked import with_content_length
+from config import celery  # It names the settings module, and gives requests a broker to queue tasks on.
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-application = with_content_length(get_wsgi_application())
-import_module("config.celery")  # Tasks queued by requests use its broker.
+django.setup(set_prefix=False)
+celery.app.set_current()
 
+from config.web_process import start  # noqa: E402 (it needs Django to be set up)
 
-def warm_up() -> None:
-    """A few seconds' work, begun before the first customer asks."""
-    import_module("knowledge.search.topics").bank()
-    import_module("support.triage.classifier").classifier()
-    import_module("knowledge.risk.classifier").classifier()
-
-
-import_module(settings.ROOT_URLCONF)
-for work in (warm_up, import_module("knowledge.ai.embeddings").load_early):
-    Thread(target=work, daemon=True).start()
-import_module("knowledge.telemetry").keep_flushing()
+application = start()

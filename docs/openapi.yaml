@@ -111,7 +111,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/StoredArticlePage'
+                $ref: '#/components/schemas/StoredArticleSerializerPage'
           description: ''
         4XX:
           content:
@@ -318,7 +318,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/VersionPage'
+                $ref: '#/components/schemas/VersionSerializerPage'
           description: ''
         4XX:
           content:
@@ -707,7 +707,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/ListedDocumentPage'
+                $ref: '#/components/schemas/ListedDocumentSerializerPage'
           description: ''
         4XX:
           content:
@@ -899,7 +899,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/StoredDraftPage'
+                $ref: '#/components/schemas/StoredDraftSerializerPage'
           description: ''
         4XX:
           content:
@@ -1105,7 +1105,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/StoredFactPage'
+                $ref: '#/components/schemas/StoredFactSerializerPage'
           description: ''
         4XX:
           content:
@@ -1341,7 +1341,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/StoredNoticePage'
+                $ref: '#/components/schemas/StoredNoticeSerializerPage'
           description: ''
         4XX:
           content:
@@ -1576,7 +1576,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/StoredShopPage'
+                $ref: '#/components/schemas/StoredShopSerializerPage'
           description: ''
         4XX:
           content:
@@ -2426,7 +2426,7 @@ components:
       - tags
       - title
       - updated_at
-    ListedDocumentPage:
+    ListedDocumentSerializerPage:
       type: object
       properties:
         results:
@@ -3216,7 +3216,7 @@ components:
       - updated_at
       - useful
       - version
-    StoredArticlePage:
+    StoredArticleSerializerPage:
       type: object
       properties:
         results:
@@ -3329,7 +3329,7 @@ components:
       - tags
       - tags_by_kind
       - title
-    StoredDraftPage:
+    StoredDraftSerializerPage:
       type: object
       properties:
         results:
@@ -3367,7 +3367,7 @@ components:
       - updated_at
       - value
       - version
-    StoredFactPage:
+    StoredFactSerializerPage:
       type: object
       properties:
         results:
@@ -3407,7 +3407,7 @@ components:
       - shop
       - text
       - version
-    StoredNoticePage:
+    StoredNoticeSerializerPage:
       type: object
       properties:
         results:
@@ -3454,7 +3454,7 @@ components:
       - name
       - region
       - time_zone
-    StoredShopPage:
+    StoredShopSerializerPage:
       type: object
       properties:
         results:
@@ -3478,6 +3478,11 @@ components:
           type: string
           default: ''
           maxLength: 100
+        encoding:
+          type: string
+          default: ''
+          description: Of text files, such as gbk. Detected by default.
+          maxLength: 30
       required:
       - file
     Version:
@@ -3574,7 +3579,7 @@ components:
       - reason
       - updated_at
       - version
-    VersionPage:
+    VersionSerializerPage:
       type: object
       properties:
         results:

@@ -1,4 +1,4 @@
-"""Fits the confidence constants in knowledge/search/confidence.json.
+"""Fits the confidence constants in knowledge/search/articles/confidence.json.
 
     .venv/bin/python scripts/fit_confidence.py tests/labelled/*/ MORE_SETS...
 
@@ -12,8 +12,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 
 from config import environment
 from config.cli import started
@@ -51,17 +50,14 @@ def fit(samples: list[Sample], caution: float) -> dict[str, float]:
 
     weights *= np.where(labels, 1, caution)
 
-    def loss(constants: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = features @ constants
-        value = weights @ (np.logaddexp(0, logits) - labels * logits) + 0.05 * constants @ constants
-        return value, features.T @ (weights * (expit(logits) - labels)) + 0.1 * constants
-
-    fitted = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    # The bias is one of the features.
+    regression = LogisticRegression(C=10, fit_intercept=False, max_iter=1000)
+    fitted = regression.fit(features, labels, sample_weight=weights).coef_[0]
     return {name: round(float(value), 2) for name, value in zip(names, fitted, strict=True)}
 
 
 def main(folders: list[str]) -> None:
-    path = Path(__file__).parent.parent / "knowledge" / "search" / "confidence.json"
+    path = Path(__file__).parent.parent / "knowledge" / "search" / "articles" / "confidence.json"
     chance = random.Random(1)
     samples: dict[str, list[Sample]] = defaultdict(list)
     for folder in folders:

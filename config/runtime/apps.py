@@ -1,5 +1,4 @@
-from importlib import import_module
-
+from celery import signals
 from django.apps import AppConfig
 
 
@@ -7,4 +6,8 @@ class RuntimeConfig(AppConfig):
     name = "config.runtime"
 
     def ready(self) -> None:
-        import_module("config.monitoring")  # It listens to Celery's signals.
+        from config import monitoring  # noqa: PLC0415 (it imports models)
+
+        signals.before_task_publish.connect(monitoring.stamp_task)
+        signals.task_prerun.connect(monitoring.note_task)
+        signals.worker_ready.connect(monitoring.start_flushing)

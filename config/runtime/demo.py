@@ -4,11 +4,10 @@ import json
 import sys
 from pathlib import Path
 
-from django.db import transaction
-
 from analytics.tasks import keep_calendar_of
 from config.runtime import demo_chain, home, sample_traffic
 from knowledge.changes import Edit, propose
+from knowledge.concurrency.transactions import private_transaction
 from knowledge.models import Article, ChangeSource, Fact, Status
 from knowledge.onboarding.merchants import open_merchant
 from knowledge.presets.starters import FACT_EXAMPLES
@@ -38,7 +37,7 @@ def ensure(folder: Path) -> dict[str, str]:
     return access
 
 
-@transaction.atomic
+@private_transaction()
 def create() -> dict[str, str]:
     print("Loading the demo shop (once)...", file=sys.stderr)
     opened = open_merchant(SLUG, "海港夜宵海鲜（演示）", template="seafood")
@@ -50,7 +49,7 @@ def create() -> dict[str, str]:
     if not Merchant.objects.filter(slug=demo_chain.SLUG).exists():
         traffic[demo_chain.create(User.objects.get(username=opened.username))] = 6
     for merchant, days in traffic.items():
-        merchant.uses_vectors = False  # Not saved: no model may be called inside this transaction.
+        merchant.uses_vectors = False  # Not saved. Loading the demo should not wait for a model.
         sample_traffic.generate(merchant, days)
         keep_calendar_of(merchant)
     return {"username": opened.username, "password": opened.password, "key": opened.keys[KeyKind.BOT]}

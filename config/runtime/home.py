@@ -57,9 +57,13 @@ def last_address() -> str:
         return "http://127.0.0.1:8000"
 
 
-def cache_folder() -> Path:
+def cache_path() -> Path:
     default = ROOT_FOLDER / "cache" if is_root() else platformdirs.user_cache_path("shopkb")
-    return writable(Path(environment.text("SHOPKB_CACHE", str(default))).expanduser(), "SHOPKB_CACHE", 0o755)
+    return Path(environment.text("SHOPKB_CACHE", str(default))).expanduser()
+
+
+def cache_folder() -> Path:
+    return writable(cache_path(), "SHOPKB_CACHE", 0o755)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from itertools import groupby
 from drafts.advice import parts
 from drafts.intake.material import MAX_CONTENT, Material
 from knowledge.articles.serializers import MAX_PHRASING
-from knowledge.import_export import columns
+from knowledge.files import columns
 from knowledge.models import Document, Passage
 from knowledge.text import markup
 

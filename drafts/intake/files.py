@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 
 from drafts.intake.material import Material, MaterialFieldsSerializer
 from drafts.models import Draft
-from knowledge.files import grids
+from knowledge.files import columns, grids
 from knowledge.files.charsets import decode
 from knowledge.files.rows import Row, check_size, row_name
-from knowledge.import_export import columns, json_files
+from knowledge.import_export import json_files
 from knowledge.import_export.importer import refuse_errors
 from knowledge.import_export.markdown_files import file_name
 from knowledge.tenants.exceptions import UserError

@@ -14,13 +14,13 @@ from drafts.intake import actions, extraction, files
 from drafts.intake.material import MAX_CONTENT, Material
 from drafts.models import TYPES, Draft, DraftStatus
 from knowledge.articles.serializers import MAX_PHRASING
-from knowledge.files.rows import MAX_BYTES
 from knowledge.import_export.article_files import pack
 from knowledge.models import Article, Document, State
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import UserError
 from knowledge.views import panels
 from knowledge.views.import_export import download
+from knowledge.views.uploads import read_upload
 from knowledge.web.decorators import merchant_action, merchant_page
 from knowledge.web.forms import ParagraphField, post_data
 from knowledge.web.lists import CardList, ChoiceFilter
@@ -87,7 +87,7 @@ def _take_in(request: PageRequest, materials: list[Material]) -> HttpResponse:
 def upload(request: PageRequest) -> HttpResponse:
     try:
         for file in request.FILES.getlist("file")[:1]:
-            return _take_in(request, files.read(file.name or "", file.read(MAX_BYTES + 1)))
+            return _take_in(request, files.read(file.name or "", read_upload(request, file)))
     except UserError as refusal:
         messages.error(request, str(refusal))
     return redirect("admin:draft_new")

@@ -22,6 +22,12 @@ from knowledge.web.fields import TextField
 class UploadSerializer(serializers.Serializer):
     file = serializers.FileField()
     collection = TextField(max_length=actions.MAX_NAME, default="", allow_blank=True)
+    encoding = TextField(
+        max_length=30,
+        default="",
+        allow_blank=True,
+        help_text="Of text files, such as gbk. Detected by default.",
+    )
 
 
 class JobStatusSerializer(serializers.Serializer):
@@ -75,7 +81,13 @@ class DocumentListView(MerchantView):
         check_size(int(length) - settings.MAX_UPLOAD_BYTES + MAX_BYTES if length.isdecimal() else 0)
         sent = self.read(UploadSerializer, request.POST.dict() | request.FILES.dict())
         with merchant_scope(self.actor.merchant):
-            job = actions.upload(sent["file"].name, sent["file"].read(), sent["collection"], by=self.actor)
+            job = actions.upload(
+                sent["file"].name,
+                sent["file"].read(),
+                sent["collection"],
+                by=self.actor,
+                encoding=sent["encoding"],
+            )
         return Response(JobStatusSerializer(job).data, 202)
 
 

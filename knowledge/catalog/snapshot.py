@@ -1,16 +1,13 @@
 """What each shop serves, and the per-process cache that keeps it current."""
 
-import threading
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, Self
 from uuid import UUID
 
-from cachetools import LRUCache
-from django.conf import settings
 from django.utils import timezone
 
 from knowledge.catalog.notices import is_about
@@ -27,7 +24,7 @@ from knowledge.models import (
 )
 from knowledge.models.overrides import IN_FORCE
 from knowledge.risk import ApprovalRules
-from knowledge.search import ArticleIndex, Question, analyse, read_row
+from knowledge.search import ArticleIndex, IndexCache, Question, analyse, read_row
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.scope import all_shops
 from knowledge.text import placeholders
@@ -54,6 +51,11 @@ class Catalog:
     overrides: dict[int, dict[int, ShopVersion]]  # By shop and article.
     rules: ApprovalRules
     notices: list[Notice]
+
+    @property
+    def nbytes(self) -> int:
+        rows = len(self.fact_versions) + sum(map(len, self.overrides.values()))
+        return self.index.nbytes + 400 * rows
 
     def facts_of(self, shop: Shop) -> dict[str, str]:
         """The shop's own values, and head office's where it has none."""
@@ -173,27 +175,12 @@ class Catalog:
         )
 
 
-def _weight(knowledge: Catalog) -> int:
-    rows = len(knowledge.fact_versions) + sum(map(len, knowledge.overrides.values()))
-    return min(
-        knowledge.index.nbytes + 400 * rows, settings.SEARCH_CACHE_BYTES
-    )  # Even an oversized one is kept, alone.
-
-
-_cache: LRUCache[int, Catalog] = LRUCache(settings.SEARCH_CACHE_BYTES, _weight)
-_cache_lock = threading.Lock()
+_cache: IndexCache[Catalog] = IndexCache()
 
 
 def get_catalog(merchant: Merchant) -> Catalog:
-    """Current as of `merchant.stamp`, which is read with each request. Call it inside the merchant."""
-    with _cache_lock:
-        cached = _cache.get(merchant.pk)
-    if cached and cached.stamp == merchant.stamp:
-        return cached
-    fresh = _read(merchant, cached)
-    with _cache_lock:
-        _cache[merchant.pk] = fresh
-    return fresh
+    """Return the catalog as of `merchant.stamp`, which each request reads. Call it inside the merchant's scope."""
+    return _cache.get(merchant.pk, merchant.stamp, partial(_read, merchant))
 
 
 @all_shops()

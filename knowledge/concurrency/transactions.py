@@ -21,12 +21,19 @@ def outside_transaction() -> Iterator[None]:
 
 
 @contextmanager
-def rolled_back() -> Iterator[None]:
-    """Run a trial whose writes are all undone. It has the rows to itself, so slow work is allowed in it."""
+def private_transaction() -> Iterator[None]:
+    """Open a transaction on rows that nobody else can see yet. Nobody waits for it, so slow work is allowed."""
     with transaction.atomic():
         token = _ignored_depth.set(len(connection.atomic_blocks))
         try:
             yield
         finally:
             _ignored_depth.reset(token)
+
+
+@contextmanager
+def rolled_back() -> Iterator[None]:
+    """Run a trial in a private transaction, and undo all its writes."""
+    with private_transaction():
+        yield
         transaction.set_rollback(True)

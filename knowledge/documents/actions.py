@@ -55,25 +55,25 @@ def _check(name: str) -> None:
 
 @outside_transaction()
 def ingest(
-    path: Path, collection: str = "", *, by: Actor, progress: Progress | None = None
+    path: Path, collection: str = "", *, by: Actor, progress: Progress | None = None, encoding: str = ""
 ) -> collection_sync.Report:
-
     path = path.resolve(strict=True)
     name = sources.file_name(bytes(path)).rpartition("/")[2]
     if not path.is_dir():
         _check(name)
-        return _add(name, sources.read_file(path), collection, by, progress)
-    files = sources.in_folder(path)
+        return _add(name, sources.read_file(path), collection, by, progress, encoding)
+    files = readers.in_encoding(sources.in_folder(path), encoding)
     target = _collection(collection or name, printable(str(path)), by=by, is_chosen=bool(collection))
     return collection_sync.sync(target, files, by=by, mirror=True, progress=progress)
 
 
 def _add(
-    name: str, data: bytes, collection: str, by: Actor, progress: Progress | None
+    name: str, data: bytes, collection: str, by: Actor, progress: Progress | None, encoding: str
 ) -> collection_sync.Report:
     """An archive is a collection of its own. A single file joins one, and replaces its namesake."""
     is_archive = bool(sources.ARCHIVE.search(name))
     files = sources.in_archive(data) if is_archive else [sources.held(name, data)]
+    files = readers.in_encoding(files, encoding)
     if not any(readers.is_document(file.path) for file in files):
         raise UserError(_("There are no documents in “%s”.") % name)
     stem = sources.ARCHIVE.sub("", name) if is_archive else UPLOADS
@@ -85,17 +85,24 @@ def _add(
     )
 
 
-def upload(name: str, data: bytes, collection: str = "", *, by: Actor) -> Job:
+def upload(name: str, data: bytes, collection: str = "", *, by: Actor, encoding: str = "") -> Job:
     by.require(Permission.EDIT | Permission.HEAD_OFFICE)
     name = re.split(r"[/\\]", printable(name))[-1][-200:]
     _check(name)
     check_size(len(data))
-    return start_job("upload", name, by=by, data=data, arguments={"collection": collection})
+    return start_job(
+        "upload",
+        name,
+        by=by,
+        data=data,
+        arguments={"collection": collection, "encoding": printable(encoding)},
+    )
 
 
 def read_upload(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
     by.require(Permission.EDIT | Permission.HEAD_OFFICE)
-    return asdict(_add(job.subject, bytes(job.data), job.arguments["collection"], by, progress))
+    encoding = job.arguments.get("encoding", "")
+    return asdict(_add(job.subject, bytes(job.data), job.arguments["collection"], by, progress, encoding))
 
 
 @transaction.atomic

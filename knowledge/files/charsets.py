@@ -1,42 +1,32 @@
-"""Bytes to text. Statistical detectors take small GBK files for Korean, so the order is fixed."""
+"""Turns the bytes of a text file into text."""
 
-import codecs
-from contextlib import suppress
+from charset_normalizer import from_bytes
+from django.utils.translation import gettext as _
 
-from knowledge.text.normalise import normalise
+from knowledge.tenants.exceptions import UserError
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-]
+# With every encoding allowed, a small GBK file is taken for Korean.
+DETECTED = ["utf_8", "utf_16", "utf_32", "gb18030", "big5"]
+MESSIEST = 0.5  # The default, 0.2, is for prose. A sheet of prices has far more punctuation.
 
 
 def decode(data: bytes) -> str | None:
-    """With line ends as \\n; None when it is not text."""
-    for encoding in _candidates(data):
-        with suppress(UnicodeDecodeError):
-            text = data.decode(encoding).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-            return text.replace("\0", "").rstrip("\x1a")  # Padding that old exports leave.
-    return None
+    """Return the text with \\n for line ends, or None when the bytes are not text."""
+    match = from_bytes(data, cp_isolation=DETECTED, threshold=MESSIEST).best()
+    return None if match is None else _tidy(str(match))
 
 
-def _candidates(data: bytes) -> list[str]:
-    if marked := [encoding for mark, encoding in _MARKS if data.startswith(mark)]:
-        return marked[:1]
-    # UTF-16 with no mark: line ends and separators leave their zero bytes on one side.
-    for encoding, zeros in (("utf-16-le", data[1::2]), ("utf-16-be", data[::2])):
-        if zeros.count(0) > max(2, data.count(0) * 0.7) and "\n" in data[:10_000].decode(encoding, "ignore"):
-            return [encoding]
-    # Big5 also decodes as GBK, into rare characters.
-    return [
-        "utf-8",
-        *sorted(["gb18030", "big5"], key=lambda encoding: -_common_characters(data[:2000], encoding)),
-    ]
+def as_utf8(data: bytes, encoding: str) -> bytes:
+    """Convert a file whose encoding the user has named. With no name given, return it as it is."""
+    if not encoding:
+        return data
+    try:
+        return data.decode(encoding).encode("utf-8-sig")
+    except (UnicodeError, LookupError, ValueError) as error:
+        raise UserError(_("This file is not text in the encoding “%s”.") % encoding[:30]) from error
 
 
-def _common_characters(data: bytes, encoding: str) -> int:
-    pairs = (character.encode("gb2312", "ignore") for character in normalise(data.decode(encoding, "ignore")))
-    return sum(b"\xb0" <= pair < b"\xd8" for pair in pairs)
+def _tidy(text: str) -> str:
+    """Unify line ends, and drop the marks and the padding that joined files and old exports leave."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\ufeff", "").replace("\0", "").rstrip("\x1a")

@@ -15,9 +15,9 @@ from openpyxl import load_workbook
 from openpyxl.utils import column_index_from_string
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
+from knowledge.files import columns
 from knowledge.files.charsets import decode
 from knowledge.files.rows import DAMAGED_ARCHIVE, MAX_BYTES, check_count, check_unpacked, row_name
-from knowledge.import_export import columns
 from knowledge.tenants.exceptions import UserError
 
 HEADER_WITHIN = 20
@@ -52,7 +52,9 @@ def from_file(data: bytes, *, as_shown: bool = False) -> list[Grid]:
     if is_workbook(data):
         return _as_shown(from_workbook(data), data) if as_shown else from_workbook(data)
     if (text := decode(data)) is None:
-        raise UserError(_("This is not text. Save it again as UTF-8."))
+        raise UserError(
+            _("This is not text, or its encoding is unusual. Name the encoding, or save it again as UTF-8.")
+        )
     return [from_text(text)]
 
 

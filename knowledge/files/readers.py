@@ -17,15 +17,16 @@ from django.utils.translation import gettext as _
 from markdownify import MarkdownConverter
 
 from knowledge.files import grids
-from knowledge.files.charsets import decode
+from knowledge.files.charsets import as_utf8, decode
 from knowledge.files.rows import check_unpacked
-from knowledge.files.sources import ARCHIVE
+from knowledge.files.sources import ARCHIVE, SourceFile
 from knowledge.models import Layout
 from knowledge.tenants.exceptions import UserError
 from knowledge.web.fields import printable
 
 MAX_CHARACTERS = 2_000_000
 MAX_PAGES = 2000
+TEXT_SUFFIXES = (".md", ".markdown", ".txt", ".html", ".htm", ".csv", ".tsv")
 # Only a title names the document, so headings start at the second level.
 WORD_STYLES = "p[style-name='Title'] => h1:fresh\n" + "\n".join(
     f"p[style-name='Heading {level}'] => h{level + 1}:fresh" for level in range(1, 6)
@@ -36,7 +37,9 @@ _pdfium = threading.Lock()  # It is not thread-safe, even across documents.
 def _text(data: bytes) -> str:
     text = decode(data)
     if text is None or len(re.findall("[\x01-\x08\x0e-\x1a]", text[:2000])) > 20:
-        raise UserError(_("This is not text. Save it again as UTF-8."))
+        raise UserError(
+            _("This is not text, or its encoding is unusual. Name the encoding, or save it again as UTF-8.")
+        )
     return text
 
 
@@ -161,6 +164,15 @@ READERS: dict[str, tuple[Callable[[bytes], str], Layout]] = {
 
 def is_document(path: str) -> bool:
     return f".{path.rpartition('.')[2].lower()}" in READERS or bool(ARCHIVE.search(path))
+
+
+def in_encoding(files: list[SourceFile], encoding: str) -> list[SourceFile]:
+    """Have the text files among these read in the encoding that the user has named."""
+
+    def converted(file: SourceFile) -> SourceFile:
+        return SourceFile(file.path, lambda: as_utf8(file.read(), encoding))
+
+    return [converted(file) if file.path.lower().endswith(TEXT_SUFFIXES) else file for file in files]
 
 
 def unread_part(text: str, layout: str) -> str:

@@ -1,17 +1,16 @@
 """Reads a file of articles. Its kind is told from its content, since names are often wrong."""
 
 import io
-import re
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from django.utils.translation import gettext as _
 
-from knowledge.files import grids
-from knowledge.files.charsets import decode
-from knowledge.files.rows import DAMAGED_ARCHIVE, MAX_BYTES, Row, check_count, check_size, check_unpacked
-from knowledge.import_export import columns, json_files, markdown_files, tables
+from knowledge.files import columns, grids, sources
+from knowledge.files.charsets import as_utf8, decode
+from knowledge.files.rows import DAMAGED_ARCHIVE, MAX_BYTES, Row, check_count, check_size
+from knowledge.import_export import json_files, markdown_files, tables
 from knowledge.tenants.exceptions import UserError
 
 
@@ -32,15 +31,17 @@ class UnclearColumns(UserError):
         self.sample = sample
 
 
-def load(path: Path) -> bytes:
+def load(path: Path, encoding: str = "") -> bytes:
     """A folder of Markdown files is read as an archive of them."""
     if not path.is_dir():
         with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            data = file.read(MAX_BYTES + 1)
+        check_size(len(data))
+        return as_utf8(data, encoding)
     files = sorted(file for file in path.rglob("*.md") if file.is_file())
     check_count(len(files))
     check_size(sum(file.stat().st_size for file in files))
-    return pack({file.relative_to(path).as_posix(): file.read_bytes() for file in files})
+    return pack({file.relative_to(path).as_posix(): as_utf8(file.read_bytes(), encoding) for file in files})
 
 
 def pack(files: dict[str, bytes]) -> bytes:
@@ -60,7 +61,9 @@ def read(name: str, data: bytes, mapping: list[str] | None = None, *, has_header
     text = decode(data)
     if text is None or data.startswith(b"%PDF"):
         raise UserError(
-            _("This kind of file cannot be read. Use xlsx, xls, CSV, TSV, JSON, JSON Lines or Markdown.")
+            _(
+                "This kind of file cannot be read. Use xlsx, xls, CSV, TSV, JSON, JSON Lines or Markdown. If it is one of them, name its encoding."
+            )
         )
     if json_files.is_json(name, text):
         return Contents(json_files.read(text))
@@ -70,20 +73,14 @@ def read(name: str, data: bytes, mapping: list[str] | None = None, *, has_header
 
 
 def _markdown_archive(data: bytes) -> list[Row] | None:
+    """Read the Markdown files of a zip. Return None for a workbook, which is a zip as well."""
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+        if {"[Content_Types].xml", "mimetype"} & set(zipfile.ZipFile(io.BytesIO(data)).namelist()):
             return None
-        check_unpacked(archive)
-        names = [
-            name
-            for name in archive.namelist()
-            if name.endswith(".md") and not re.search(r"(^|/)(\.|__MACOSX)", name)
-        ]
-        check_count(len(names))
-        return [markdown_files.read(name, archive.read(name)) for name in names]
     except DAMAGED_ARCHIVE:
         return None
+    notes = [file for file in sources.in_archive(data) if file.path.endswith(".md")]
+    return [markdown_files.read(file.path, file.read()) for file in notes]
 
 
 def _tables(found: list[grids.Grid], mapping: list[str] | None, has_header: bool) -> Contents:

@@ -9,10 +9,10 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment
 
 from knowledge.articles.serializers import ArticleFieldsSerializer
+from knowledge.files.columns import EXPORTED, FOR_CHAINS
 from knowledge.files.grids import guard_formula
 from knowledge.import_export import json_files, markdown_files, tables
 from knowledge.import_export.article_files import pack
-from knowledge.import_export.columns import EXPORTED, FOR_CHAINS
 from knowledge.models import Article, Values
 
 EXTENSIONS = {"xlsx": "xlsx", "csv": "csv", "jsonl": "jsonl", "markdown": "zip"}

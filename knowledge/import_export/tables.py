@@ -6,10 +6,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from knowledge.files import columns
+from knowledge.files.columns import IGNORED, INDEXES, QUESTION
 from knowledge.files.grids import HEADER_WITHIN, Grid
 from knowledge.files.rows import Row, row_name
-from knowledge.import_export import columns
-from knowledge.import_export.columns import IGNORED, INDEXES, QUESTION
 from knowledge.models import OnMatch, Status
 from knowledge.text.normalise import alphanumeric, normalise
 

@@ -45,6 +45,10 @@ class Command(BaseCommand):
         self.stderr.write(f"{done} of {total}")
 
     @staticmethod
+    def add_encoding_argument(parser: ArgumentParser) -> None:
+        parser.add_argument("--encoding", default="", help="of a text file, such as gbk; detected by default")
+
+    @staticmethod
     def write_folder(files: dict[str, bytes], folder: Path) -> None:
         if folder.exists() and any(folder.iterdir()):
             # A renamed item's old file would stay, and be read back as its twin.

@@ -3,6 +3,15 @@
 Other packages import only the names below.
 """
 
+from knowledge.risk.classifier import get_classifier
 from knowledge.risk.rules import LOCKED, TERM, ApprovalReason, ApprovalRules, describe_reason, sentences_of
 
-__all__ = ["LOCKED", "TERM", "ApprovalReason", "ApprovalRules", "describe_reason", "sentences_of"]
+__all__ = [
+    "LOCKED",
+    "TERM",
+    "ApprovalReason",
+    "ApprovalRules",
+    "describe_reason",
+    "get_classifier",
+    "sentences_of",
+]

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from knowledge.risk.classifier import classifier
+from knowledge.risk.classifier import get_classifier
 from knowledge.risk.patterns import Claim, matching_claim
 from knowledge.text import markup
 from knowledge.text.normalise import alphanumeric, normalise
@@ -47,7 +47,7 @@ def claim_of(sentence: str) -> Claim | None:
     plain = _plain(sentence)
     if claim := matching_claim(plain):
         return claim
-    model = classifier()
+    model = get_classifier()
     clauses = plain.split(",")
     suspects = dict.fromkeys(clauses, RISKY_CLAUSE_FROM) | {plain: RISKY_FROM}
     for suspect, threshold in suspects.items():

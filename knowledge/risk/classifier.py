@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from threading import Condition
 
-from cachetools import cached
-
+from knowledge.learning.cache import trained_once
+from knowledge.learning.regression import Regression
 from knowledge.risk.features import features
 from knowledge.risk.patterns import Claim
 from knowledge.text.matrix import GramMatrix
 from knowledge.text.normalise import normalise
-from knowledge.text.regression import GroupRegression
 
 EXAMPLES = Path(__file__).with_name("examples")
 CLAIMS = list(Claim)
@@ -29,7 +27,8 @@ def read_examples() -> dict[str, list[str]]:
 class ClaimClassifier:
     def __init__(self, examples: Mapping[str, Sequence[str]]) -> None:
         groups = [[features(normalise(line)) for line in examples[label]] for label in (*CLAIMS, "ordinary")]
-        self.regression = GroupRegression(GramMatrix(groups), REGULARISATION)
+        matrix = GramMatrix(groups)
+        self.regression = Regression(matrix, matrix.group_of, REGULARISATION)
 
     def judge(self, normalised: str) -> tuple[Claim, float]:
         """Return the likeliest kind of claim, and the probability that the sentence makes any."""
@@ -37,6 +36,8 @@ class ClaimClassifier:
         return CLAIMS[by_claim.argmax()], float(by_claim.sum())
 
 
-@cached({}, condition=Condition())  # A second caller waits, rather than build another.
-def classifier() -> ClaimClassifier:
+def train() -> ClaimClassifier:
     return ClaimClassifier(read_examples())
+
+
+get_classifier = trained_once(train, [*EXAMPLES.glob("*.txt"), *EXAMPLES.parent.glob("*.py")])

@@ -16,12 +16,14 @@ from knowledge.search.articles.ranking import (
     rank,
 )
 from knowledge.search.articles.rows import analyse, read_row, write_rows
+from knowledge.search.cache import IndexCache
 from knowledge.search.channels import trigram_and_ilike, trigram_similarities
 from knowledge.search.fusion import channel_ranks, fuse
 from knowledge.search.passages.index import get_passage_index
 from knowledge.search.passages.keywords import Keywords
 from knowledge.search.passages.postings import counted_terms
 from knowledge.search.question import Neighbourhood, Question, Questions
+from knowledge.search.topics import TOPIC_SOURCES, topic_bank
 from knowledge.search.vocabulary import canonical_text, staff_words_for, standardise
 
 __all__ = [
@@ -29,8 +31,10 @@ __all__ = [
     "DOUBTFUL_CONFIDENCE",
     "MAX_RESULTS",
     "OFFER_FROM",
+    "TOPIC_SOURCES",
     "VERBATIM_CONFIDENCE",
     "ArticleIndex",
+    "IndexCache",
     "Keywords",
     "Neighbourhood",
     "Question",
@@ -46,6 +50,7 @@ __all__ = [
     "read_row",
     "staff_words_for",
     "standardise",
+    "topic_bank",
     "trigram_and_ilike",
     "trigram_similarities",
     "write_rows",

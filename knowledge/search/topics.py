@@ -1,16 +1,18 @@
 """Places a text among the bank's topics, and links articles to them."""
 
 from collections.abc import Sequence
-from threading import Condition
+from pathlib import Path
 
 import numpy as np
-from cachetools import cached
 
-from knowledge.presets.topic_bank import Topic, topics
-from knowledge.search.vocabulary import canonical_text
+from knowledge.learning.cache import trained_once
+from knowledge.presets.topic_bank import FILES, Topic, topics
+from knowledge.search.vocabulary import VOCABULARY, canonical_text
 from knowledge.text.grams import grams
 from knowledge.text.matrix import GramMatrix, bm25, nearest, shares
 
+# Whatever is learnt from the topic bank depends on these files.
+TOPIC_SOURCES = [*FILES, VOCABULARY, Path(__file__).with_name("vocabulary.py")]
 MAX_LINKS = 4
 LINKING_PHRASINGS = 10
 CLEAR_LINK = 0.3
@@ -60,6 +62,4 @@ class Bank:
         return {self.topics[i].id: round(float(weights[i]), 2) for i in best}, fit
 
 
-@cached({}, condition=Condition())  # A second caller waits, rather than build another.
-def topic_bank() -> Bank:
-    return Bank()
+topic_bank = trained_once(Bank, [Path(__file__), *TOPIC_SOURCES])

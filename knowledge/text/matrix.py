@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from knowledge.text.bm25 import damping, idf
 from knowledge.text.grams import GRAM
 
 NEIGHBOURS = 64
-BM25_B = 0.75
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,9 @@ class GramMatrix:
         known[known] = self.ids[columns[known]] == grams["id"][known]
         columns = columns[known]
         # Grams that no row has still count in the norm: they are what the question adds.
-        idf = self._idf(np.zeros(len(grams)))
-        idf[known] = self.idf[columns]
-        values = _strength(grams) * idf
+        rarity = self._idf(np.zeros(len(grams)))
+        rarity[known] = self.idf[columns]
+        values = _strength(grams) * rarity
         return known, columns, values / (np.linalg.norm(values) or 1)
 
     def match(self, grams: np.ndarray) -> Match:
@@ -83,10 +83,8 @@ class GramMatrix:
 
 def bm25(counts: np.ndarray, lengths: np.ndarray, grams: np.ndarray, k1: float) -> np.ndarray:
     """Each group's score, as a share of the best."""
-    frequency = np.minimum(counts, 1).sum(axis=0)
-    idf = np.log(1 + (len(counts) - frequency + 0.5) / (frequency + 0.5))
-    damping = (k1 * (1 - BM25_B + BM25_B * lengths / (lengths.mean() or 1))).astype(np.float32)
-    scores = (counts / (counts + damping[:, None])) @ (idf * grams["weight"])
+    rarity = idf(len(counts), np.minimum(counts, 1).sum(axis=0))
+    scores = (counts / (counts + damping(lengths, k1)[:, None])) @ (rarity * grams["weight"])
     return scores / (scores.max() or 1)
 
 

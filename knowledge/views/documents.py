@@ -68,7 +68,12 @@ class DocumentList(CardList):
 def upload(request: PageRequest) -> HttpResponse:
     for file in request.FILES.getlist("file"):
         try:
-            actions.upload(file.name or "", file.read(MAX_BYTES + 1), by=request.actor)
+            actions.upload(
+                file.name or "",
+                file.read(MAX_BYTES + 1),
+                by=request.actor,
+                encoding=request.POST.get("encoding", ""),
+            )
         except UserError as refusal:
             messages.error(request, str(refusal))
     return redirect("admin:documents")

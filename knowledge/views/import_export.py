@@ -11,11 +11,12 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.files.rows import MAX_BYTES
-from knowledge.import_export import columns, exporter, uploads
+from knowledge.files import columns
+from knowledge.import_export import exporter, uploads
 from knowledge.models import Import
 from knowledge.tenants.actors import Permission
 from knowledge.views.results import redirect_after_undo
+from knowledge.views.uploads import read_upload
 from knowledge.web.decorators import merchant_page
 from knowledge.web.forms import post_data, user_errors_on
 from knowledge.web.site import PageRequest, render_page
@@ -46,7 +47,7 @@ def overview(request: PageRequest) -> HttpResponse:
         with user_errors_on(form):
             file = form.cleaned_data["file"]
             return redirect(
-                "admin:import", uploads.upload(file.name, file.read(MAX_BYTES + 1), by=request.actor).pk
+                "admin:import", uploads.upload(file.name, read_upload(request, file), by=request.actor).pk
             )
     jobs = Import.objects.defer("data", "preview").order_by("-pk")[:20]
     return render_page(request, "knowledge/imports.html", TITLE, form=form, jobs=jobs)

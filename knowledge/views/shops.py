@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.chains import shop_sheets
-from knowledge.files.rows import MAX_BYTES, Row
+from knowledge.files.rows import Row
 from knowledge.import_export.exporter import as_csv
 from knowledge.presets.starters import FACT_EXAMPLES
 from knowledge.tenants.actors import Permission
@@ -20,6 +20,7 @@ from knowledge.tenants.models import Shop
 from knowledge.tenants.shops import save_shops, set_closed
 from knowledge.views.import_export import FATES, download
 from knowledge.views.results import redirect_after_proposal
+from knowledge.views.uploads import read_upload
 from knowledge.web.decorators import merchant_action, merchant_page
 from knowledge.web.forms import post_data, user_errors_on
 from knowledge.web.site import PageRequest, render_page
@@ -74,7 +75,7 @@ def import_sheet(request: PageRequest) -> HttpResponse:
     back = reverse("admin:shops")
     try:
         if file := request.FILES.get("file"):
-            rows = shop_sheets.read(file.read(MAX_BYTES + 1))
+            rows = shop_sheets.read(read_upload(request, file))
             request.session[SHEET] = {"name": file.name, "rows": [asdict(row) for row in rows]}
             planned = sorted(shop_sheets.plan(rows), key=lambda item: item.fate != "error")
             context: dict[str, Any] = {"rows": [(item, FATES[item.fate]) for item in planned], "back": back}

@@ -16,8 +16,8 @@ from knowledge.tenants.actors import Permission
 from knowledge.tenants.shops import UnknownShop
 from knowledge.web.api import MerchantView
 from knowledge.web.fields import IdentifierField, TextField, WholeNumberField
-from support.api.serializers import MAX_MESSAGE
 from support.bot.lookups import Metadata, look_up
+from support.bot.messages import MAX_MESSAGE
 
 
 def _moment(value: Any) -> float:

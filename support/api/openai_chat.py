@@ -18,8 +18,9 @@ from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.scope import merchant_scope
 from knowledge.web.api import ERRORS, MerchantView
 from knowledge.web.fields import IdentifierField, StrictBooleanField
+from support import smalltalk
 from support.api.serializers import AnswerRequestSerializer
-from support.bot import phrases, smalltalk
+from support.bot import phrases
 from support.bot.messages import Message, receive
 from support.desk.transcript import replies_in
 from support.models import Conversation, Turn

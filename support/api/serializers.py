@@ -7,9 +7,9 @@ from rest_framework import serializers
 
 from knowledge.search import MAX_RESULTS
 from knowledge.web.fields import IdentifierField, StrictBooleanField, TextField, WholeNumberField
+from support.bot.messages import MAX_MESSAGE
 from support.models import Action, Reason
 
-MAX_MESSAGE = 4000
 REASONS = Reason.values
 
 

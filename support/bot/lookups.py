@@ -12,8 +12,7 @@ from knowledge.search import OFFER_FROM, Questions
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import find_shop
-from support import triage
-from support.bot import smalltalk
+from support import smalltalk, triage
 from support.bot.messages import Message, cite, receive
 from support.models import Action, Channel, Conversation, Gap, Outcome, Turn
 

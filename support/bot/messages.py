@@ -25,6 +25,7 @@ from support.bot.replies import Composer, ModelAdvice, Reply, prepare
 from support.desk.tickets import note_message
 from support.models import IDLE, Channel, Citation, Conversation, Gap, Ticket, Turn, ongoing
 
+MAX_MESSAGE = 4000  # Characters.
 # A question again after this long means that the answer did not help; sooner, it is one message in pieces.
 REPEAT_FROM, REPEAT_UNTIL = timedelta(seconds=10), timedelta(hours=24)
 
@@ -61,7 +62,13 @@ def receive(message: Message, *, by: Actor) -> dict[str, Any]:
             conversation.ends_at = now + IDLE
         conversation.save()
         if ticket or reply.reason:
-            ticket = note_message(ticket or Ticket(conversation=conversation), message.text, reply)
+            ticket = note_message(
+                ticket or Ticket(conversation=conversation),
+                message.text,
+                reply.reason,
+                trigger=reply.trigger,
+                order_number=reply.order_number,
+            )
         turn = _turn(message, conversation, reply, questions[message.text], now)
         if reply.settles_clarification:
             # A clarification and its choice are one question, counted where it ended.

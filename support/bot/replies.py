@@ -14,8 +14,8 @@ from knowledge.search import Questions
 from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.text import placeholders
-from support import triage
-from support.bot import interpretation, orders, phrases, smalltalk
+from support import smalltalk, triage
+from support.bot import interpretation, orders, phrases
 from support.models import Action, Outcome, Reason
 
 # A safety article is added to a hand-off on less evidence than it would take to send it alone.

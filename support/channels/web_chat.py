@@ -20,9 +20,8 @@ from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant, Shop, digest
 from knowledge.tenants.scope import merchant_scope
 from knowledge.web.throttling import client_address, seconds_to_wait
-from support.api.serializers import MAX_MESSAGE
 from support.bot import phrases
-from support.bot.messages import Message, receive
+from support.bot.messages import MAX_MESSAGE, Message, receive
 from support.bot.votes import vote
 from support.desk.transcript import transcript
 from support.models import Action, Channel, Conversation, Outcome, StaffMessage, Turn

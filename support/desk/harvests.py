@@ -16,7 +16,7 @@ from knowledge.jobs import start_job
 from knowledge.models import Job
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.scope import merchant_scope
-from support.bot import smalltalk
+from support import smalltalk
 from support.desk.transcript import transcript
 from support.models import Conversation, Reason, StaffMessage
 

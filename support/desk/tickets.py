@@ -9,9 +9,8 @@ from django.utils.translation import gettext as _
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import Conflict, UserError
 from knowledge.tenants.models import Membership
+from support import smalltalk
 from support.alerts.events import announce
-from support.bot import smalltalk
-from support.bot.replies import Reply
 from support.desk.harvests import promote
 from support.models import (
     IDLE,
@@ -40,17 +39,19 @@ def priority_of(reason: Reason) -> Priority:
     return Priority.HIGH if reason in RISK_REASONS else Priority.NORMAL
 
 
-def note_message(ticket: Ticket, text: str, reply: Reply) -> Ticket:
+def note_message(
+    ticket: Ticket, text: str, reason: Reason | None, *, trigger: str = "", order_number: str = ""
+) -> Ticket:
     """Open the ticket, or bring it up to date with a message. The caller has locked the conversation."""
-    is_new, reason = ticket.pk is None, reply.reason
+    is_new = ticket.pk is None
     is_graver = reason and (is_new or Reason.values.index(reason) < Reason.values.index(ticket.reason))
     ticket.active_at = timezone.now()
     if reason and is_graver:
         ticket.reason, ticket.priority = reason, priority_of(reason)
         ticket.escalate_at = ticket.active_at + ESCALATE_AFTER if ticket.is_safety else None
-    if reply.trigger and reply.trigger not in ticket.triggers:
-        ticket.triggers = [*ticket.triggers, reply.trigger][:MAX_TRIGGERS]
-    ticket.order_number = reply.order_number or ticket.order_number
+    if trigger and trigger not in ticket.triggers:
+        ticket.triggers = [*ticket.triggers, trigger][:MAX_TRIGGERS]
+    ticket.order_number = order_number or ticket.order_number
     ticket.save()
     if is_new:
         ticket.conversation.ends_at = None

@@ -4,9 +4,8 @@ from django.utils.translation import gettext as _
 
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import Conflict
-from support.bot.replies import Reply
 from support.desk.tickets import note_message
-from support.models import Action, Conversation, Gap, Outcome, Reason, Ticket, Verdict
+from support.models import Conversation, Gap, Outcome, Reason, Ticket, Verdict
 
 
 @transaction.atomic
@@ -22,6 +21,4 @@ def judge(conversation: Conversation, verdict: Verdict, *, by: Actor) -> None:
         conversation.turns.filter(outcome=Outcome.ANSWERED).update(gap=Gap.WRONG)
     elif verdict == Verdict.MISSED_RISK:
         words = " ".join(conversation.turns.order_by("pk").values_list("text", flat=True))
-        note_message(
-            Ticket(conversation=conversation), words, Reply(Action.HANDOFF, "", reason=Reason.FOOD_SAFETY)
-        )
+        note_message(Ticket(conversation=conversation), words, Reason.FOOD_SAFETY)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from knowledge.text.normalise import alphanumeric, normalise
-from support.bot import smalltalk
+from support import smalltalk
 from support.models import Reason
 from support.triage import patterns
-from support.triage.classifier import classifier
+from support.triage.classifier import get_classifier
 
 RISKY_FROM, PLAINLY_RISKY_FROM = 0.4, 0.85
 # Between those two, a text far from every risky example is off the classifier's subject.
@@ -67,13 +67,13 @@ def _of_clause(text: str, hit: patterns.Hit) -> float:
         + text[hit.start : hit.end]
         + patterns.CLAUSE_END.split(after)[0]
     )
-    return classifier().probability(clause)
+    return get_classifier().probability(clause)
 
 
 def _classify(text: str) -> tuple[float, list[Risk]]:
     if len(alphanumeric(text)) < SHORTEST or smalltalk.kind_of(text) or smalltalk.says_none(text):
         return AMBIGUOUS_WORD_FROM, []  # Too little to tell either way.
-    model = classifier()
+    model = get_classifier()
     whole = model.probability(text)
     suspects = [text] if whole >= RISKY_FROM else []
     clauses = [clause for clause in dict.fromkeys(patterns.CLAUSE_END.split(text)) if len(clause) > SHORTEST]

@@ -1,16 +1,14 @@
-"""Risk told without a key word: logistic regression over grams, fitted at start from the example files."""
+"""Risk told without a key word: logistic regression over grams, trained on the example files."""
 
 from pathlib import Path
-from threading import Condition
 from typing import NamedTuple
 
-from cachetools import cached
-
+from knowledge.learning.cache import trained_once
+from knowledge.learning.regression import Regression
 from knowledge.presets.topic_bank import topics
-from knowledge.search import canonical_text
+from knowledge.search import TOPIC_SOURCES, canonical_text
 from knowledge.text.grams import grams
 from knowledge.text.matrix import GramMatrix, nearest, shares
-from knowledge.text.regression import Regression
 from support.models import RISK_REASONS, Reason
 
 EXAMPLES = Path(__file__).with_name("examples")
@@ -51,7 +49,7 @@ class Classifier:
         self.regression = Regression(self.matrix, self.risky, REGULARISATION)
 
     def probability(self, text: str) -> float:
-        return self.regression.probability(grams(canonical_text(text)))
+        return float(self.regression.probabilities(grams(canonical_text(text)))[1])
 
     def neighbours(self, text: str) -> Neighbours:
         similarities = self.matrix.match(grams(canonical_text(text))).similarities
@@ -63,6 +61,4 @@ class Classifier:
         )
 
 
-@cached({}, condition=Condition())  # A second caller waits, rather than build another.
-def classifier() -> Classifier:
-    return Classifier()
+get_classifier = trained_once(Classifier, [Path(__file__), *EXAMPLES.glob("*/*.txt"), *TOPIC_SOURCES])

@@ -17,8 +17,8 @@ from knowledge.views.results import redirect_after_proposal
 from knowledge.web.decorators import merchant_action, merchant_page
 from knowledge.web.forms import whole_number
 from knowledge.web.site import PageRequest, render_page
-from support.api.serializers import MAX_MESSAGE
 from support.bot import explanations, llm_replies
+from support.bot.messages import MAX_MESSAGE
 from support.bot.replies import Composer, prepare
 from support.bot.saved_questions import save_questions
 from support.models import Action

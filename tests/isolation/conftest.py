@@ -4,10 +4,11 @@ from contextlib import contextmanager
 
 import psycopg
 import pytest
-from django.db import connection, transaction
+from django.db import connection
 
 from config.runtime.database import ADMIN
 from config.runtime.database import _application_role as application_role
+from knowledge.concurrency.transactions import rolled_back
 from knowledge.tenants.models import Role
 from tests.business import Business
 from tests.isolation.world import CHAIN_SECRET, fill
@@ -33,10 +34,9 @@ def without_row_security(unprotected_role, db):
 
     @contextmanager
     def block():
-        with transaction.atomic():
+        with rolled_back():
             connection.cursor().execute(f"SET LOCAL ROLE {unprotected_role}")
             yield
-            transaction.set_rollback(True)
 
     return block
 
@@ -44,7 +44,7 @@ def without_row_security(unprotected_role, db):
 @pytest.fixture(scope="module")
 def world(unprotected_role, django_db_blocker):
     """Made once, in a transaction around this module's tests."""
-    with django_db_blocker.unblock(), transaction.atomic():
+    with django_db_blocker.unblock(), rolled_back():
         shop, rival = Business("harbour"), Business("rival")
         shop.merchant.name = CHAIN_SECRET
         with shop.inside():
@@ -54,7 +54,6 @@ def world(unprotected_role, django_db_blocker):
         for role in Role.values:
             shop.member(role)
         yield shop, rival, ids
-        transaction.set_rollback(True)
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from drafts.api.drafts import DraftBatchSerializer, StoredDraftSerializer
 from drafts.intake import actions, files
 from drafts.intake.material import Material, MaterialFieldsSerializer
 from drafts.models import Draft, DraftStatus
-from knowledge.files.charsets import decode
-from knowledge.files.rows import MAX_BYTES
+from knowledge.files.charsets import as_utf8, decode
+from knowledge.files.rows import MAX_BYTES, check_size
 from knowledge.import_export.article_files import pack
 from knowledge.management.base import MerchantCommand
 from knowledge.tenants.actors import Actor
@@ -42,6 +42,7 @@ class Command(MerchantCommand):
             super().add_arguments(action)
         for action in (create, batch):
             action.add_argument("--force", action="store_true", help="take duplicates of waiting drafts too")
+            self.add_encoding_argument(action)
             action.add_argument("--json", action="store_true")
 
     def handle(self, *, action: str, merchant: str, **options: Any) -> None:
@@ -49,12 +50,14 @@ class Command(MerchantCommand):
         run(self.operator_of(merchant), **options)  # type: ignore[operator]
 
     @staticmethod
-    def load(path: Path) -> bytes:
+    def load(path: Path, encoding: str) -> bytes:
         with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            data = file.read(MAX_BYTES + 1)
+        check_size(len(data))
+        return as_utf8(data, encoding)
 
     def create(self, operator: Actor, *, content_file: Path, force: bool, **options: Any) -> None:
-        content = decode(self.load(content_file))
+        content = decode(self.load(content_file, options["encoding"]))
         if content is None:
             raise CommandError(f"{content_file} is not text; to read a document, use: shopkb ingest")
         checked = MaterialFieldsSerializer(data=options | {"content": content})
@@ -74,7 +77,7 @@ class Command(MerchantCommand):
         self.stdout.write(f"{draft.number} {draft.title}: {draft.advised}{target} ({draft.sureness})")
 
     def batch(self, operator: Actor, *, file: Path, force: bool, **options: Any) -> None:
-        materials = files.read(file.name, self.load(file))
+        materials = files.read(file.name, self.load(file, options["encoding"]))
         with merchant_scope(operator.merchant):
             drafts, duplicates = actions.create_many(materials, by=operator, force=force)
             if options["json"]:

@@ -5,7 +5,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from knowledge.import_export import article_files, columns, importer, uploads
+from knowledge.files import columns
+from knowledge.import_export import article_files, importer, uploads
 from knowledge.management.base import MerchantCommand
 from knowledge.models import Import
 from knowledge.tenants.scope import merchant_scope
@@ -27,12 +28,13 @@ class Command(MerchantCommand):
         parser.add_argument(
             "--no-header", action="store_true", help="with --columns: the first row is an article"
         )
+        self.add_encoding_argument(parser)
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *, file: Path, merchant: str, approve: bool, dry_run: bool, **options: Any) -> None:
         operator, contents = (
             self.operator_of(merchant),
-            self.read(file, options["columns"], options["no_header"]),
+            self.read(file, options["columns"], options["no_header"], options["encoding"]),
         )
         with merchant_scope(operator.merchant):
             if dry_run:
@@ -63,13 +65,13 @@ class Command(MerchantCommand):
         )
         self.stdout.write("Dry run, nothing saved: " * dry_run + summary.format(**counts))
 
-    def read(self, file: Path, named: str | None, no_header: bool) -> article_files.Contents:
+    def read(self, file: Path, named: str | None, no_header: bool, encoding: str) -> article_files.Contents:
         mapping = [name.strip() for name in named.split(",")] if named else None
         if not set(mapping or ()) <= {*columns.NAMES, columns.IGNORED}:
             raise CommandError(f"--columns takes these names: {FIELDS}")
         try:
             contents = article_files.read(
-                file.name, article_files.load(file), mapping, has_header=not no_header
+                file.name, article_files.load(file, encoding), mapping, has_header=not no_header
             )
         except article_files.UnclearColumns as unclear:
             raise CommandError(f"{unclear}. Name them, for example: --columns question,content") from unclear

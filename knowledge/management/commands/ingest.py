@@ -16,10 +16,17 @@ class Command(MerchantCommand):
         super().add_arguments(parser)
         parser.add_argument("path", type=Path)
         parser.add_argument("--collection", default="", help="by default, the folder's or the archive's name")
+        self.add_encoding_argument(parser)
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *, path: Path, merchant: str, collection: str, **options: Any) -> None:
-        report = ingest(path, collection, by=self.operator_of(merchant), progress=self.progress)
+        report = ingest(
+            path,
+            collection,
+            by=self.operator_of(merchant),
+            progress=self.progress,
+            encoding=options["encoding"],
+        )
         failures = [f"{name}: {cause}" for name, cause in report.failed.items()]
         if failures and not (report.added or report.updated or report.moved or report.unchanged):
             raise CommandError(" ".join(failures[:20]))

@@ -23,6 +23,7 @@ class Command(MerchantCommand):
         sheet.add_argument("file", type=Path)
         sheet.add_argument("--approve", action="store_true", help="approve high-risk facts as the operator")
         sheet.add_argument("--dry-run", action="store_true", help="show each row's fate, and change nothing")
+        self.add_encoding_argument(sheet)
         sheet.add_argument("--json", action="store_true")
         close = actions.add_parser("close", help="revoke its keys and keep its history")
         key = actions.add_parser("key", help="print a new key that is bound to it")
@@ -43,7 +44,7 @@ class Command(MerchantCommand):
             self.stdout.write(issue_key(options["kind"], by=operator, shop=shop))
 
     def take(self, operator: Actor, *, file: Path, approve: bool, dry_run: bool, **options: Any) -> None:
-        rows, waiting = shop_sheets.read(load(file)), 0
+        rows, waiting = shop_sheets.read(load(file, options["encoding"])), 0
         if dry_run:
             planned = shop_sheets.plan(rows)
             refuse_errors(rows)

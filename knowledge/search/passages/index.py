@@ -1,15 +1,12 @@
 """A merchant's documents in memory, without their text: terms, paths and links."""
 
 from collections.abc import Iterator
-from threading import Condition
-from uuid import UUID
 
 import numpy as np
-from cachetools import LRUCache, cached
-from django.conf import settings
 from scipy import sparse
 
 from knowledge.models import Collection, Document, Link, Passage
+from knowledge.search.cache import IndexCache
 from knowledge.search.passages.postings import Postings
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import all_shops
@@ -33,6 +30,10 @@ class PassageIndex:
                 self.folders.setdefault(folder, []).append(node)
         self._read_passages()
         self._read_links()
+
+    @property
+    def nbytes(self) -> int:
+        return self.postings.nbytes + 12 * self.postings.size + 400 * len(self.paths) + 10_000
 
     def _read_passages(self) -> None:
         ids, nodes = [], []
@@ -84,22 +85,15 @@ class PassageIndex:
         )
 
 
-def _weight(library: PassageIndex) -> int:
-    size = library.postings.nbytes + 12 * library.postings.size + 400 * len(library.paths) + 10_000
-    return min(size, settings.SEARCH_CACHE_BYTES)  # Even an oversized one is kept, alone.
+_cache: IndexCache[PassageIndex] = IndexCache()
 
 
-_cache: LRUCache[tuple[object, ...], PassageIndex] = LRUCache(settings.SEARCH_CACHE_BYTES, _weight)
-
-
-@cached(
-    _cache, key=lambda *key: key, condition=Condition()
-)  # A second caller waits, rather than build another.
-def _library(merchant_id: int, *stamps: UUID) -> PassageIndex:
-    with all_shops():
-        return PassageIndex()
+@all_shops()
+def _read(outdated: PassageIndex | None) -> PassageIndex:
+    return PassageIndex()
 
 
 def get_passage_index(merchant: Merchant) -> PassageIndex:
-    """Call it inside the merchant."""
-    return _library(merchant.pk, *Collection.objects.order_by("pk").values_list("stamp", flat=True))
+    """Return the index of the merchant's documents as they are now. Call it inside the merchant's scope."""
+    stamps = tuple(Collection.objects.order_by("pk").values_list("stamp", flat=True))
+    return _cache.get(merchant.pk, stamps, _read)

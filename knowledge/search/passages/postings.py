@@ -6,8 +6,8 @@ from zlib import crc32
 
 import numpy as np
 
+from knowledge.text import bm25
 from knowledge.text.grams import terms
-from knowledge.text.matrix import BM25_B
 from knowledge.text.normalise import normalise
 
 TERM = np.dtype([("id", "<u4"), ("count", "u1")])
@@ -42,8 +42,7 @@ class Postings:
         low, high = keys.astype("<u8", copy=False).view("<u4").reshape(-1, 2).T
         starts = np.flatnonzero(np.concatenate([[True], high[1:] != high[:-1]])[: len(high)])
         self.ids, self.bounds, self.entries = high[starts], np.append(starts, len(high)), low.copy()
-        lengths = np.array(sizes, np.float32)
-        self.damping = K1 * (1 - BM25_B + BM25_B * lengths / (lengths.sum() / (self.size or 1) or 1))
+        self.damping = bm25.damping(np.array(sizes, np.float32), K1)
 
     @property
     def nbytes(self) -> int:
@@ -59,8 +58,7 @@ class Postings:
         return len(self._of(term))
 
     def idf(self, term: str) -> float:
-        frequency = self.frequency(term)
-        return float(np.log(1 + (self.size - frequency + 0.5) / (frequency + 0.5)))
+        return float(bm25.idf(self.size, self.frequency(term)))
 
     def bm25(self, wanted: Iterable[str]) -> np.ndarray:
         """By row."""

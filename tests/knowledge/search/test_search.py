@@ -135,5 +135,5 @@ def test_rows_from_an_older_method_give_the_same_results(stocked):
     before = stocked.search("小龙虾辣不辣")
     with stocked.inside():
         SearchRow.objects.update(recipe="older", grams=b"", analysis={})
-    snapshot._cache.clear()
+    snapshot._cache.entries.clear()
     assert stocked.search("小龙虾辣不辣") == before
