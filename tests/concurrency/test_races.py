@@ -132,7 +132,7 @@ def test_of_two_claims_one_wins(shop, monkeypatch, locked):
 def test_two_drafts_at_once_get_two_numbers(shop, monkeypatch, locked):
     meet_before(monkeypatch, Draft, "save")
     if not locked:
-        monkeypatch.setattr(actions, "take_turns", lambda *_: None)
+        monkeypatch.setattr(actions, "advisory_lock", lambda *_: None)
     results = race(*(partial(actions.create, Material(title, "内容"), by=shop.actor()) for title in "甲乙"))
     numbers = sorted(draft.sequence for draft in results if isinstance(draft, Draft))
     assert numbers == ([1, 2] if locked else [1])

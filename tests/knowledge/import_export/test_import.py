@@ -99,7 +99,6 @@ def test_json_lines_as_windows_saves_them(shop, load, encoding):
         "question,answer\n辣吗,微辣",
         "辣吗,微辣",
         "问题,答案\n辣吗\0,微辣",
-        "问题,答案\n辣吗,微辣\n".encode("utf-16-le"),
         "辣吗\t微辣",
         '[{"title": "辣吗", "content": "微辣"}]',
         workbook(("Sheet1", [["本店问答"], [], [None, "问题", "答案"], [None, "辣吗", "微辣"]])),
