@@ -17,6 +17,7 @@ from knowledge.concurrency.transactions import rolled_back
 from knowledge.jobs import queue
 from tests.business import Business
 from tests.outside import OutsideService
+from tests.prepared import PreparedServers
 
 
 @contextmanager
@@ -68,6 +69,20 @@ def db(db, request):
         return
     with rolled_back():
         yield
+
+
+@pytest.fixture(scope="session")
+def servers(tmp_path_factory, worker_id):
+    folder = tmp_path_factory.getbasetemp()
+    return PreparedServers(folder if worker_id == "master" else folder.parent)
+
+
+@pytest.fixture(scope="session")
+def demo_server(servers, tmp_path_factory):
+    """A running server with the demo shop. Tests share it, so each makes its own merchant for what it changes."""
+    variables = {"SHOPKB_RATE_LIMIT": "0", "SHOPKB_ALERT_ALLOWED_NETWORKS": "127.0.0.1"}
+    with servers.demo(tmp_path_factory.mktemp("demo"), **variables) as server:
+        yield server
 
 
 @pytest.fixture

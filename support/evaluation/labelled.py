@@ -13,7 +13,7 @@ from rest_framework import serializers
 
 from drafts.advice.comparison import texts_of
 from knowledge.catalog import get_catalog
-from knowledge.concurrency.transactions import rolled_back
+from knowledge.concurrency.transactions import private_transaction, rolled_back
 from knowledge.files.charsets import decode
 from knowledge.files.rows import Row
 from knowledge.import_export import json_files
@@ -118,7 +118,7 @@ def never_committed(labelled: LabelledSet) -> Iterator[Shop]:
     """So that even a kill leaves no data."""
     with rolled_back():
         merchant = open_merchant(f"scratch-{secrets.token_hex(6)}").merchant
-        with merchant_scope(merchant):
+        with merchant_scope(merchant), private_transaction():
             if labelled.articles:
                 import_rows(labelled.articles, by=Actor.operator(merchant), source="", approved=True)
             yield first_shop(merchant)

@@ -4,15 +4,12 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.server import Server
-
 PHONE = {"width": 360, "height": 640}
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("browser")) as running:
-        yield running
+@pytest.fixture
+def server(demo_server):
+    return demo_server
 
 
 @pytest.fixture

@@ -2,15 +2,15 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import log_in
-from tests.server import Server, eventually
+from tests.server import eventually
 
 pytestmark = pytest.mark.slow
 
 MARKUP = '<img src=x onerror="throw 1">{{7*7}}@all'
 
 
-def test_an_illness_reaches_a_person_who_replies_and_hands_back(tmp_path, new_page, outside):
-    with Server(tmp_path, SHOPKB_ALERT_ALLOWED_NETWORKS="127.0.0.1") as server:
+def test_an_illness_reaches_a_person_who_replies_and_hands_back(servers, tmp_path, new_page, outside):
+    with servers.demo(tmp_path, SHOPKB_ALERT_ALLOWED_NETWORKS="127.0.0.1") as server:
         agent, customer = log_in(new_page(), server), new_page()
         agent.goto(f"{server.address}/admin/alerts/")
         agent.get_by_label("机器人地址").fill(outside.url)

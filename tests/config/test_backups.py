@@ -29,15 +29,17 @@ def embedded_contents(server):
         return contents(urls["SHOPKB_ADMIN_DATABASE_URL"])
 
 
-def new_server(tmp_path, name, **variables):
+def new_server(tmp_path, name, make=Server, **variables):
     (tmp_path / name).mkdir()
-    return Server(tmp_path / name, SHOPKB_ALERT_ALLOWED_NETWORKS="127.0.0.1", **variables)
+    return make(tmp_path / name, SHOPKB_ALERT_ALLOWED_NETWORKS="127.0.0.1", **variables)
 
 
-def test_a_backup_taken_while_serving_comes_back_whole_elsewhere(tmp_path, outside):
+def test_a_backup_taken_while_serving_comes_back_whole_elsewhere(servers, tmp_path, outside):
     backup = tmp_path / "备份.zip"
     # The vectors' tables exist here, and not where it is restored.
-    with new_server(tmp_path, "old", SHOPKB_EMBEDDING_MODEL="m", SHOPKB_EMBEDDING_URL=outside.url) as old:
+    with new_server(
+        tmp_path, "old", servers.demo, SHOPKB_EMBEDDING_MODEL="m", SHOPKB_EMBEDDING_URL=outside.url
+    ) as old:
         key = old.json("merchant", "create", "tea")["keys"]["manage"]
         old.add_webhook("tea", outside.url)
         waiting = old.post("articles", {"title": "退款", "content": "可以退款\t\\N\n。"}, key).json()[
@@ -84,8 +86,8 @@ def test_a_backup_taken_while_serving_comes_back_whole_elsewhere(tmp_path, outsi
         assert third.shell("tea", "print(AlertChannel.objects.get().url)").strip() == outside.url
 
 
-def test_an_older_database_is_backed_up_before_it_is_upgraded_and_that_backup_opens(tmp_path):
-    old = new_server(tmp_path, "old")
+def test_an_older_database_is_backed_up_before_it_is_upgraded_and_that_backup_opens(servers, tmp_path):
+    old = new_server(tmp_path, "old", servers.empty)
     old.json("merchant", "create", "tea", "--template=milk-tea")
     assert old.run("migrate", "tenants", "0003").returncode == 0
     with old.without_demo():

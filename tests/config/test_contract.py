@@ -6,14 +6,15 @@ import subprocess
 
 import pytest
 
-from tests.server import ROOT, SHOPKB, Server
+from tests.server import ROOT, SHOPKB
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("contract"), SHOPKB_RATE_LIMIT="0") as running:
+def server(servers, tmp_path_factory):
+    """Its own, since the fuzzer changes the demo shop."""
+    with servers.demo(tmp_path_factory.mktemp("contract"), SHOPKB_RATE_LIMIT="0") as running:
         yield running
 
 

@@ -91,10 +91,10 @@ def child_of(server, word):
     return next(int(pid) for pid in children if word in Path(f"/proc/{pid}/cmdline").read_text().split("\0"))
 
 
-def test_up_survives_the_death_of_each_part_and_of_itself(tmp_path, outside):
-    server = Server(tmp_path, SHOPKB_ALERT_ALLOWED_NETWORKS="127.0.0.1", SHOPKB_RATE_LIMIT="0")
+def test_up_survives_the_death_of_each_part_and_of_itself(servers, tmp_path, outside):
+    server = servers.empty(tmp_path, SHOPKB_ALERT_ALLOWED_NETWORKS="127.0.0.1", SHOPKB_RATE_LIMIT="0")
     key = open_shop(server, outside)
-    with server.without_demo():
+    with server:
         (load := Load(lambda: server.address, key)).start()
         postmaster = server.home / "postgres" / "postmaster.pid"
         for victim in (
@@ -107,7 +107,7 @@ def test_up_survives_the_death_of_each_part_and_of_itself(tmp_path, outside):
         load.goes_on()
         eventually(lambda: {r.body["ticket_id"] for r in outside.requests} >= {max(load.tickets)}, 150)
         server.process.kill()
-    with server.without_demo():
+    with server:
         load.goes_on()
         load.assert_nothing_lost(outside)
 
@@ -180,8 +180,8 @@ def test_the_deployment_check_is_clean_behind_a_proxy(tmp_path):
     assert checked.returncode == 0, checked.stderr
 
 
-def test_a_chunked_body_is_read_like_any_other_and_held_to_the_limit(tmp_path):
-    with Server(tmp_path) as server, server.client() as api:
+def test_a_chunked_body_is_read_like_any_other_and_held_to_the_limit(demo_server):
+    with demo_server.client() as api:
 
         def post(*chunks):
             return api.post("answer", content=iter(chunks), headers={"Content-Type": "application/json"})

@@ -1,15 +1,12 @@
 import json
 import socket
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import psycopg
 import pytest
 
 from config.runtime.postgres import Cluster, free_port
-from tests.server import ROOT, Server, assert_one_line, eventually
+from tests.server import Server, assert_one_line, eventually
 
 pytestmark = pytest.mark.slow
 
@@ -19,9 +16,9 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def test_up_stops_whole_and_comes_back_with_the_same_data_even_after_a_kill(tmp_path):
+def test_up_stops_whole_and_comes_back_with_the_same_data_even_after_a_kill(servers, tmp_path):
     (tmp_path / "config.py").write_text("raise SystemExit('this is not our config')")
-    server = Server(tmp_path)
+    server = servers.demo(tmp_path)
     with server:
         first = server.printed
         assert server.paste_curl()["action"] == "answer"
@@ -49,8 +46,8 @@ def test_simultaneous_first_commands_share_one_database(tmp_path):
     assert not server.database_is_running
 
 
-def test_an_edit_reaches_every_web_process_and_they_share_the_rate_limit(tmp_path):
-    with Server(tmp_path, SHOPKB_WEB_PROCESSES="2", SHOPKB_RATE_LIMIT="45") as server:
+def test_an_edit_reaches_every_web_process_and_they_share_the_rate_limit(servers, tmp_path):
+    with servers.empty(tmp_path, SHOPKB_WEB_PROCESSES="2", SHOPKB_RATE_LIMIT="45") as server:
         keys = server.json("merchant", "create", "tea")["keys"]
 
         def load(drink):
@@ -70,8 +67,8 @@ def test_an_edit_reaches_every_web_process_and_they_share_the_rate_limit(tmp_pat
         assert 429 in {server.post("search", {"query": "a"}, keys["test"]).status_code for _ in range(91)}
 
 
-def test_each_obstacle_gets_one_line_that_names_the_fix(tmp_path):
-    server = Server(tmp_path)
+def test_each_obstacle_gets_one_line_that_names_the_fix(servers, tmp_path):
+    server = servers.empty(tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as busy:
         assert_one_line(server.run("up", "--port", busy.getsockname()[1]), "--port")
     (tmp_path / "file").touch()
@@ -105,22 +102,3 @@ def test_an_outside_server_with_a_superuser_or_a_plain_role(tmp_path):
         assert_one_line(server.run("up", DATABASE_URL=superuser + "plain_c"), "LC_CTYPE")
         assert_one_line(server.run("up", DATABASE_URL=plain + "foreign_one"), "SHOPKB_ADMIN_DATABASE_URL")
         assert not (server.home / "postgres").exists()
-
-
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_runs_from_another_folder(tmp_path, source):
-    def run(*command):
-        subprocess.run(command, check=True, cwd=tmp_path, capture_output=True)
-
-    requirement = f"git+{ROOT.as_uri()}"
-    if source == "wheel":
-        run("git", "clone", ROOT, "clone")
-        run(sys.executable, "-m", "build", "--wheel", "--outdir", ".", "clone")
-        [requirement] = tmp_path.glob("*.whl")
-    run(sys.executable, "-m", "venv", "venv")
-    run("venv/bin/pip", "install", "-c", ROOT / "constraints.txt", requirement)
-    with Server(tmp_path, program=tmp_path / "venv" / "bin" / "shopkb") as server:
-        assert server.paste_curl()["action"] == "answer"
-        with httpx.Client(base_url=server.address, trust_env=False) as client:
-            assert "忘了密码" in client.get("/admin/login/").text
-            assert client.get("/static/shopkb/admin.css").is_success

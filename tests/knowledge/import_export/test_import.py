@@ -103,7 +103,7 @@ def test_json_lines_as_windows_saves_them(shop, load, encoding):
         '[{"title": "辣吗", "content": "微辣"}]',
         workbook(("Sheet1", [["本店问答"], [], [None, "问题", "答案"], [None, "辣吗", "微辣"]])),
     ],
-    ids=range(13),
+    ids=range(12),
 )
 def test_a_file_as_people_save_it_gives_the_same_article(shop, load, content):
     assert load(content, name="问答.csv") == {"created": 1}

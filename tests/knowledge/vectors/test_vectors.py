@@ -8,7 +8,7 @@ from django.db import connection
 from knowledge.ai import endpoint
 from knowledge.models import ModelUsage
 from tests.outside import HANG
-from tests.server import ROOT, Server, eventually
+from tests.server import ROOT, eventually
 
 if not apps.is_installed("knowledge.vectors"):
     pytest.skip("this server has no pgvector", allow_module_level=True)
@@ -166,8 +166,8 @@ def test_the_database_deletes_embeddings_with_their_merchant(shop, model):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not importlib.util.find_spec("sentence_transformers"), reason="needs the `local` extra")
-def test_a_real_model_through_the_real_worker(tmp_path):
-    with Server(
+def test_a_real_model_through_the_real_worker(servers, tmp_path):
+    with servers.empty(
         tmp_path, SHOPKB_EMBEDDING_MODEL="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     ) as server:
         key = server.json("merchant", "create", "tea")["keys"]["manage"]

@@ -8,7 +8,7 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.business import rpc
-from tests.server import Server, eventually
+from tests.server import eventually
 
 
 def test_a_bot_key_has_search_alone(shop):
@@ -57,7 +57,7 @@ def test_the_transport(shop):
 
 
 @pytest.mark.slow
-def test_the_official_client_uses_every_tool_on_a_running_server(tmp_path):
+def test_the_official_client_uses_every_tool_on_a_running_server(demo_server):
     async def session(server, key):
         async with (
             httpx2.AsyncClient(headers={"Authorization": f"Bearer {key}"}, trust_env=False) as http,
@@ -81,12 +81,10 @@ def test_the_official_client_uses_every_tool_on_a_running_server(tmp_path):
             assert (await call("read_article", key="cola"))["content"] == "可乐3元。"
             assert (await client.call_tool("ask", {})).is_error
 
-    with Server(tmp_path) as server:
-        key = server.json("merchant", "create", "agent")["keys"]["manage"]
-        server.post("articles", {"key": "cola", "title": "可乐多少钱", "content": "可乐3元。"}, key)
-        with server.client(key) as api:
-            job = api.post("documents", files={"file": ("库存.txt", "可乐放在仓库。".encode())}).json()[
-                "job_id"
-            ]
-            eventually(lambda: api.get(f"jobs/{job}").json()["state"] == "done")
-        asyncio.run(session(server, key))
+    server = demo_server
+    key = server.json("merchant", "create", "agent")["keys"]["manage"]
+    server.post("articles", {"key": "cola", "title": "可乐多少钱", "content": "可乐3元。"}, key)
+    with server.client(key) as api:
+        job = api.post("documents", files={"file": ("库存.txt", "可乐放在仓库。".encode())}).json()["job_id"]
+        eventually(lambda: api.get(f"jobs/{job}").json()["state"] == "done")
+    asyncio.run(session(server, key))

@@ -4,7 +4,6 @@ from django.utils import timezone
 
 from knowledge.models import Usage
 from support.models import Ticket
-from tests.server import Server
 
 
 @pytest.fixture
@@ -114,22 +113,22 @@ def test_a_chat_with_no_question_is_a_400(shop, messages):
 
 
 @pytest.mark.slow
-def test_the_official_openai_client(tmp_path):
-    with Server(tmp_path) as server:
-        client = openai.OpenAI(base_url=f"{server.address}/v1", api_key=server.printed["Bot key"])
-        request = {
-            "model": "anything",
-            "temperature": 1,
-            "messages": [{"role": "user", "content": [{"type": "text", "text": "几点关门"}]}],
-        }
-        whole = client.chat.completions.create(**request)
-        chunks = client.chat.completions.create(**request, stream=True)
-        assert (
-            "03:00"
-            in whole.choices[0].message.content
-            == "".join(c.choices[0].delta.content or "" for c in chunks)
-        )
-        assert whole.usage.completion_tokens >= 1
-        assert [model.id for model in client.models.list()] == ["shopkb"]
-        with pytest.raises(openai.AuthenticationError):
-            client.with_options(api_key="wrong").models.list()
+def test_the_official_openai_client(demo_server):
+    server = demo_server
+    client = openai.OpenAI(base_url=f"{server.address}/v1", api_key=server.printed["Bot key"])
+    request = {
+        "model": "anything",
+        "temperature": 1,
+        "messages": [{"role": "user", "content": [{"type": "text", "text": "几点关门"}]}],
+    }
+    whole = client.chat.completions.create(**request)
+    chunks = client.chat.completions.create(**request, stream=True)
+    assert (
+        "03:00"
+        in whole.choices[0].message.content
+        == "".join(c.choices[0].delta.content or "" for c in chunks)
+    )
+    assert whole.usage.completion_tokens >= 1
+    assert [model.id for model in client.models.list()] == ["shopkb"]
+    with pytest.raises(openai.AuthenticationError):
+        client.with_options(api_key="wrong").models.list()
