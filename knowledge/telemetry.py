@@ -38,22 +38,26 @@ _lock = threading.Lock()
 
 
 def count(name: str, amount: float = 1, **labels: object) -> None:
-    """Labels are our own words, never a user's."""
-    series = name + ("{" + ",".join(f'{label}="{value}"' for label, value in labels.items()) + "}") * bool(
-        labels
-    )
+    """Add to a counter. Labels must be our own words, never a user's."""
+    series = name
+    if labels:
+        pairs = ",".join(f'{label}="{value}"' for label, value in labels.items())
+        series += "{" + pairs + "}"
     with _lock:
         _unsaved[series] += amount
 
 
 def observe(name: str, seconds: float, **labels: object) -> None:
+    """Add a duration to a histogram."""
     for bound in BUCKETS:
-        count(f"{name}_bucket", seconds <= float(bound), **labels, le=bound)
+        amount = 1 if seconds <= float(bound) else 0  # Adding zero still makes the bucket exist.
+        count(f"{name}_bucket", amount, **labels, le=bound)
     count(f"{name}_sum", seconds, **labels)
     count(f"{name}_count", 1, **labels)
 
 
 def task_started(queued_at: float, queue: str) -> None:
+    """Record how long a task waited, and when the newest task started from its queue was queued."""
     observe("shopkb_task_wait_seconds", max(time.time() - queued_at, 0))
     with _lock:
         _unsaved[LAST_TASK + queue] = max(_unsaved[LAST_TASK + queue], queued_at)
@@ -61,7 +65,7 @@ def task_started(queued_at: float, queue: str) -> None:
 
 @outside_transaction()
 def flush() -> None:
-
+    """Add this process's unsaved counts to the database."""
     with _lock:
         series = sorted(_unsaved)  # One order of locking for every process.
         values = [_unsaved.pop(name) for name in series]
@@ -71,6 +75,8 @@ def flush() -> None:
 
 
 def keep_flushing() -> None:
+    """Start a thread that saves the counts every few seconds."""
+
     def loop() -> None:
         while True:
             time.sleep(FLUSH_SECONDS)
@@ -89,20 +95,21 @@ def last_task_queued_at(queue: str) -> float:
 
 
 def exposition() -> Iterator[str]:
-    """The lines of Prometheus's text format."""
+    """Save this process's counts, and yield every counter as the lines of Prometheus's text format."""
     flush()
     values = dict(Tally.objects.values_list("series", "value"))
-    if latest := [value for series, value in values.items() if series.startswith(LAST_TASK)]:
+    latest = [value for series, value in values.items() if series.startswith(LAST_TASK)]
+    if latest:
         values["shopkb_queue_age_seconds"] = round(time.time() - min(latest), 1)
-
-    def order(series: str) -> tuple[str, float]:
-        stem, _le, bound = series.partition('le="')
-        return stem, float(bound.rstrip('"}') or 0)
-
     for family, (kind, meaning) in FAMILIES.items():
-        yield from (f"# HELP {family} {meaning}", f"# TYPE {family} {kind}")
-        yield from (
-            f"{series} {values[series]!r}"
-            for series in sorted(values, key=order)
-            if series.startswith(family)
-        )
+        yield f"# HELP {family} {meaning}"
+        yield f"# TYPE {family} {kind}"
+        for series in sorted(values, key=_series_order):
+            if series.startswith(family):
+                yield f"{series} {values[series]!r}"
+
+
+def _series_order(series: str) -> tuple[str, float]:
+    """Return a sort key that puts a histogram's buckets in the order of their bounds."""
+    stem, _le, bound = series.partition('le="')
+    return stem, float(bound.rstrip('"}') or 0)

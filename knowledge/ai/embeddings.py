@@ -1,4 +1,4 @@
-"""Texts to unit vectors, through an endpoint or a model in this process."""
+"""Turns texts into unit vectors, through an endpoint or a model in this process."""
 
 import logging
 import threading
@@ -19,37 +19,49 @@ from knowledge.text.privacy import mask
 
 logger = logging.getLogger(__name__)
 
-CHARACTERS = 500
-BACKGROUND_SECONDS, BACKGROUND_RETRIES = 60, 4
+MAX_CHARACTERS = 500
+BACKGROUND_SECONDS = 60
+BACKGROUND_RETRIES = 4
+WAIT_FOREVER = -1  # As the timeout of a lock.
 _local_lock = threading.Lock()
 question_threads = ThreadShare(total=settings.WEB_THREADS // 6, each=settings.WEB_THREADS // 8)
 
 
 def is_on(merchant: Merchant) -> bool:
-    return bool(settings.EMBEDDING_MODEL and merchant.uses_vectors) and (
-        merchant.ai_consent or not settings.EMBEDDING_URL
-    )
+    """Say whether this merchant's texts are embedded. Only a model outside this process needs consent."""
+    if not (settings.EMBEDDING_MODEL and merchant.uses_vectors):
+        return False
+    return merchant.ai_consent or not settings.EMBEDDING_URL
 
 
 def model_name() -> str:
-    """Vectors made under different names are never compared."""
+    """Return the name that vectors are stored under. Those made under different names are never compared."""
     return f"{settings.EMBEDDING_MODEL}|{settings.EMBEDDING_DOCUMENT_PREFIX}"
 
 
 def embed(
     texts: Sequence[str], merchant: Merchant | None, *, questions: bool, urgent: bool = False
 ) -> np.ndarray:
-    """`urgent` means that a customer is waiting. With no merchant, it is the operator's own text."""
+    """Return a unit vector for each text, or raise Unavailable.
+
+    `urgent` means that a customer is waiting. With no merchant, the texts are the operator's own.
+    """
     prefix = settings.EMBEDDING_QUERY_PREFIX if questions else settings.EMBEDDING_DOCUMENT_PREFIX
-    inputs = [prefix + mask(text)[:CHARACTERS] for text in texts]
+    inputs = [prefix + mask(text)[:MAX_CHARACTERS] for text in texts]
     timeout = settings.EMBEDDING_TIMEOUT if urgent else BACKGROUND_SECONDS
-    with waiting_in(question_threads, merchant.pk if merchant else None) if urgent else nullcontext():
+    merchant_id = merchant.pk if merchant else None
+    slot = waiting_in(question_threads, merchant_id) if urgent else nullcontext()
+    with slot:
         if settings.EMBEDDING_URL:
-            found = _in_batches(inputs, merchant, timeout, 0 if urgent else BACKGROUND_RETRIES)
+            found = _embed_in_batches(inputs, merchant, timeout, 0 if urgent else BACKGROUND_RETRIES)
         else:
-            found = _in_process(inputs, timeout if urgent else -1)
+            found = _embed_in_process(inputs, timeout if urgent else WAIT_FOREVER)
+    return _unit_vectors(found, len(texts))
+
+
+def _unit_vectors(raw_vectors: Any, count: int) -> np.ndarray:
     try:
-        vectors = np.array(found, np.float32).reshape(len(texts), -1)
+        vectors = np.array(raw_vectors, np.float32).reshape(count, -1)
     except (TypeError, ValueError) as error:
         raise Unavailable("the vectors are malformed") from error
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -58,29 +70,30 @@ def embed(
     return vectors / lengths
 
 
-def _in_batches(inputs: list[str], merchant: Merchant | None, timeout: float, retries: int) -> list[Any]:
+def _embed_in_batches(
+    inputs: list[str], merchant: Merchant | None, timeout: float, retries: int
+) -> list[Any]:
     found = []
     for start in range(0, len(inputs), settings.EMBEDDING_BATCH):
-        found += _through_endpoint(
-            inputs[start : start + settings.EMBEDDING_BATCH], merchant, timeout, retries
-        )
+        batch = inputs[start : start + settings.EMBEDDING_BATCH]
+        found += _embed_through_endpoint(batch, merchant, timeout, retries)
     return found
 
 
-def _through_endpoint(
+def _embed_through_endpoint(
     inputs: list[str], merchant: Merchant | None, timeout: float, retries: int
 ) -> list[Any]:
-    def call() -> dict[str, Any]:
+    def post() -> dict[str, Any]:
         body = {"model": settings.EMBEDDING_MODEL, "input": inputs, "encoding_format": "float"}
         server = endpoint(settings.EMBEDDING_URL, settings.EMBEDDING_KEY)
         return server.post("/embeddings", body, timeout=timeout, retries=retries)
 
     if merchant is None:
-        answer = call()
+        answer = post()
     else:
-        with metered(merchant, "embedding", sum(map(len, inputs))) as spent:
-            answer = call()
-            spent.tokens = tokens_reported(answer, spent.tokens)
+        with metered(merchant, "embedding", sum(map(len, inputs))) as call:
+            answer = post()
+            call.tokens = tokens_reported(answer, call.tokens)
     try:
         by_index = {item.get("index", i): item["embedding"] for i, item in enumerate(answer["data"])}
         return [by_index[i] for i in range(len(inputs))]
@@ -88,7 +101,7 @@ def _through_endpoint(
         raise Unavailable("the reply holds no vectors") from error
 
 
-def _in_process(inputs: list[str], patience: float) -> Any:
+def _embed_in_process(inputs: list[str], patience: float) -> Any:
     if not _local_lock.acquire(timeout=patience):
         raise Unavailable("the model is busy or still loading")
     try:
@@ -101,7 +114,10 @@ def _in_process(inputs: list[str], patience: float) -> Any:
 
 @cache
 def _local_model(name: str) -> Any:
-    """None is remembered too, so that a missing model is not fetched again for each question."""
+    """Load a model into this process, or return None if that fails.
+
+    None is cached too, so that a missing model is not fetched again for each question.
+    """
     try:
         return import_module("sentence_transformers").SentenceTransformer(name)
     except (ImportError, OSError, ValueError) as error:
@@ -110,7 +126,7 @@ def _local_model(name: str) -> Any:
 
 
 def load_early() -> None:
-    """Loading a local model takes many seconds; questions go on without it meanwhile."""
+    """Load the local model, if one is set. That takes many seconds, and questions go on without it meanwhile."""
     if settings.EMBEDDING_MODEL and not settings.EMBEDDING_URL:
         with _local_lock:
             _local_model(settings.EMBEDDING_MODEL)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from http import HTTPStatus
 from typing import Any
 
 import httpx
@@ -18,10 +19,11 @@ logger = logging.getLogger(__name__)
 
 REST_SECONDS = 30
 LONGEST_BACKOFF = 30
+BAD_INPUT_STATUSES = (400, 413, 422)
 
 
 class Unavailable(Exception):
-    """The caller goes on without the model, and says so."""
+    """The model cannot be used now. The caller goes on without it, and says so."""
 
 
 @contextmanager
@@ -35,6 +37,8 @@ def waiting_in(share: ThreadShare, merchant_id: int | None) -> Iterator[None]:
 
 
 class Endpoint:
+    """A model server. After a failure it rests for a while, and calls to it fail at once."""
+
     def __init__(self, url: str, key: str) -> None:
         self.url = url.rstrip("/")
         self.client = httpx.AsyncClient(
@@ -51,11 +55,14 @@ class Endpoint:
             self.resting_until = now + timeout  # One caller tries again while the others go on.
         try:
             url = self.url.removesuffix(route) + route
-            answer = deadlines.wait_for(self._retrying(url, body, retries), timeout)
+            answer = deadlines.wait_for(self._post_with_retries(url, body, retries), timeout)
         except (httpx.HTTPError, httpx.InvalidURL, ValueError, TimeoutError) as error:
             status = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else None
-            # One merchant's unacceptable text must not switch the model off for all.
-            self.resting_until = 0 if status in (400, 413, 422) else time.monotonic() + REST_SECONDS
+            if status in BAD_INPUT_STATUSES:
+                # One merchant's unacceptable text must not switch the model off for all.
+                self.resting_until = 0
+            else:
+                self.resting_until = time.monotonic() + REST_SECONDS
             cause = f"HTTP {status}" if status else type(error).__name__
             telemetry.count("shopkb_model_calls_total", route=route, outcome="failed")
             logger.warning("The model endpoint failed on %s: %s", route, cause)
@@ -64,18 +71,17 @@ class Endpoint:
         telemetry.count("shopkb_model_calls_total", route=route, outcome="ok")
         return answer
 
-    async def _retrying(self, url: str, body: dict[str, Any], retries: int) -> dict[str, Any]:
+    async def _post_with_retries(self, url: str, body: dict[str, Any], retries: int) -> dict[str, Any]:
         for attempt in range(retries):
             try:
-                return await self._once(url, body)
+                return await self._post_once(url, body)
             except httpx.HTTPStatusError as error:
-                if error.response.status_code != 429 and error.response.status_code < 500:
+                if not _is_worth_retrying(error.response):
                     raise
-                asked = error.response.headers.get("Retry-After", "")
-                await asyncio.sleep(min(int(asked) if asked.isdecimal() else 2**attempt / 2, LONGEST_BACKOFF))
-        return await self._once(url, body)
+                await asyncio.sleep(_backoff_seconds(error.response, attempt))
+        return await self._post_once(url, body)
 
-    async def _once(self, url: str, body: dict[str, Any]) -> dict[str, Any]:
+    async def _post_once(self, url: str, body: dict[str, Any]) -> dict[str, Any]:
         response = await self.client.post(url, json=body)
         answer = response.raise_for_status().json()
         if not isinstance(answer, dict):
@@ -83,6 +89,19 @@ class Endpoint:
         return answer
 
 
+def _is_worth_retrying(response: httpx.Response) -> bool:
+    status = response.status_code
+    return status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR
+
+
+def _backoff_seconds(response: httpx.Response, attempt: int) -> float:
+    """Return the pause that the server asks for, or else one that doubles with each attempt."""
+    retry_after = response.headers.get("Retry-After", "")
+    seconds = int(retry_after) if retry_after.isdecimal() else 2**attempt / 2
+    return min(seconds, LONGEST_BACKOFF)
+
+
 @cache
 def endpoint(url: str, key: str) -> Endpoint:
+    """Return the process's one client for this address and key, so that every caller knows when it rests."""
     return Endpoint(url, key)

@@ -22,7 +22,7 @@ _PROMISE = re.compile(
     "保证|一定|肯定|绝对|承诺|包[退换赔]|免费|免单|赠送|送[你您]|退|赔|补偿|打折|优惠|骑手(?:已|正)|https?:|www\\."
 )
 _PROHIBITION = re.compile("^(?:也?不[要能得可]?|别|禁止)(?:承诺|保证|答应|说|声称)?")
-BOUNDARY_OVERLAP = 0.4
+BOUNDARY_OVERLAP = 0.4  # The share of a rule's character pairs that a text must use to break it.
 
 
 @dataclass(frozen=True)
@@ -32,29 +32,36 @@ class CitableText:
 
 
 def cited(text: str) -> list[int]:
+    """Return the numbers of the sources that a text cites, in order."""
     return sorted({int(number) for number in CITATION.findall(text)})
 
 
 def faults(text: str, sources: dict[int, CitableText]) -> list[str]:
-    """What is wrong with it, worded for the model's one attempt at a repair."""
+    """Return what is wrong with a model's text, worded for the model's one attempt at a repair."""
     numbers = cited(text)
     if not numbers or not set(numbers) <= sources.keys():
-        return [f"Cite these sources and no other: {' '.join(f'[S{number}]' for number in sources)}."]
+        citations = " ".join(f"[S{number}]" for number in sources)
+        return [f"Cite these sources and no other: {citations}."]
     said = normalise(CITATION.sub("", text))
     evidence = normalise(" ".join(sources[number].text for number in numbers))
     found = [f"{number:g} is not in the sources." for number in _numbers(said) - _numbers(evidence)]
-    found += [
-        f"The sources do not say “{word}”."
-        for word in set(_PROMISE.findall(said))
-        if not _affirms(evidence, word) and (word not in evidence or _affirms(said, word))
-    ]
-    found += [
-        f"Do not promise: {rule}" for rule in _broken([s.boundary for s in sources.values()], said, evidence)
-    ]
+    found += [f"The sources do not say “{word}”." for word in _unsupported_promises(said, evidence)]
+    boundaries = [source.boundary for source in sources.values()]
+    found += [f"Do not promise: {rule}" for rule in _broken_rules(boundaries, said, evidence)]
     return found if alphanumeric(said) else ["Write an answer."]
 
 
+def _unsupported_promises(said: str, evidence: str) -> list[str]:
+    """Return the text's promising words that the evidence lacks, or only denies while the text affirms them."""
+    return [
+        word
+        for word in set(_PROMISE.findall(said))
+        if not _affirms(evidence, word) and (word not in evidence or _affirms(said, word))
+    ]
+
+
 def _affirms(text: str, words: str) -> bool:
+    """Say whether the text has these words at least once with no negation just before them."""
     return any(
         not re.search("[不没无未].{0,2}$", text[: found.start()])
         for found in re.finditer(re.escape(words), text)
@@ -66,26 +73,33 @@ def _numbers(text: str) -> set[float]:
 
 
 def value_of(number: str) -> float:
+    """Return the value of a number written in digits or in Chinese numerals."""
     if number[0].isdecimal():
         return float(number)
-    total = digit = 0
+    total = 0
+    digit = 0
     for character in number:
         if character in _UNITS:
-            total, digit = total + (digit or 1) * _UNITS[character], 0
+            total += (digit or 1) * _UNITS[character]
+            digit = 0
         else:
             digit = _DIGITS.get(character, digit)
-    return total + digit + 0.5 * ("半" in number)
+    half = 0.5 if "半" in number else 0.0
+    return total + digit + half
 
 
-def _broken(boundaries: Sequence[str], said: str, evidence: str) -> list[str]:
-    """A boundary is broken when the text takes up its words and the evidence does not."""
-    added = set(pairwise(alphanumeric(said))) - set(pairwise(alphanumeric(evidence)))
+def _broken_rules(boundaries: Sequence[str], said: str, evidence: str) -> list[str]:
+    """Return the rules in the boundaries whose words the text takes up although the evidence does not."""
+    evidence_pairs = _character_pairs(evidence)
+    added = _character_pairs(said) - evidence_pairs
     rules = [
         _PROHIBITION.sub("", rule) for text in boundaries for rule in re.split("[,;。、 ]", normalise(text))
     ]
-    novel = {
-        rule: set(pairwise(alphanumeric(rule))) - set(pairwise(alphanumeric(evidence))) for rule in rules
-    }
+    novel = {rule: _character_pairs(rule) - evidence_pairs for rule in rules}
     return [
         rule for rule, pairs in novel.items() if pairs and len(pairs & added) >= BOUNDARY_OVERLAP * len(pairs)
     ]
+
+
+def _character_pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(alphanumeric(text)))

@@ -21,11 +21,13 @@ def wait_for(exchange: Coroutine[Any, Any, T], seconds: float) -> T:
     """Return the coroutine's result, or cancel it and raise TimeoutError once the seconds have passed."""
     if not connection.in_atomic_block:
         connection.close()  # Others can use the pool's connection meanwhile.
-    return asyncio.run_coroutine_threadsafe(asyncio.wait_for(exchange, seconds), _event_loop()).result()
+    future = asyncio.run_coroutine_threadsafe(asyncio.wait_for(exchange, seconds), _event_loop())
+    return future.result()
 
 
 @cached({}, condition=threading.Condition())
 def _event_loop() -> asyncio.AbstractEventLoop:
+    """Return the process's one background event loop, which the first call starts."""
     loop = asyncio.new_event_loop()
     loop.set_default_executor(ThreadPoolExecutor(NAME_LOOKUP_THREADS))
     threading.Thread(target=loop.run_forever, daemon=True).start()

@@ -34,5 +34,5 @@ class ThreadShare:
             yield
         finally:
             with self._released:
-                self._held -= Counter([owner])
+                self._held -= Counter([owner])  # Subtracting a Counter also drops an owner that reaches zero.
                 self._released.notify_all()

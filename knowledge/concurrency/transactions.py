@@ -6,6 +6,7 @@ from contextvars import ContextVar
 
 from django.db import connection, transaction
 
+# How many of the open atomic blocks `outside_transaction` overlooks, because they are private.
 _ignored_depth = ContextVar("ignored_depth", default=0)
 
 

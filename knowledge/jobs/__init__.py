@@ -1,5 +1,6 @@
 """The one way to run background work that a person waits for, with progress, retries and cancelling.
 
+It may import `models`, `web`, `files`, `presets`, `telemetry` and the layers below them.
 Other packages import only the names below.
 """
 

@@ -1,3 +1,5 @@
+"""Sends tasks to Celery after a commit, and keeps periodic tasks from piling up."""
+
 import logging
 import time
 from collections.abc import Callable
@@ -13,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 
 class Broker:
-    """After a failure it is left alone for a while, so that customers do not each wait for a dead one."""
+    """Remembers when the broker last failed. It then rests a while, so that customers do not each wait for it."""
 
     REST_SECONDS = 10
     failed_at = float("-inf")
@@ -27,7 +29,10 @@ task_broker = Broker()
 
 
 def queue_after_commit(task: str, *ids: int) -> None:
-    """Never fails the caller: the work is a state on a row, and a periodic sweep finds what the broker missed."""
+    """Queue a task once the transaction has committed.
+
+    This never fails the caller: the work is a state on a row, and a periodic sweep finds what the broker missed.
+    """
 
     def send() -> None:
         if task_broker.is_resting:

@@ -37,6 +37,7 @@ LEASE = timedelta(seconds=15)
 RENEW_SECONDS = 1.5
 BUSY_PAUSE_SECONDS = 1
 MAX_ATTEMPTS = 3
+MAX_SUBJECT_LENGTH = 255
 
 # Interrupted jobs run one at a time. Otherwise the one that kills its worker would use up the others' attempts.
 second_attempts = ThreadShare(total=1, each=1)
@@ -48,8 +49,10 @@ class Stopped(Exception):
 
 @transaction.atomic
 def start_job(kind: str, subject: str = "", *, by: Actor, **fields: Any) -> Job:
-    """Queue a job. The caller has checked the actor's right, and the handler checks it again."""
-    job = Job.objects.create(kind=kind, subject=subject[-255:], author=by.user, author_name=by.name, **fields)
+    """Queue a job. The caller has checked the actor's permission, and the handler checks it again."""
+    job = Job.objects.create(
+        kind=kind, subject=subject[-MAX_SUBJECT_LENGTH:], author=by.user, author_name=by.name, **fields
+    )
     queue_after_commit("knowledge.tasks.run_job", job.merchant_id, job.pk)
     return job
 
@@ -72,17 +75,18 @@ def cancel_job(job: Job, *, by: Actor) -> None:
         return
     if not job.is_busy:
         raise Conflict(_("This work has already ended: %s.") % job.get_state_display())
-    _end(job, JobState.CANCELLED)
+    _end_job(job, JobState.CANCELLED)
 
 
 @outside_transaction()
 def run_if_due(merchant: Merchant, job_id: int) -> None:
-    """Run a job if it is due."""
+    """Take a job's lease and run it, unless it is not due or another worker takes it first."""
     with merchant_scope(merchant):
         attempts = due_jobs().filter(pk=job_id).values_list("attempts", flat=True).first()
     if attempts is None:
         return
-    with second_attempts.slot(merchant.pk) if attempts else nullcontext():
+    slot = second_attempts.slot(merchant.pk) if attempts else nullcontext()
+    with slot:
         with merchant_scope(merchant):
             lease = {"state": JobState.RUNNING, "due_at": timezone.now() + LEASE, "attempts": attempts + 1}
             if not due_jobs().filter(pk=job_id, attempts=attempts).update(**lease):
@@ -114,12 +118,14 @@ class Attempt:
         except OperationalError:
             raise  # The lease runs out, and the sweep tries again.
         except PermissionDenied:
-            self._fail(_("%s, who started this, is no longer allowed to do it.") % self.job.author_name)
-        except UserError as refusal:
-            self._fail(str(refusal))
+            self._save_failure(
+                _("%s, who started this, is no longer allowed to do it.") % self.job.author_name
+            )
+        except UserError as error:
+            self._save_failure(str(error))
         except Exception as error:
             logger.exception("Job %s failed", self.job.pk)
-            self._fail(explain_failure(error))
+            self._save_failure(explain_failure(error))
         else:
             self._update(state=JobState.DONE, due_at=None, data=b"", percent=100, report=report)
 
@@ -129,16 +135,18 @@ class Attempt:
                 _("This was interrupted %d times, and given up. If it is a large file, split it.")
                 % MAX_ATTEMPTS
             )
-        return import_string(settings.JOBS[self.job.kind])(self.job, self._author(), self._progress)
+        handler = import_string(settings.JOBS[self.job.kind])
+        return handler(self.job, self._author(), self._progress)
 
     def _author(self) -> Actor:
-        """Return whoever started the job, with the rights that they have now."""
+        """Return whoever started the job, with the permissions that they have now."""
         author = Actor.of(self.merchant, self.job.author, self.job.author_name)
         if not (author.can(Permission.VIEW) and author.may_write(self.job.shop_id)):
             raise PermissionDenied
         return author.limited_to([self.job.shop_id] if self.job.shop_id else [])
 
     def _progress(self, done: int, total: int) -> None:
+        """Note the handler's progress, and raise Stopped if the job is no longer this attempt's."""
         self.percent = 100 * done // max(total, 1)
         with merchant_scope(self.merchant):
             if not self._own_row().exists():
@@ -164,19 +172,21 @@ class Attempt:
             renewer.join()
 
     def _own_row(self) -> QuerySet[Job]:
+        """Return a query for the job's row, which is empty once the job is cancelled or taken over."""
         return Job.objects.filter(pk=self.job.pk, state=JobState.RUNNING, attempts=self.job.attempts)
 
     def _update(self, **values: Any) -> None:
         with merchant_scope(self.merchant):
             self._own_row().update(**values)
 
-    def _fail(self, cause: str) -> None:
+    def _save_failure(self, cause: str) -> None:
         with merchant_scope(self.merchant):
             if self._own_row().select_for_update(no_key=True).exists():
-                _end(self.job, JobState.FAILED, printable(cause))
+                _end_job(self.job, JobState.FAILED, printable(cause))
 
 
-def _end(job: Job, state: JobState, error: str = "") -> None:
+def _end_job(job: Job, state: JobState, error: str = "") -> None:
+    """Save a job as failed or cancelled, drop its file and run the clean-up for its kind."""
     job.state = state
     job.error = error
     job.due_at = None

@@ -1,3 +1,8 @@
+"""The models of what a merchant knows, and of the changes, imports and jobs that edit it.
+
+It may import `tenants` and the layers below it, but not `web`.
+"""
+
 from typing import TYPE_CHECKING
 
 from knowledge import old_names

@@ -1,3 +1,5 @@
+"""Articles, with their categories, usage counters and search rows."""
+
 import uuid
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
@@ -45,10 +47,14 @@ class Category(Owned):
 
     @classmethod
     def tree(cls) -> list["Category"]:
-        """Every category, each child after its parent."""
-        return sorted(
-            cls.objects.select_related("parent"), key=lambda c: (c.parent_id or c.pk, bool(c.parent_id))
-        )
+        """Return every category, each child after its parent."""
+
+        def position(category: "Category") -> tuple[int, bool]:
+            top_level_id = category.parent_id or category.pk
+            is_child = bool(category.parent_id)
+            return top_level_id, is_child
+
+        return sorted(cls.objects.select_related("parent"), key=position)
 
 
 class Status(models.TextChoices):
@@ -67,6 +73,7 @@ LOCKS = [(True, _("Locked: every shop uses it as it is")), (False, _("Open: a sh
 
 
 def started(now: datetime) -> Q:
+    """Return the filter for published articles that have started, whether or not they have expired."""
     return Q(status=Status.PUBLISHED) & (Q(valid_from=None) | Q(valid_from__lte=now))
 
 
@@ -75,6 +82,7 @@ def expired(now: datetime) -> Q:
 
 
 def overdue(now: datetime) -> Q:
+    """Return the filter for articles that were last checked longer ago than their review interval."""
     days = models.Case(
         models.When(category__review_dated=False, valid_until__isnull=False, then=DEFAULT_REVIEW_DAYS),
         default=Coalesce("category__review_days", DEFAULT_REVIEW_DAYS),
@@ -85,6 +93,8 @@ def overdue(now: datetime) -> Q:
 
 
 class Article(Versioned):
+    """A standard answer, with the ways in which customers ask for it."""
+
     EDITABLE = (
         "title",
         "synonyms",
@@ -168,7 +178,7 @@ class Article(Versioned):
 
 
 class Usage(Owned):
-    """Counters live beside the article: in its history, a rollback would rewind them."""
+    """An article's counters. They are kept out of its history, where a rollback would rewind them."""
 
     SHOPS_MAY = ("UPDATE",)  # A shop's customers add to the counters of head office's articles.
 
@@ -179,7 +189,7 @@ class Usage(Owned):
 
 
 class SearchRow(Owned):
-    """A published article, cut up for searching. Derived: `shopkb reindex` rebuilds it."""
+    """A published article, analysed for searching. It is derived, and `shopkb reindex` rebuilds it."""
 
     article = models.OneToOneField(Article, models.CASCADE, primary_key=True)
     revision = models.UUIDField(default=uuid.uuid4)

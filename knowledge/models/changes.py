@@ -1,3 +1,5 @@
+"""Proposed edits, and the sets in which they are approved and applied."""
+
 from typing import cast
 
 from django.apps import apps
@@ -81,5 +83,5 @@ class Change(Owned):
         return cast(type[Versioned], apps.get_model("knowledge", self.kind))
 
     def proposed(self) -> Versioned:
-        """The row as it would be, unsaved."""
+        """Return an unsaved row with the values that this change proposes."""
         return self.model.unsaved(self.target_id, self.after)

@@ -61,7 +61,7 @@ class Document(Owned):
 
 
 class Passage(Owned):
-    """Derived from its document's text."""
+    """A part of a document that search can find. It is derived from the document's text."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="passages", db_index=False)
     number = models.PositiveIntegerField()
@@ -90,11 +90,12 @@ class Passage(Owned):
 
 
 def passage_address(document_id: int, first: int, last: int | None = None) -> str:
+    """Return the URL of a document's page at the passages numbered `first` to `last`."""
     return f"{reverse('admin:document', args=[document_id])}?from={first}&to={last or first}#passage-{first}"
 
 
 class Link(Owned):
-    """From a passage to a document. With no target, it leads to the article of that title or key, if any."""
+    """A link from a passage to a document. With no target, it leads to any article of that title or key."""
 
     source = models.ForeignKey(Document, models.CASCADE, related_name="links")
     passage_number = models.PositiveIntegerField()

@@ -1,3 +1,5 @@
+"""Facts, such as the opening hours, that belong to a merchant or to one of its shops."""
+
 from collections.abc import Collection, Iterable
 from typing import Self
 

@@ -1,3 +1,5 @@
+"""Uploaded files of articles, and the stages of importing them."""
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _

@@ -1,3 +1,5 @@
+"""Background jobs and their states. `knowledge.jobs` runs them."""
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _

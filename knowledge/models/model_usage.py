@@ -1,3 +1,5 @@
+"""Monthly totals of the calls to outside language and embedding models."""
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 

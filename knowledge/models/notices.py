@@ -1,3 +1,5 @@
+"""Notices, which are added to answers until they end."""
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone

@@ -1,3 +1,5 @@
+"""A shop's own versions of head office's articles."""
+
 from collections.abc import Collection, Iterable
 from typing import Self
 
@@ -25,7 +27,7 @@ class Override(Versioned):
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="+", verbose_name=_("shop"))
     use = models.CharField(_("uses"), max_length=10, choices=OverrideMode, default=OverrideMode.INHERITED)
     content = models.TextField(_("standard answer"), blank=True)
-    # As the shop last saw it. Once the article's differs, the override has drifted.
+    # The article's text as the shop last saw it. Once the two differ, the override has drifted.
     head_content = models.TextField(_("Head office's text"), blank=True)
     history = HistoricalRecords()
 
@@ -41,7 +43,8 @@ class Override(Versioned):
 
     @classmethod
     def holders(cls, identities: Collection[str]) -> Iterable[Self]:
-        return cls.objects.filter(article__in={identity.partition("@")[0] for identity in identities})
+        article_ids = {identity.partition("@")[0] for identity in identities}
+        return cls.objects.filter(article__in=article_ids)
 
     def absence(self) -> Values:
         return {"use": OverrideMode.INHERITED, "content": ""}

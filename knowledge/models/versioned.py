@@ -1,3 +1,5 @@
+"""The base of every model that has versions and is edited through proposals."""
+
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 from typing import Any, ClassVar, Self
@@ -31,12 +33,12 @@ class Versioned(Owned):
 
     @property
     def identity(self) -> str:
-        """What no other row of this kind may share; empty when anything goes."""
+        """Return the text that no other row of this kind may share, or "" if rows need not be unique."""
         return ""
 
     @classmethod
     def holders(cls, identities: Collection[str]) -> Iterable[Self]:
-        """At least the saved rows that have these identities."""
+        """Return the saved rows that have these identities, and perhaps others too."""
         return []
 
     @classmethod
@@ -46,18 +48,19 @@ class Versioned(Owned):
         return row
 
     def absence(self) -> Values:
-        """The values with which it reaches no customer. Nothing versioned is ever deleted."""
+        """Return the values with which this row reaches no customer. Nothing versioned is ever deleted."""
         raise NotImplementedError
 
     def values(self) -> Values:
-        """The editable fields, as JSON can hold them."""
-        values = {name: getattr(self, name) for name in self.EDITABLE}
-        return {
-            name: v.astimezone(UTC).isoformat() if isinstance(v, datetime) else v
-            for name, v in values.items()
-        }
+        """Return the editable fields in a form that JSON can hold."""
+        values: Values = {}
+        for name in self.EDITABLE:
+            value = getattr(self, name)
+            values[name] = value.astimezone(UTC).isoformat() if isinstance(value, datetime) else value
+        return values
 
     def assign(self, values: Values) -> Self:
+        """Set the editable fields that `values` names, without saving, and return this row."""
         for field in self._meta.concrete_fields:
             if field.attname in values and field.attname in self.EDITABLE:
                 setattr(self, field.attname, field.to_python(values[field.attname]))

@@ -1,1 +1,4 @@
-"""Merchants, their people and keys, and the walls between them."""
+"""Merchants, their shops, people and keys, and the row security that keeps merchants apart.
+
+It may import only `concurrency`, `learning`, `old_names` and `text`.
+"""

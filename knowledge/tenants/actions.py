@@ -1,4 +1,4 @@
-"""Writes to merchants, shops and keys."""
+"""Creates merchants, and changes their settings, keys and chat pages."""
 
 import secrets
 from dataclasses import dataclass
@@ -28,11 +28,15 @@ from knowledge.tenants.team import password_link
 
 # Nothing that is easily misread on a phone.
 PASSWORD_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+PASSWORD_LENGTH = 14
+USERNAME_SUFFIX_LENGTH = 4
+KEY_PREFIX_BYTES = 3
+KEY_SECRET_BYTES = 21
 
 
 @dataclass(frozen=True)
 class NewMerchant:
-    """With its secrets, which can be shown only now."""
+    """A merchant that was just created, with its secrets, which can be shown only now."""
 
     merchant: Merchant
     username: str
@@ -43,6 +47,7 @@ class NewMerchant:
 
 @transaction.atomic
 def create_merchant(slug: str, name: str) -> NewMerchant:
+    """Create a merchant with one shop, an owner and a key of each kind."""
     merchant = Merchant(slug=slug, name=name or slug)
     if Merchant.objects.filter(slug=slug).exists():
         raise Conflict(_("A merchant called %s already exists.") % slug)
@@ -51,24 +56,30 @@ def create_merchant(slug: str, name: str) -> NewMerchant:
     except ValidationError as error:
         raise UserError(" ".join(error.messages)) from error
     merchant.save()
-    username = slug
-    while User.objects.filter(username=username).exists():
-        username = f"{slug}-{get_random_string(4, PASSWORD_LETTERS)}"
-    password = get_random_string(14, PASSWORD_LETTERS)
+    username = _unused_username(slug)
+    password = get_random_string(PASSWORD_LENGTH, PASSWORD_LETTERS)
     with merchant_scope(merchant):
         Shop.objects.create(code="main", name=merchant.name)
-        owner = Membership.objects.create(user=User.objects.create_user(username, password), role=Role.OWNER)
+        user = User.objects.create_user(username, password)
+        owner = Membership.objects.create(user=user, role=Role.OWNER)
         keys = {kind: issue_key(kind, by=Actor.operator(merchant)) for kind in KeyKind.values}
         invitation = password_link(owner, by=Actor.operator(merchant))
     return NewMerchant(merchant, username, password, keys, invitation)
 
 
+def _unused_username(slug: str) -> str:
+    username = slug
+    while User.objects.filter(username=username).exists():
+        username = f"{slug}-{get_random_string(USERNAME_SUFFIX_LENGTH, PASSWORD_LETTERS)}"
+    return username
+
+
 @transaction.atomic
 def issue_key(kind: str, *, by: Actor, name: str = "", shop: Shop | None = None) -> str:
-    """Returns the secret; only its hash is kept."""
+    """Create an API key and return its secret. Only the secret's hash is kept."""
     by.require(Permission.OWN)
-    prefix = f"skb_{kind}_{secrets.token_hex(3)}"
-    secret = prefix + secrets.token_hex(21)
+    prefix = f"skb_{kind}_{secrets.token_hex(KEY_PREFIX_BYTES)}"
+    secret = prefix + secrets.token_hex(KEY_SECRET_BYTES)
     key = ApiKey.objects.create(kind=kind, name=name, shop=shop, prefix=prefix, digest=digest(secret))
     by.log(ActivityType.KEY_ISSUED, key)
     return secret
@@ -84,10 +95,14 @@ def revoke_key(key: ApiKey, *, by: Actor) -> None:
 
 @transaction.atomic
 def change_settings(values: dict[str, object], *, by: Actor) -> None:
-    # A manager must be able to stop the bot when the owner is away.
-    by.require(Permission.APPROVE | Permission.HEAD_OFFICE if values.keys() == {"paused"} else Permission.OWN)
-    if values.keys() == {"paused"} and not _merchant_row_is_free(by.merchant):
-        take_knowledge_lock_urgently(by.merchant.pk)
+    """Save the merchant's settings that differ from these values, and log them."""
+    if values.keys() == {"paused"}:
+        # A manager must be able to stop the bot when the owner is away.
+        by.require(Permission.APPROVE | Permission.HEAD_OFFICE)
+        if not _try_lock_merchant_row(by.merchant):
+            take_knowledge_lock_urgently(by.merchant.pk)
+    else:
+        by.require(Permission.OWN)
     changed = {name: value for name, value in values.items() if getattr(by.merchant, name) != value}
     for name, value in changed.items():
         setattr(by.merchant, name, value)
@@ -96,23 +111,24 @@ def change_settings(values: dict[str, object], *, by: Actor) -> None:
         Shop.objects.update(name=by.merchant.name)
     if changed:
         labels = {field.name: field.verbose_name for field in Merchant._meta.fields}
-        by.log(
-            ActivityType.SETTINGS,
-            "、".join(f"{labels[name]} {_shown(value)}" for name, value in changed.items()),
-        )
+        summary = "、".join(f"{labels[name]} {_display_value(value)}" for name, value in changed.items())
+        by.log(ActivityType.SETTINGS, summary)
 
 
-def _merchant_row_is_free(merchant: Merchant) -> bool:
-    """Lock the merchant's row if nobody else has. Bulk work may have written to it early on."""
+def _try_lock_merchant_row(merchant: Merchant) -> bool:
+    """Lock the merchant's row if it is free, and say whether it was. Bulk work may have written to it early on."""
     return Merchant.objects.select_for_update(no_key=True, skip_locked=True).filter(pk=merchant.pk).exists()
 
 
-def _shown(value: object) -> object:
-    return {True: _("on"), False: _("off")}[value] if isinstance(value, bool) else value
+def _display_value(value: object) -> object:
+    if isinstance(value, bool):
+        return _("on") if value else _("off")
+    return value
 
 
 @transaction.atomic
 def switch_chat(shop: Shop, on: bool, *, by: Actor) -> None:
+    """Turn a shop's chat page on or off. A closed shop's page stays off."""
     by.require(Permission.APPROVE)
     shop.has_chat = on and not shop.closed_at
     shop.save(update_fields=["has_chat"])

@@ -26,9 +26,10 @@ class Permission(Flag):
     SHOPS = auto()  # Add shops, and change their names, regions and clocks.
 
 
+NO_PERMISSIONS = Permission(0)
 READER = Permission.ASK | Permission.VIEW | Permission.HEAD_OFFICE
 ROLE_PERMISSIONS: dict[str, Permission] = {
-    Role.OWNER: ~Permission(0),
+    Role.OWNER: ~NO_PERMISSIONS,
     Role.MANAGER: ~(Permission.OWN | Permission.SHOPS),
     Role.EDITOR: READER | Permission.EDIT,
     Role.AGENT: READER | Permission.SERVE,
@@ -43,6 +44,8 @@ KEY_PERMISSIONS: dict[str, Permission] = {
 
 @dataclass(frozen=True)
 class Actor:
+    """Whoever acts for a merchant: a member, an API key, the operator or a visitor."""
+
     merchant: Merchant
     name: str
     rights: Permission
@@ -52,9 +55,8 @@ class Actor:
     @classmethod
     def member(cls, membership: Membership) -> Self:
         user = membership.user
-        return cls(membership.merchant, user.username, ROLE_PERMISSIONS[membership.role], user).limited_to(
-            membership.shop_ids
-        )
+        actor = cls(membership.merchant, user.username, ROLE_PERMISSIONS[membership.role], user)
+        return actor.limited_to(membership.shop_ids)
 
     @classmethod
     def key(cls, key: ApiKey) -> Self:
@@ -63,11 +65,10 @@ class Actor:
 
     @classmethod
     def operator(cls, merchant: Merchant, user: User | None = None) -> Self:
-        """The service's operator: in the admin as `user`, or else at the command line."""
+        """Return the service's operator, who acts in the admin as `user`, or else at the command line."""
         # The space keeps these apart from every username.
-        return cls(
-            merchant, f"ShopKB {user.username}" if user else "ShopKB 系统", ROLE_PERMISSIONS[Role.OWNER], user
-        )
+        name = f"ShopKB {user.username}" if user else "ShopKB 系统"
+        return cls(merchant, name, ROLE_PERMISSIONS[Role.OWNER], user)
 
     @classmethod
     def visitor(cls, merchant: Merchant) -> Self:
@@ -75,24 +76,25 @@ class Actor:
 
     @classmethod
     def of(cls, merchant: Merchant, user: User | None, name: str = "") -> Self:
-        """Return the present standing of whoever started some work: a user, or else whatever had this name.
+        """Return whoever started some work, as they are now: the user, or else the key or operator of this name.
 
-        A member who has left, a closed account and a revoked key have no rights.
+        A member who has left, a closed account and a revoked key have no permissions.
         """
         if user is None:
             keys = map(cls.key, ApiKey.objects.filter(merchant=merchant, revoked_at=None))
             candidates = [cls.operator(merchant), *keys]
-            return next(
-                (actor for actor in candidates if actor.name == name), cls(merchant, name, Permission(0))
-            )
-        if user.is_active and (membership := Membership.objects.filter(merchant=merchant, user=user).first()):
-            return cls.member(membership)
-        if user.is_active and user.is_operator:
-            return cls.operator(merchant, user)
-        return cls(merchant, name, Permission(0))
+            for actor in candidates:
+                if actor.name == name:
+                    return actor
+        elif user.is_active:
+            if membership := Membership.objects.filter(merchant=merchant, user=user).first():
+                return cls.member(membership)
+            if user.is_operator:
+                return cls.operator(merchant, user)
+        return cls(merchant, name, NO_PERMISSIONS)
 
     def limited_to(self, shop_ids: Sequence[int]) -> Self:
-        """`merchant_scope(actor.merchant)` then shows these shops' rows alone."""
+        """Return this actor limited to these shops, so that `merchant_scope(actor.merchant)` shows only their rows."""
         if not shop_ids:
             return self
         merchant = copy(self.merchant)
@@ -104,7 +106,7 @@ class Actor:
         )
 
     def own_shop_id(self) -> int | None:
-        """The shop that what it writes is for. None means head office."""
+        """Return the id of the one shop that this actor writes for, or None for head office."""
         if len(self.merchant.limited_to) > 1:
             raise UserError(_("Choose one shop first, at the top of the page."))
         return next(iter(self.merchant.limited_to), None)
@@ -114,14 +116,16 @@ class Actor:
 
     @property
     def writable(self) -> Q:
+        """Return the filter for the rows that this actor's shops may write."""
         return Q(shop__in=self.merchant.limited_to) if self.merchant.limited_to else Q()
 
-    def can(self, right: Permission) -> bool:
-        return right in self.rights
+    def can(self, permission: Permission) -> bool:
+        return permission in self.rights
 
-    def require(self, right: Permission) -> None:
-        if not self.can(right):
+    def require(self, permission: Permission) -> None:
+        if not self.can(permission):
             raise PermissionDenied(_("Your role or key does not allow this."))
 
-    def log(self, deed: ActivityType, subject: object = "") -> None:
-        Activity.objects.create(actor=self.name, deed=deed, subject=str(subject))
+    def log(self, activity_type: ActivityType, subject: object = "") -> None:
+        """Record in the merchant's activity log what this actor did."""
+        Activity.objects.create(actor=self.name, deed=activity_type, subject=str(subject))

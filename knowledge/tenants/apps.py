@@ -1,3 +1,5 @@
+"""Configures the tenants app, so that each new database connection is subject to row security."""
+
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 

@@ -1,4 +1,4 @@
-"""Secrets that must be read back, so cannot be hashed. A copy of the database alone does not reveal them."""
+"""Encrypts the secrets that must be read back, so that a copy of the database alone does not reveal them."""
 
 from base64 import urlsafe_b64encode
 from typing import Any
@@ -9,9 +9,9 @@ from django.utils.crypto import salted_hmac
 
 
 def cipher(key: str | None = None) -> Fernet:
-    return Fernet(
-        urlsafe_b64encode(salted_hmac("shopkb.stored-secrets", "", key, algorithm="sha256").digest())
-    )
+    """Return the cipher that is derived from this key, or by default from Django's `SECRET_KEY`."""
+    derived_key = salted_hmac("shopkb.stored-secrets", "", key, algorithm="sha256").digest()
+    return Fernet(urlsafe_b64encode(derived_key))
 
 
 class EncryptedText(models.TextField):

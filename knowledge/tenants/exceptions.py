@@ -1,4 +1,4 @@
-"""Refusals that every door reports in its own way: a message, a 4xx or an exit code."""
+"""Errors meant for the user, which a page reports as a message, the API as a status and a command as an exit code."""
 
 from django.utils.translation import gettext as _
 
@@ -14,7 +14,7 @@ class Conflict(UserError):
 
 
 class Busy(UserError):
-    """Other work holds a lock that this needs. The same request will do later."""
+    """Other work holds a lock that this needs. The same request can be tried again later."""
 
     status = 503
     code = "busy"

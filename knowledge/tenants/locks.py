@@ -37,7 +37,8 @@ _known_to_be_slow: set[Key] = set()
 
 def claim(kind: str, row_id: int) -> bool:
     """Take a lock if it is free, and say whether it was."""
-    return _execute("SELECT pg_try_advisory_xact_lock(%s, %s)", _key(kind, row_id))[0][0]
+    [(was_free,)] = _execute("SELECT pg_try_advisory_xact_lock(%s, %s)", _key(kind, row_id))
+    return was_free
 
 
 def advisory_lock(kind: str, row_id: int) -> None:
@@ -46,12 +47,23 @@ def advisory_lock(kind: str, row_id: int) -> None:
         return
     key = _key(kind, row_id)
     deadline = time.monotonic() + settings.LOCK_SECONDS
+    if not _wait_behind_quick_work(key, deadline):
+        _wait_behind_slow_work(key, deadline)
+
+
+def _wait_behind_quick_work(key: Key, deadline: float) -> bool:
+    """Wait for a lock as long as it keeps changing hands, and say whether it was taken."""
     while key not in _known_to_be_slow and time.monotonic() < deadline:
         holders = _holders(key)
         if _wait(key, SLOW_AFTER_SECONDS):
-            return
+            return True
         if _holders(key) == holders:
             break
+    return False
+
+
+def _wait_behind_slow_work(key: Key, deadline: float) -> None:
+    """Wait for a lock in one of the few threads that may. Raise Busy if none is free, or at the deadline."""
     try:
         with slow_waits.slot(current_merchant_id()):
             _known_to_be_slow.add(key)
@@ -83,9 +95,11 @@ def giving_way(items: Iterable[T]) -> Iterator[T]:
 
 
 def _is_in_the_way() -> bool:
+    """Say whether this transaction holds the knowledge lock that an urgent write waits for."""
     merchant_id = current_merchant_id() or 0
-    urgent = _holders(_key(GIVE_WAY, merchant_id))
-    if not urgent or any(urgent.values()):
+    urgent_writes = _holders(_key(GIVE_WAY, merchant_id))
+    is_urgent_itself = any(urgent_writes.values())
+    if not urgent_writes or is_urgent_itself:
         return False
     return any(_holders(_key(KNOWLEDGE, merchant_id)).values())
 

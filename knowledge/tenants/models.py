@@ -1,3 +1,5 @@
+"""The models of merchants, shops, users, keys and the activity log, and the bases of all merchant data."""
+
 import hashlib
 import uuid
 from datetime import date, datetime, time, timedelta
@@ -34,11 +36,14 @@ class BusinessClock:
     """A day that runs from one cut-off to the next: 01:30 on Saturday belongs to Friday."""
 
     def __init__(self, time_zone: str, cutoff: time) -> None:
-        self.zone, self.cutoff = ZoneInfo(time_zone), cutoff
+        self.zone = ZoneInfo(time_zone)
+        self.cutoff = cutoff
 
     def date_of(self, moment: datetime) -> date:
         local = moment.astimezone(self.zone)
-        return local.date() - timedelta(days=local.time() < self.cutoff)
+        if local.time() < self.cutoff:
+            return local.date() - timedelta(days=1)
+        return local.date()
 
     def today(self) -> date:
         return self.date_of(timezone.now())
@@ -67,9 +72,8 @@ class Merchant(models.Model):
         _("Days to keep what customers wrote"), default=180, validators=[MinValueValidator(1)]
     )
     ai_consent = models.BooleanField(_("Allow sending text to the outside AI service"), default=False)
-    ai_budget = models.PositiveBigIntegerField(
-        _("monthly AI allowance"), null=True, blank=True
-    )  # Tokens a month; none means the default.
+    # Tokens a month; none means the default.
+    ai_budget = models.PositiveBigIntegerField(_("monthly AI allowance"), null=True, blank=True)
     # Changes with every write to the knowledge, so each process knows when its search index is old.
     stamp = models.UUIDField(default=uuid.uuid4, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -126,7 +130,7 @@ class Shop(Owned):
 
 
 class ShopOwned(Owned):
-    """Someone limited to some shops sees only their rows, and none of head office's."""
+    """A row of one shop or of head office. Someone limited to some shops sees only those shops' rows."""
 
     shop = models.ForeignKey(
         Shop, models.CASCADE, null=True, default=current_shop_id, editable=False, related_name="+"
@@ -148,7 +152,7 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    """A person. Rights come from memberships; an operator may enter any merchant, on the record."""
+    """A person. Permissions come from memberships; an operator may enter any merchant, on the record."""
 
     username = models.CharField(
         _("username"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
@@ -211,6 +215,7 @@ class ApiKey(Owned):
 
     @classmethod
     def find(cls, secret: str) -> Self | None:
+        """Return the key with this secret, unless it has been revoked."""
         usable = cls.objects.select_related("merchant").filter(revoked_at=None)
         return next(iter(usable.filter(digest=digest(secret))), None)
 
@@ -249,6 +254,8 @@ class ActivityType(models.TextChoices):
 
 
 class Activity(ShopOwned):
+    """One line of a merchant's activity log."""
+
     at = models.DateTimeField(default=timezone.now)
     actor = models.CharField(max_length=200)
     deed = models.CharField(max_length=30, choices=ActivityType)
@@ -259,7 +266,7 @@ class Activity(ShopOwned):
 
 
 class RateWindow(models.Model):
-    """Requests counted in the current minute. In the database, so that every server shares it."""
+    """A count of the requests in one minute. It is in the database so that every server shares it."""
 
     bucket = models.CharField(max_length=100, primary_key=True)
     minute = models.BigIntegerField()

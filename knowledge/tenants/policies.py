@@ -17,7 +17,11 @@ Policies = dict[str, str]  # The clauses of CREATE POLICY, by the end of the pol
 
 def merchant_models() -> list[type[Model]]:
     """Return the models whose rows each belong to one merchant."""
-    return [model for model in apps.get_models() if any(f.name == "merchant" for f in model._meta.fields)]
+    return [model for model in apps.get_models() if _has_merchant_field(model)]
+
+
+def _has_merchant_field(model: type[Model]) -> bool:
+    return any(field.name == "merchant" for field in model._meta.fields)
 
 
 def secured_models() -> list[type[Model]]:
@@ -36,6 +40,7 @@ def policies_of(model: type[Model]) -> dict[str, str]:
 
 
 def _data_policies(model: type[Model]) -> Policies:
+    """Return the policies that limit a table to the scope's merchant and shops."""
     policies = {"own_rows": f"USING ({OWN_ROWS})"}
     if visible := _shop_condition(model, with_head_office=True):
         policies["own_shops"] = f"AS RESTRICTIVE USING ({UNLIMITED} OR {visible})"
@@ -48,6 +53,7 @@ def _data_policies(model: type[Model]) -> Policies:
 
 
 def _directory_policies(model: type[Model]) -> Policies:
+    """Return the policies of a table that must be readable before any merchant is set."""
     if model._meta.label == "tenants.User":
         is_member = f"id IN (SELECT user_id FROM tenants_membership WHERE {OWN_ROWS})"
         accounts = f"{NO_MERCHANT} OR ({UNLIMITED} AND {is_member})"
@@ -68,6 +74,7 @@ def _directory_policies(model: type[Model]) -> Policies:
 
 
 def _write_limits(condition: str, except_for: list[str] | tuple[str, ...] = ()) -> Policies:
+    """Return the policies that allow a write only where the condition holds."""
     clauses = {"INSERT": "WITH CHECK", "UPDATE": "USING", "DELETE": "USING"}
     return {
         command.lower(): f"AS RESTRICTIVE FOR {command} {clause} ({condition})"

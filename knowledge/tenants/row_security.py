@@ -36,6 +36,9 @@ class InstalledPolicy:
         return sha256(f"{statement}\n{self.definition}".encode()).hexdigest()
 
 
+PoliciesByTable = dict[str, dict[str, InstalledPolicy]]  # By table, and then by the policy's name.
+
+
 def outdated_models(connection: BaseDatabaseWrapper) -> list[type[Model]]:
     """Return the models whose tables lack row security, or have other policies than this version's."""
     with connection.cursor() as cursor:
@@ -46,7 +49,9 @@ def outdated_models(connection: BaseDatabaseWrapper) -> list[type[Model]]:
     outdated = []
     for model in secured_models():
         table = model._meta.db_table
-        if table in tables and not (table in forced and _match(policies_of(model), installed.get(table, {}))):
+        if table not in tables:
+            continue
+        if table not in forced or not _policies_match(policies_of(model), installed.get(table, {})):
             outdated.append(model)
     return outdated
 
@@ -66,21 +71,25 @@ def secure_tables(connection: BaseDatabaseWrapper) -> None:
                 cursor.execute(statement)
         installed = _installed_policies(cursor)
         for model in outdated:
-            table = model._meta.db_table
-            for name, statement in policies_of(model).items():
-                fingerprint = installed[table][name].fingerprint(statement)
-                cursor.execute(f"COMMENT ON POLICY {name} ON {table} IS '{fingerprint}'")
+            _save_fingerprints(cursor, model, installed)
 
 
-def _installed_policies(cursor: Any) -> dict[str, dict[str, InstalledPolicy]]:
+def _save_fingerprints(cursor: Any, model: type[Model], installed: PoliciesByTable) -> None:
+    table = model._meta.db_table
+    for name, statement in policies_of(model).items():
+        fingerprint = installed[table][name].fingerprint(statement)
+        cursor.execute(f"COMMENT ON POLICY {name} ON {table} IS '{fingerprint}'")
+
+
+def _installed_policies(cursor: Any) -> PoliciesByTable:
     cursor.execute(INSTALLED_POLICIES)
-    by_table: dict[str, dict[str, InstalledPolicy]] = {}
+    by_table: PoliciesByTable = {}
     for table, name, comment, definition in cursor.fetchall():
         by_table.setdefault(table, {})[name] = InstalledPolicy(comment, definition)
     return by_table
 
 
-def _match(wanted: dict[str, str], installed: dict[str, InstalledPolicy]) -> bool:
+def _policies_match(wanted: dict[str, str], installed: dict[str, InstalledPolicy]) -> bool:
     return wanted.keys() == installed.keys() and all(
         policy.comment == policy.fingerprint(wanted[name]) for name, policy in installed.items()
     )
@@ -91,7 +100,7 @@ def _add_same_merchant_keys(cursor: Any, tables: set[str]) -> None:
     cursor.execute("SELECT conname FROM pg_constraint")
     existing = {name for (name,) in cursor.fetchall()}
 
-    def add(table: str, name: str, definition: str) -> None:
+    def add_constraint(table: str, name: str, definition: str) -> None:
         if name not in existing:
             cursor.execute(f"ALTER TABLE {table} ADD CONSTRAINT {name} {definition}")
             existing.add(name)
@@ -100,14 +109,15 @@ def _add_same_merchant_keys(cursor: Any, tables: set[str]) -> None:
     for model in models:
         table = model._meta.db_table
         for field in model._meta.fields:
-            is_enforced = isinstance(field, ForeignKey) and getattr(field, "db_constraint", True)
+            if not isinstance(field, ForeignKey):
+                continue
+            is_enforced = getattr(field, "db_constraint", True)
             if not (table in tables and is_enforced and field.related_model in models):
                 continue
-            assert isinstance(field, ForeignKey)
             target = field.related_model._meta.db_table
             target_columns = f"({field.target_field.column}, merchant_id)"
-            add(target, f"{target}_in_merchant", f"UNIQUE {target_columns}")
-            add(
+            add_constraint(target, f"{target}_in_merchant", f"UNIQUE {target_columns}")
+            add_constraint(
                 table,
                 f"same_merchant_{names_digest(table, str(field.column), length=12)}",
                 f"FOREIGN KEY ({field.column}, merchant_id) REFERENCES {target} {target_columns} "

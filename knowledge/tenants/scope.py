@@ -1,4 +1,4 @@
-"""The current merchant, and perhaps some of its shops: the only ones whose rows PostgreSQL shows."""
+"""Sets the current merchant, and perhaps some of its shops. PostgreSQL then shows only their rows."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +22,8 @@ APPLY_SCOPE = """
 
 
 class Tenant(Protocol):
+    """What a scope needs of a `Merchant`, which cannot be imported here because the models import this module."""
+
     pk: int
     time_zone: str
     limited_to: tuple[int, ...]
@@ -40,30 +42,30 @@ def current_merchant_id() -> int | None:
 
 
 def current_shop_id() -> int | None:
-    """What a limited actor writes is filed under its first shop, and head office's under none."""
+    """Return the shop that new rows belong to: the scope's first shop, or None for head office."""
     return next(iter(_current.get().shop_ids), None)
 
 
 @contextmanager
 def merchant_scope(merchant: Tenant) -> Iterator[None]:
-    """One transaction in which only this merchant's rows exist, in the merchant's time zone."""
-    with _applied(Scope(merchant.pk, merchant.limited_to)), timezone.override(merchant.time_zone):
+    """Open a transaction in which only this merchant's rows exist, and use the merchant's time zone."""
+    with _scoped_transaction(Scope(merchant.pk, merchant.limited_to)), timezone.override(merchant.time_zone):
         yield
 
 
 @contextmanager
 def all_shops() -> Iterator[None]:
-    """Lifts the limit to some shops, for what they all share: caches, counts and unique names."""
+    """Widen the scope to all the merchant's shops, for what they share: caches, counts and unique names."""
     if not _current.get().shop_ids:
         yield
         return
-    with _applied(Scope(current_merchant_id())):
+    with _scoped_transaction(Scope(current_merchant_id())):
         yield
 
 
 @contextmanager
 def lock_timeouts_as_busy() -> Iterator[None]:
-    """Turn PostgreSQL's lock timeout into a refusal that every door can report."""
+    """Turn PostgreSQL's lock timeout into `Busy`, which pages, the API and commands can all report."""
     try:
         yield
     except OperationalError as error:
@@ -73,15 +75,16 @@ def lock_timeouts_as_busy() -> Iterator[None]:
 
 
 @contextmanager
-def _applied(scope: Scope) -> Iterator[None]:
-    outer, nested = _current.get(), connection.in_atomic_block
+def _scoped_transaction(scope: Scope) -> Iterator[None]:
+    outer = _current.get()
+    is_nested = connection.in_atomic_block
     token = _current.set(scope)
     try:
         with lock_timeouts_as_busy(), transaction.atomic():
             _apply(scope)
             yield
             # A rollback restores the setting by itself; a released savepoint does not.
-            if nested and not connection.needs_rollback:
+            if is_nested and not connection.needs_rollback:
                 _apply(outer)
     finally:
         _current.reset(token)

@@ -1,3 +1,5 @@
+"""Celery tasks that belong to no merchant."""
+
 from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
@@ -7,10 +9,12 @@ from knowledge.tenants.models import RateWindow
 
 @shared_task
 def forget_expired_state() -> None:
+    """Delete expired sessions, and the rate-limit counts of minutes that are over."""
     SessionStore.clear_expired()
-    RateWindow.objects.filter(minute__lt=timezone.now().timestamp() // 60 - 1).delete()
+    previous_minute = timezone.now().timestamp() // 60 - 1
+    RateWindow.objects.filter(minute__lt=previous_minute).delete()
 
 
 @shared_task
 def ping() -> None:
-    """Its start is recorded, like any task's, which tells `doctor` that a worker is alive."""
+    """Do nothing. Its start is recorded like any task's, which tells `doctor` that a worker is alive."""

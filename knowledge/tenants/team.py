@@ -1,4 +1,4 @@
-"""Writes to a merchant's people: invitations, roles and password links. No e-mail is needed."""
+"""Manages a merchant's people with invitations, roles and password links. No e-mail is needed."""
 
 import secrets
 from collections.abc import Sequence
@@ -15,10 +15,11 @@ from knowledge.tenants.models import ActivityType, Invitation, Membership, Role,
 from knowledge.tenants.scope import merchant_scope
 
 LINK_LIFETIME = timedelta(days=7)
+TOKEN_BYTES = 24
 
 
-def _link(by: Actor, role: str, member: Membership | None = None, shop_ids: Sequence[int] = ()) -> str:
-    token = secrets.token_urlsafe(24)
+def _create_link(by: Actor, role: str, member: Membership | None = None, shop_ids: Sequence[int] = ()) -> str:
+    token = secrets.token_urlsafe(TOKEN_BYTES)
     expires_at = timezone.now() + LINK_LIFETIME
     Invitation.objects.create(
         role=role,
@@ -33,13 +34,13 @@ def _link(by: Actor, role: str, member: Membership | None = None, shop_ids: Sequ
 
 @transaction.atomic
 def invite(role: Role, shops: Sequence[Shop] = (), *, by: Actor) -> str:
-    """Returns the link's token; only its hash is kept."""
+    """Create an invitation and return its link's token. Only the token's hash is kept."""
     by.require(Permission.OWN)
     by.log(ActivityType.INVITED, role.label)
-    return _link(by, role, shop_ids=_limit(role, shops))
+    return _create_link(by, role, shop_ids=_checked_shop_ids(role, shops))
 
 
-def _limit(role: Role, shops: Sequence[Shop]) -> list[int]:
+def _checked_shop_ids(role: Role, shops: Sequence[Shop]) -> list[int]:
     if shops and role == Role.OWNER:
         raise UserError(_("An owner cannot be limited to some shops."))
     return [shop.pk for shop in shops]
@@ -53,15 +54,16 @@ def cancel_invitation(invitation: Invitation, *, by: Actor) -> None:
 
 @transaction.atomic
 def password_link(member: Membership, *, by: Actor) -> str:
+    """Create a link that sets a member's password, in place of any earlier one, and return its token."""
     by.require(Permission.OWN)
-    _require_only_ours(member)
+    _require_no_other_merchant(member)
     member.invitation_set.all().delete()
     by.log(ActivityType.PASSWORD_LINK, member.user)
-    return _link(by, member.role, member)
+    return _create_link(by, member.role, member)
 
 
-def _require_only_ours(member: Membership) -> None:
-    """Whoever sets a password can log in with it, so the account must open nothing but this merchant."""
+def _require_no_other_merchant(member: Membership) -> None:
+    """Refuse an account that opens anything but this merchant, since whoever sets a password can log in with it."""
     user = User.objects.select_for_update().get(pk=member.user_id)
     if user.is_operator or user.memberships.exclude(pk=member.pk).exists():
         raise UserError(
@@ -73,12 +75,12 @@ def _require_only_ours(member: Membership) -> None:
 
 @transaction.atomic
 def set_role(member: Membership, role: Role | None, shops: Sequence[Shop] = (), *, by: Actor) -> None:
-    """None removes the member."""
+    """Change a member's role and shops. A role of None removes the member."""
     by.require(Permission.OWN)
     advisory_lock("team", by.merchant.pk)
-    owners = Membership.objects.filter(merchant=by.merchant, role=Role.OWNER).exclude(pk=member.pk)
+    other_owners = Membership.objects.filter(merchant=by.merchant, role=Role.OWNER).exclude(pk=member.pk)
     if role != Role.OWNER:
-        if not owners.exists():
+        if not other_owners.exists():
             raise UserError(_("A shop needs an owner. Make someone else an owner first."))
         # Or a former owner could come back through a link of their own.
         Invitation.objects.filter(merchant=by.merchant, inviter=member.user).delete()
@@ -86,10 +88,10 @@ def set_role(member: Membership, role: Role | None, shops: Sequence[Shop] = (), 
         by.log(ActivityType.REMOVED, member.user)
         member.delete()
     else:
-        by.log(
-            ActivityType.ROLE_CHANGED, f"{member.user} → {role.label} {'、'.join(map(str, shops))}".strip()
-        )
-        member.role, member.shop_ids = role, _limit(role, shops)
+        shop_names = "、".join(map(str, shops))
+        by.log(ActivityType.ROLE_CHANGED, f"{member.user} → {role.label} {shop_names}".strip())
+        member.shop_ids = _checked_shop_ids(role, shops)
+        member.role = role
         member.save(update_fields=["role", "shop_ids"])
 
 
@@ -102,21 +104,30 @@ def accept(
         # This takes turns with a password reset, which needs the account to belong nowhere else.
         user = User.objects.select_for_update().get(pk=user.pk)
     with merchant_scope(invitation.merchant):
-        if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+        deleted, _by_model = Invitation.objects.filter(pk=invitation.pk).delete()
+        if not deleted:
             raise Conflict(_("This link has been used or has expired. Ask for a new one."))
         if member := invitation.member:
-            _require_only_ours(member)  # Again: they may have joined another merchant since.
-            member.user.set_password(password)
-            member.user.save(update_fields=["password"])
-            Actor.member(member).log(ActivityType.PASSWORD_SET)
+            _save_password(member, password)
             return member.user
         user = user or User.objects.create_user(username, password)
-        member, joined = Membership.objects.get_or_create(
-            merchant=invitation.merchant,
-            user=user,
-            defaults={"role": invitation.role, "shop_ids": invitation.shop_ids},
-        )
-        if not joined:
-            raise Conflict(_("You already belong to this shop. Send the link to the person it is for."))
-        Actor.member(member).log(ActivityType.JOINED, member.get_role_display())
+        _create_membership(invitation, user)
         return user
+
+
+def _save_password(member: Membership, password: str) -> None:
+    _require_no_other_merchant(member)  # They may have joined another merchant since the link was made.
+    member.user.set_password(password)
+    member.user.save(update_fields=["password"])
+    Actor.member(member).log(ActivityType.PASSWORD_SET)
+
+
+def _create_membership(invitation: Invitation, user: User) -> None:
+    member, created = Membership.objects.get_or_create(
+        merchant=invitation.merchant,
+        user=user,
+        defaults={"role": invitation.role, "shop_ids": invitation.shop_ids},
+    )
+    if not created:
+        raise Conflict(_("You already belong to this shop. Send the link to the person it is for."))
+    Actor.member(member).log(ActivityType.JOINED, member.get_role_display())

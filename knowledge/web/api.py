@@ -1,4 +1,4 @@
-"""The base of every API view: the key decides the merchant and the rights."""
+"""The base of every API view: the key decides the merchant and the permissions."""
 
 import json
 import logging
@@ -103,41 +103,45 @@ class MerchantView(APIView):
         return data
 
     def read(
-        self, shape: type[serializers.Serializer], data: Mapping[str, Any] | None = None
+        self, serializer_class: type[serializers.Serializer], data: Mapping[str, Any] | None = None
     ) -> dict[str, Any]:
-        serializer = shape(data=self.body() if data is None else data)
+        serializer = serializer_class(data=self.body() if data is None else data)
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 
     def page(
-        self, rows: QuerySet[Any], shape: type[serializers.Serializer], cursor: str, limit: int
+        self, rows: QuerySet[Any], serializer_class: type[serializers.Serializer], cursor: str, limit: int
     ) -> Response:
-        found, following = list(rows[: limit + 1]), None
+        found = list(rows[: limit + 1])  # The extra row shows whether there is a next page.
+        next_url = None
         if len(found) > limit:
             last = getattr(found[limit - 1], cursor)
-            following = replace_query_param(self.request.build_absolute_uri(), "after", last)
-        return Response({"results": shape(found[:limit], many=True).data, "next": following})
+            next_url = replace_query_param(self.request.build_absolute_uri(), "after", last)
+        return Response({"results": serializer_class(found[:limit], many=True).data, "next": next_url})
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Return the JSON response for an expected error, or None to let any other become a server error."""
     headers = {}
     if isinstance(error, UserError):
-        status, code, message = error.status, error.code, str(error)
         if isinstance(error, Busy):
             headers["Retry-After"] = str(error.retry_after)
-    elif isinstance(error, Http404):
-        status, code, message = 404, "not_found", _("There is nothing at this address.")
-    elif isinstance(error, PermissionDenied):
-        status, code, message = 403, "forbidden", str(error)
-    elif isinstance(error, exceptions.APIException):
-        status, code, message = error.status_code, error.default_code, one_line(error.detail)
+        return _error_response(error.status, error.code, str(error), headers)
+    if isinstance(error, Http404):
+        return _error_response(404, "not_found", _("There is nothing at this address."))
+    if isinstance(error, PermissionDenied):
+        return _error_response(403, "forbidden", str(error))
+    if isinstance(error, exceptions.APIException):
         if wait := getattr(error, "wait", None):
             headers["Retry-After"] = str(wait)
         if challenge := getattr(error, "auth_header", None):
             headers["WWW-Authenticate"] = challenge
-    elif isinstance(error, OperationalError):
+        return _error_response(error.status_code, error.default_code, one_line(error.detail), headers)
+    if isinstance(error, OperationalError):
         logger.error("The database failed: %s", error)
-        status, code, message = 503, "unavailable", explain_failure(error)
-    else:
-        return None
+        return _error_response(503, "unavailable", explain_failure(error))
+    return None
+
+
+def _error_response(status: int, code: str, message: str, headers: dict[str, str] | None = None) -> Response:
     return Response({"error": {"code": code, "message": printable(message)}}, status, headers=headers)

@@ -15,6 +15,7 @@ def is_api(request: HttpRequest) -> bool:
 
 
 def respond(request: HttpRequest, status: int, code: str, message: str, **context: Any) -> HttpResponse:
+    """Return an error as JSON for the API, and as a page for everyone else."""
     if is_api(request):
         body = {"error": {"code": code, "message": message}}
         return JsonResponse(body, status=status, json_dumps_params={"ensure_ascii": False})
@@ -50,7 +51,10 @@ def explain_failure(error: BaseException | None) -> str:
 
 
 def outdated_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """Switching merchant renews the CSRF token, so a form left open in another tab ends up here."""
+    """Answer a form whose CSRF token is no longer valid.
+
+    Switching merchant renews the token, so a form left open in another tab ends up here.
+    """
     message = _("This page was opened before you switched shops or logged in again, so nothing was saved.")
     return respond(request, 403, "outdated_form", message, typed=typed_values(request))
 

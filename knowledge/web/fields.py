@@ -13,6 +13,7 @@ _CONTROLS = re.compile("[\x01-\x08\x0e-\x1f\ufeff\ufffe\uffff]")
 
 
 class TextField(serializers.CharField):
+    # Takes only a JSON string, unifies its line ends and drops its control characters.
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):
             self.fail("invalid")
@@ -44,14 +45,14 @@ class StrictBooleanField(serializers.BooleanField):
 
 
 def one_line(errors: Any) -> str:
+    """Join a serializer's nested errors into one line, each after the name of its field."""
     return " ".join(_messages(errors, ""))
 
 
 def _messages(errors: Any, field: str) -> Iterator[str]:
     if isinstance(errors, Mapping):
         for name, inner in errors.items():
-            label = field if name == "non_field_errors" else f"{field}[{name}]" if field else str(name)
-            yield from _messages(inner, label)
+            yield from _messages(inner, _field_path(field, name))
     elif isinstance(errors, list):
         for inner in errors:
             yield from _messages(inner, field)
@@ -59,6 +60,15 @@ def _messages(errors: Any, field: str) -> Iterator[str]:
         yield f"{field}: {errors}" if field else str(errors)
 
 
+def _field_path(parent: str, name: object) -> str:
+    if name == "non_field_errors":
+        return parent
+    return f"{parent}[{name}]" if parent else str(name)
+
+
 def printable(text: str) -> str:
-    """An error may quote the input, but a lone surrogate cannot be sent, nor NUL stored."""
+    """Return the text without NUL, which cannot be stored, or lone surrogates, which cannot be sent.
+
+    An error message needs this because it may quote the input.
+    """
     return text.replace("\0", "").encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""What every page's form does with input and refusals."""
+"""The form fields and the handling of input and errors that every page shares."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,24 +16,30 @@ from knowledge.tenants.shops import open_shops
 
 F = TypeVar("F", bound=forms.BaseForm)
 
+MAX_DIGITS = 15
+SEPARATORS_TO_COMMAS = dict.fromkeys(map(ord, "，、；;\n"), ",")
+
 
 def post_data(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
 def whole_number(data: QueryDict, name: str) -> int | None:
+    """Return the named parameter as an integer, or None if it is missing, not digits or too long."""
     value = data.get(name, "")
-    return int(value) if value.isascii() and value.isdecimal() and len(value) < 16 else None
+    if value.isascii() and value.isdecimal() and len(value) <= MAX_DIGITS:
+        return int(value)
+    return None
 
 
 @contextmanager
 def user_errors_on(form: forms.BaseForm) -> Iterator[None]:
-    """A refused action leaves nothing behind, and the form comes back as it was typed."""
+    """Roll the block back on a UserError and add the error to the form, which comes back as it was typed."""
     try:
         with lock_timeouts_as_busy(), transaction.atomic():
             yield
-    except UserError as refusal:
-        form.add_error(None, str(refusal))
+    except UserError as error:
+        form.add_error(None, str(error))
 
 
 class ParagraphField(forms.CharField):
@@ -69,7 +75,7 @@ class WordsField(LinesField):
     joiner = "，"
 
     def split(self, text: str) -> list[str]:
-        return text.translate(dict.fromkeys(map(ord, "，、；;\n"), ",")).split(",")
+        return text.translate(SEPARATORS_TO_COMMAS).split(",")
 
 
 class DateInput(forms.DateInput):
@@ -80,7 +86,7 @@ class DateInput(forms.DateInput):
 
 
 def with_shop_choice(form: F, merchant: Merchant) -> F:
-    """A chain may tie the form's subject to one shop."""
+    """Give a chain's form a field that ties the form's subject to one shop, and return the form."""
     if merchant.is_chain:
         form.fields["shop"] = forms.ModelChoiceField(
             open_shops(), label=_("For which shop?"), required=False, empty_label=_("All shops")

@@ -45,12 +45,12 @@ class CardList(ModelAdmin):
         """Add to the page's rows what their cards show."""
 
     def context(self, request: PageRequest) -> dict[str, Any]:
-        """What the page shows around the cards."""
+        """Return the template context for what the page shows around the cards."""
         return {}
 
     def lookup_allowed(self, lookup: str, value: str, request: PageRequest | None = None) -> bool:
         # Only the declared filters: a free lookup could follow a key to rows that the role may not read.
-        return lookup in {kind.parameter_name for kind in self.list_filter}
+        return lookup in {filter_class.parameter_name for filter_class in self.list_filter}
 
     def changelist_view(self, request: PageRequest, extra_context: Any = None) -> HttpResponse:
         if request.method == "POST":
@@ -62,9 +62,10 @@ class CardList(ModelAdmin):
                 for spec in changelist.filter_specs
             ]
             self.annotate(request, changelist.result_list)
-            response.context_data["page"] = page = changelist.paginator.get_page(changelist.page_num)
-            for name, step in (("previous_url", -1), ("next_url", 1)):
-                response.context_data[name] = changelist.get_query_string({"p": page.number + step})
+            page = changelist.paginator.get_page(changelist.page_num)
+            response.context_data["page"] = page
+            response.context_data["previous_url"] = changelist.get_query_string({"p": page.number - 1})
+            response.context_data["next_url"] = changelist.get_query_string({"p": page.number + 1})
         return response
 
 
@@ -75,6 +76,7 @@ class ChoiceFilter(SimpleListFilter):
     unfiltered: object = _("All")
 
     def options(self) -> dict[str, tuple[object, Q]]:
+        """Return the label and the condition of each option, by its value in the query string."""
         raise NotImplementedError
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[Any]:
@@ -82,11 +84,13 @@ class ChoiceFilter(SimpleListFilter):
         return [(value, label) for value, (label, _condition) in self.known.items()]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(
-            self.known[self.value() or ""][1] if self.value() in self.known else self.default()
-        )
+        if self.value() not in self.known:
+            return queryset.filter(self.default())
+        _label, condition = self.known[self.value() or ""]
+        return queryset.filter(condition)
 
     def default(self) -> Q:
+        """Return the condition that applies when no option is chosen."""
         return Q()
 
     def choices(self, changelist: Any) -> Iterator[Any]:

@@ -56,5 +56,6 @@ def menu_for(actor: Actor, path: str) -> list[MenuEntry]:
     ]
     enclosing = [entry for entry in entries if path.startswith(entry.url)]
     if enclosing:
-        max(enclosing, key=lambda entry: len(entry.url)).active = True
+        closest = max(enclosing, key=lambda entry: len(entry.url))
+        closest.active = True
     return entries

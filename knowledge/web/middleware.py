@@ -1,3 +1,5 @@
+"""Middleware that chooses a request's language, and refuses requests that no view could use."""
+
 from collections.abc import Callable
 
 from django.conf import settings
@@ -11,7 +13,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def choose_language(get_response: Handler) -> Handler:
-    """Pages are Chinese until the user switches; the API follows Accept-Language."""
+    """Choose the language. Pages are Chinese until the user switches, and the API follows Accept-Language."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         chosen = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
@@ -25,7 +27,10 @@ def choose_language(get_response: Handler) -> Handler:
 
 
 def reject_unusable_requests(get_response: Handler) -> Handler:
-    """Oversized uploads, and NUL in an address or a form: PostgreSQL cannot hold it. JSON fields check their own."""
+    """Refuse an oversized upload, and NUL in an address or a form, since PostgreSQL cannot hold it.
+
+    A JSON body is checked by its serializer's fields instead.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
@@ -33,10 +38,18 @@ def reject_unusable_requests(get_response: Handler) -> Handler:
             return respond(
                 request, 413, "too_large", translation.gettext("The file is larger than 20 MB. Split it.")
             )
-        sources = [request.GET] if is_api(request) else [request.GET, request.POST]
-        texts = [text for source in sources for name, values in source.lists() for text in (name, *values)]
-        if any("\0" in text for text in (request.path, *texts)):
+        if any("\0" in text for text in _submitted_texts(request)):
             raise BadRequest(translation.gettext("Null characters are not allowed."))
         return get_response(request)
 
     return middleware
+
+
+def _submitted_texts(request: HttpRequest) -> list[str]:
+    """Return the path, and every name and value in the query string and in a page's form."""
+    sources = [request.GET] if is_api(request) else [request.GET, request.POST]
+    texts = [request.path]
+    for source in sources:
+        for name, values in source.lists():
+            texts += [name, *values]
+    return texts

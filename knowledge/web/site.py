@@ -42,6 +42,7 @@ class LoginForm(AuthenticationForm):
 
 
 def choose_merchant(request: HttpRequest, merchant: Merchant) -> None:
+    """Remember in the session which merchant the user works for."""
     if request.session.get("merchant") not in (None, merchant.pk):
         rotate_token(request)  # Forms still open for the other merchant must not save into this one.
         request.session.pop("shop", None)
@@ -49,17 +50,26 @@ def choose_merchant(request: HttpRequest, merchant: Merchant) -> None:
 
 
 def find_actor(request: PageRequest) -> Actor | None:
-    """Whoever has chosen one of a chain's shops is limited to it, like its own staff."""
-    actor, shop_id = actor_for_all_shops(request), request.session.get("shop")
-    return actor.limited_to([shop_id]) if actor and shop_id and actor.may_write(shop_id) else actor
+    """Return the request's actor. Whoever has chosen one of a chain's shops is limited to it, like its staff."""
+    actor = actor_for_all_shops(request)
+    shop_id = request.session.get("shop")
+    if actor and shop_id and actor.may_write(shop_id):
+        return actor.limited_to([shop_id])
+    return actor
 
 
 def actor_for_all_shops(request: PageRequest) -> Actor | None:
+    """Return the user's actor in the chosen merchant, whichever shop is chosen.
+
+    If no merchant is chosen yet, this chooses the user's first.
+    """
     chosen = request.session.get("merchant")
     memberships = (
         Membership.objects.filter(user=request.user).select_related("merchant", "user").order_by("pk")
     )
-    if membership := (memberships.filter(merchant=chosen) if chosen else memberships).first():
+    if chosen:
+        memberships = memberships.filter(merchant=chosen)
+    if membership := memberships.first():
         if not chosen:
             choose_merchant(request, membership.merchant)
         return Actor.member(membership)
@@ -104,10 +114,11 @@ class ShopSite(UnfoldAdminSite):
             context |= {
                 "actor": actor,
                 "shops_in_view": Shop.objects.filter(pk__in=actor.merchant.limited_to).order_by("code"),
-                "can": {str(right.name).lower(): actor.can(right) for right in Permission},
+                "can": {str(permission.name).lower(): actor.can(permission) for permission in Permission},
                 "menu": menu_for(actor, request.path),
             }
-        if isinstance(user := request.user, User):
+        user = request.user
+        if isinstance(user, User):
             context["can_switch"] = user.is_operator or user.memberships.count() > 1
         return context
 

@@ -19,16 +19,17 @@ COUNT = """
 
 @outside_transaction()
 def seconds_to_wait(bucket: str, limit: int) -> int:
-    """Count one request; 0 means it may go ahead."""
+    """Count one request, and return the seconds until it would be allowed. Zero means that it may go ahead."""
     if not limit:
         return 0
     minute, second = divmod(int(timezone.now().timestamp()), 60)
     with connection.cursor() as cursor:
         cursor.execute(COUNT, [bucket, minute])
-        return 60 - second if cursor.fetchone()[0] > limit else 0
+        count, _setting = cursor.fetchone()
+    return 60 - second if count > limit else 0
 
 
 def client_address(request: HttpRequest) -> str:
     if settings.BEHIND_PROXY and (forwarded := request.headers.get("X-Forwarded-For")):
-        return forwarded.rpartition(",")[2].strip()  # Only the last entry is our proxy's word.
+        return forwarded.rpartition(",")[2].strip()  # Only the last entry was written by our proxy.
     return request.META.get("REMOTE_ADDR", "")
