@@ -1,6 +1,6 @@
 """Proposes, approves, applies and undoes whatever changes what a customer reads.
 
-Other packages import only the names below.
+It may import `knowledge.catalog` and the layers below it. Other packages import only the names below.
 """
 
 from knowledge.changes.approvals import approve, is_author, may_approve, needs_head_office, reject

@@ -1,4 +1,4 @@
-"""What a shop may do to head office's knowledge."""
+"""The rules for what a shop may do to head office's knowledge."""
 
 import numpy as np
 from django.core.exceptions import PermissionDenied
@@ -11,10 +11,11 @@ from knowledge.search import Question, rank
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.exceptions import UserError
 
-RESEMBLES_FROM = 0.5
+RESEMBLES_FROM = 0.5  # The search confidence from which two articles compete for a question.
 
 
 def check(current: Versioned | None, proposed: Versioned, rules: ApprovalRules, by: Actor) -> None:
+    """Raise if the actor may not write the row, or if it overrides an article that shops may not override."""
     for row in filter(None, (current, proposed)):
         if not by.may_write(row.shop_id):
             raise PermissionDenied(_("“%s” is head office's, so only head office can change it.") % row)
@@ -27,7 +28,7 @@ def check(current: Versioned | None, proposed: Versioned, rules: ApprovalRules, 
 
 
 def resemblances(proposed: Versioned, rules: ApprovalRules, by: Actor) -> list[ApprovalReason]:
-    """The locked articles whose questions a shop's own article would take."""
+    """Return an approval reason for each locked article whose questions a shop's own article would take."""
     if not (isinstance(proposed, Article) and proposed.shop_id and proposed.is_published):
         return []
     index = get_catalog(by.merchant).index

@@ -1,4 +1,4 @@
-"""What differs between two versions, field by field and character by character."""
+"""Finds what differs between two versions, field by field and character by character."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,6 +10,9 @@ from django.utils.text import capfirst
 
 from knowledge.models import Article, Change, Versioned
 
+MAX_EXACT_CHARACTERS = 2000
+HIDDEN_ON_NEW_ROWS = ("key", "head_content", "article_id")
+
 
 @dataclass(frozen=True)
 class FieldDiff:
@@ -19,36 +22,44 @@ class FieldDiff:
 
 
 def runs(old: str, new: str) -> list[tuple[str, str]]:
+    """Split two texts into runs, each marked "same", "old" or "new"."""
     # The exact matcher is quadratic, so long texts get the heuristic one.
-    matcher = SequenceMatcher(None, old, new, autojunk=len(old) + len(new) > 2000)
+    matcher = SequenceMatcher(None, old, new, autojunk=len(old) + len(new) > MAX_EXACT_CHARACTERS)
     found = []
     for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if operation == "equal":
             found.append(("same", old[old_start:old_end]))
         else:
             found += [("old", old[old_start:old_end]), ("new", new[new_start:new_end])]
-    return [run for run in found if run[1]]
+    return _without_empty(found)
+
+
+def _without_empty(marked: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [(mark, text) for mark, text in marked if text]
 
 
 def diff_versions(before: Versioned | None, after: Versioned) -> list[FieldDiff]:
+    """Return a diff for each editable field that differs. `before` is None for a new row."""
     diffs = []
     fields = {field.attname: field for field in after._meta.concrete_fields}
     for name in after.EDITABLE:
-        old, new = _shown(before, fields[name]) if before else "", _shown(after, fields[name])
-        if old != new and (before or name not in ("key", "head_content", "article_id")):
-            whole = fields[name].choices or fields[name].is_relation
-            parts = [run for run in (("old", old), ("new", new)) if run[1]] if whole else runs(old, new)
-            diffs.append(FieldDiff(capfirst(str(fields[name].verbose_name)), parts))
+        field = fields[name]
+        old = _display_value(before, field) if before else ""
+        new = _display_value(after, field)
+        if old == new or (not before and name in HIDDEN_ON_NEW_ROWS):
+            continue
+        is_compared_whole = field.choices or field.is_relation
+        parts = _without_empty([("old", old), ("new", new)]) if is_compared_whole else runs(old, new)
+        diffs.append(FieldDiff(capfirst(str(field.verbose_name)), parts))
     return diffs
 
 
 def diff_change(change: Change) -> list[FieldDiff]:
-    return diff_versions(
-        change.model.unsaved(change.target_id, change.before) if change.before else None, change.proposed()
-    )
+    before = change.model.unsaved(change.target_id, change.before) if change.before else None
+    return diff_versions(before, change.proposed())
 
 
-def _shown(row: Versioned, field: Any) -> str:
+def _display_value(row: Versioned, field: Any) -> str:
     value = getattr(row, field.attname)
     if field.is_relation:
         value = value and field.related_model.objects.filter(pk=value).first()

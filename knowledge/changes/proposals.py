@@ -1,4 +1,4 @@
-"""The one door for whatever changes what a customer reads."""
+"""Proposes edits. Whatever changes what a customer reads goes through this module."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 
 from knowledge.changes import chain_rules
 from knowledge.changes.publication import (
-    STEP,
+    BATCH_SIZE,
     Progress,
     StaleEdit,
     apply,
     lock_knowledge,
-    outdate,
-    refuse_twins,
+    mark_outdated,
+    refuse_duplicates,
 )
 from knowledge.models import (
     Article,
@@ -29,13 +29,15 @@ from knowledge.models import (
     Values,
     Versioned,
 )
-from knowledge.risk import ApprovalRules
+from knowledge.risk import ApprovalReason, ApprovalRules
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.locks import giving_way
 from knowledge.tenants.models import ActivityType
 
 MAX_URGENT = 30  # A page of the article list. More than that is bulk work itself.
+SUMMARY_NAMES = 3
+SUMMARY_NAME_LENGTH = 40
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,13 @@ class Edit:
 
     @classmethod
     def of(cls, row: Versioned, **values: Any) -> Self:
+        """Return an edit of `row` that is based on its present version."""
         return cls(type(row), values, row.pk, row.version)
 
 
 @dataclass
 class ProposalResult:
-    """Edits that would change nothing are in neither list."""
+    """Holds the applied changes and the waiting ones. An edit that changes nothing is in neither list."""
 
     applied: list[Change] = field(default_factory=list)
     waiting: list[Change] = field(default_factory=list)
@@ -74,39 +77,47 @@ def propose(
 
     `approved` records the actor's own approval: it is for the operator's commands.
     """
-    by.require(Permission.EDIT | Permission.OWN if approved else Permission.EDIT)
+    by.require((Permission.EDIT | Permission.OWN) if approved else Permission.EDIT)
     edits = list(edits)
     lock_knowledge(by.merchant, urgent=_are_take_downs(edits))
-    outcome = ProposalResult()
+    result = ProposalResult()
     for change in plan(edits, by=by):
-        if change:
-            (outcome.waiting if change.risks and not approved else outcome.applied).append(change)
-    if outcome.applied:
-        change_set = _open_set(outcome.applied, by, door, reason)
-        if any(change.risks for change in outcome.applied):
-            change_set.decided_by, change_set.decided_at = by.name, timezone.now()
+        if not change:
+            continue
+        if change.risks and not approved:
+            result.waiting.append(change)
+        else:
+            result.applied.append(change)
+    if result.applied:
+        change_set = _create_change_set(result.applied, by, door, reason)
+        if any(change.risks for change in result.applied):
+            change_set.decided_by = by.name
+            change_set.decided_at = timezone.now()
             change_set.self_confirmed = True
-        apply(change_set, outcome.applied, by.merchant, approved_by=by.name, progress=progress)
+        apply(change_set, result.applied, by.merchant, approved_by=by.name, progress=progress)
         by.log(ActivityType.EDITED, change_set)
-    if outcome.waiting:
-        outcome.waiting = _queue(outcome.waiting, by, door, reason)
-    return outcome
+    if result.waiting:
+        result.waiting = _save_unless_repeated(result.waiting, by, door, reason)
+    return result
 
 
 @transaction.atomic
 def hold(edits: Iterable[Edit], *, by: Actor, door: ChangeSource, reason: str) -> ChangeSet | None:
-    """Leave every edit waiting for a person, ordinary ones too. None when they would change nothing."""
+    """Leave every edit waiting for a person, ordinary ones too. Return None if they would change nothing."""
     by.require(Permission.EDIT)
     changes = [change for change in plan(edits, by=by) if change]
-    return _wait(changes, by, door, reason)[0].change_set if changes else None
+    if not changes:
+        return None
+    _save_as_waiting(changes, by, door, reason)
+    return changes[0].change_set
 
 
 def plan(edits: Iterable[Edit], *, by: Actor) -> list[Change | None]:
-    """Each edit as an unsaved change with its risks, or None where it would change nothing."""
+    """Return each edit as an unsaved change with its risks, or None where it would change nothing."""
     rows = [_current_and_proposed(edit) for edit in giving_way(edits)]
     rules = ApprovalRules(by.merchant, batch=[proposed for _current, proposed in rows])
     changes = [_as_change(current, proposed, rules, by) for current, proposed in giving_way(rows)]
-    refuse_twins([change for change in changes if change])
+    refuse_duplicates([change for change in changes if change])
     return changes
 
 
@@ -114,7 +125,8 @@ def _current_and_proposed(edit: Edit) -> tuple[Versioned | None, Versioned]:
     current = edit.model.objects.get(pk=edit.target_id) if edit.target_id else None
     if current and current.version != edit.base_version:
         raise StaleEdit(current)
-    return current, edit.model.unsaved(edit.target_id, (current.values() if current else {}) | edit.values)
+    current_values = current.values() if current else {}
+    return current, edit.model.unsaved(edit.target_id, current_values | edit.values)
 
 
 def _as_change(
@@ -124,7 +136,10 @@ def _as_change(
     if proposed.values() == before:
         return None
     chain_rules.check(current, proposed, rules, by)
-    urgent = by.can(Permission.APPROVE) and _only_takes_down(current, proposed)
+    if by.can(Permission.APPROVE) and _only_takes_down(current, proposed):
+        risks: list[ApprovalReason] = []  # Whoever may approve may take something down at once.
+    else:
+        risks = rules.risks(current, proposed) + chain_rules.resemblances(proposed, rules, by)
     return Change(
         kind=proposed._meta.model_name or "",
         target_id=proposed.pk,
@@ -132,9 +147,7 @@ def _as_change(
         base_version=current.version if current else 0,
         before=before,
         after=proposed.values(),
-        risks=[]
-        if urgent
-        else rules.risks(current, proposed) + chain_rules.resemblances(proposed, rules, by),
+        risks=risks,
     )
 
 
@@ -163,8 +176,11 @@ def _only_takes_down(current: Versioned | None, proposed: Versioned) -> bool:
     )
 
 
-def _queue(changes: list[Change], by: Actor, door: ChangeSource, reason: str) -> list[Change]:
-    """Saying the same again changes nothing; saying something else replaces the author's own earlier wish."""
+def _save_unless_repeated(changes: list[Change], by: Actor, door: ChangeSource, reason: str) -> list[Change]:
+    """Save the changes as waiting, in place of the author's earlier proposals for the same rows.
+
+    If they all repeat what already waits, save nothing and return the earlier changes.
+    """
 
     def subject(change: Change) -> tuple[str, object]:
         return change.kind, change.target_id or change.identity or str(sorted(change.after.items()))
@@ -173,29 +189,35 @@ def _queue(changes: list[Change], by: Actor, door: ChangeSource, reason: str) ->
         change_set__door=ChangeSource.ASSISTANT
     )
     earlier = {subject(change): change for change in own}
-    twins = [earlier.get(subject(change)) for change in changes]
-    same = [twin for twin, change in zip(twins, changes, strict=True) if twin and twin.after == change.after]
-    if len(same) == len(changes):
-        return same
-    outdate([twin.pk for twin in twins if twin])
-    return _wait(changes, by, door, reason)
-
-
-def _wait(changes: list[Change], by: Actor, door: ChangeSource, reason: str) -> list[Change]:
-    change_set = _open_set(changes, by, door, reason)
-    by.log(ActivityType.PROPOSED, change_set)
-    for start in giving_way(range(0, len(changes), STEP)):
-        Change.objects.bulk_create(changes[start : start + STEP])
+    previous = [earlier.get(subject(change)) for change in changes]
+    repeated = [old for old, new in zip(previous, changes, strict=True) if old and old.after == new.after]
+    if len(repeated) == len(changes):
+        return repeated
+    mark_outdated([old.pk for old in previous if old])
+    _save_as_waiting(changes, by, door, reason)
     return changes
 
 
-def _open_set(changes: list[Change], by: Actor, door: ChangeSource, reason: str) -> ChangeSet:
-    summary = "、".join(str(change.proposed())[:40] for change in changes[:3]) + "…" * (len(changes) > 3)
-    owners = {change.after["shop_id"] for change in changes}
-    if len(owners) > 1 and not by.can(Permission.HEAD_OFFICE):
+def _save_as_waiting(changes: list[Change], by: Actor, door: ChangeSource, reason: str) -> None:
+    change_set = _create_change_set(changes, by, door, reason)
+    by.log(ActivityType.PROPOSED, change_set)
+    for start in giving_way(range(0, len(changes), BATCH_SIZE)):
+        Change.objects.bulk_create(changes[start : start + BATCH_SIZE])
+
+
+def _summary(changes: list[Change]) -> str:
+    names = "、".join(str(change.proposed())[:SUMMARY_NAME_LENGTH] for change in changes[:SUMMARY_NAMES])
+    return f"{names}…" if len(changes) > SUMMARY_NAMES else names
+
+
+def _create_change_set(changes: list[Change], by: Actor, door: ChangeSource, reason: str) -> ChangeSet:
+    """Save a new change set and point the changes at it. The caller saves the changes."""
+    summary = _summary(changes)
+    shop_ids = {change.after["shop_id"] for change in changes}
+    if len(shop_ids) > 1 and not by.can(Permission.HEAD_OFFICE):
         raise UserError(_("Choose one shop first, at the top of the page."))
     change_set = ChangeSet.objects.create(
-        shop_id=owners.pop() if len(owners) == 1 else None,
+        shop_id=shop_ids.pop() if len(shop_ids) == 1 else None,
         door=door,
         summary=summary,
         size=len(changes),

@@ -17,8 +17,8 @@ from knowledge.tenants.locks import KNOWLEDGE, advisory_lock, giving_way, take_k
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import all_shops
 
-STEP = 200
-Progress = Callable[[int, int], object]  # Given how many are done, and of how many.
+BATCH_SIZE = 200
+Progress = Callable[[int, int], object]  # Called with the number done and the total.
 
 
 class StaleEdit(Conflict):
@@ -30,7 +30,7 @@ class StaleEdit(Conflict):
 
 
 def lock_knowledge(merchant: Merchant, *, urgent: bool = False) -> None:
-    """Writes to one merchant's knowledge take turns, and each sees the rules that the last one left.
+    """Lock the merchant's knowledge and reload the merchant, so that each write sees the latest rules.
 
     Bulk work gives way to an `urgent` write, and starts again after it.
     """
@@ -43,6 +43,7 @@ def lock_knowledge(merchant: Merchant, *, urgent: bool = False) -> None:
 
 @all_shops()
 def mark_changed(merchant: Merchant) -> None:
+    """Save a new stamp, which makes cached catalogs stale, and queue the tasks that follow an edit."""
     merchant.stamp = uuid.uuid4()
     merchant.save(update_fields=["stamp"])
     for task in settings.TASKS_AFTER_EDIT:
@@ -50,7 +51,8 @@ def mark_changed(merchant: Merchant) -> None:
 
 
 @all_shops()
-def refuse_twins(changes: Sequence[Change]) -> None:
+def refuse_duplicates(changes: Sequence[Change]) -> None:
+    """Raise Conflict if a change would give a row an identity that another saved row has."""
     for model in {change.model for change in changes}:
         wanted = {change.identity: change.target_id for change in changes if change.model is model}
         for holder in model.holders(wanted):
@@ -66,35 +68,37 @@ def apply(
     approved_by: str,
     progress: Progress | None = None,
 ) -> None:
-    """The caller holds `lock_knowledge`."""
-    changes = changes + _withdrawals(changes, change_set)
-    for start in giving_way(range(0, len(changes), STEP)):
-        step = changes[start : start + STEP]
-        refuse_twins(step)
-        rows = [
-            _write(change, change_set, approved_by if change.risks else "") for change in giving_way(step)
-        ]
-        Change.objects.bulk_create(
-            step, update_conflicts=True, unique_fields=["id"], update_fields=["target_id", "state"]
-        )
-        articles = [row for row in rows if isinstance(row, Article)]
-        Usage.objects.bulk_create([Usage(article=article) for article in articles if article.version == 1])
-        write_rows(articles)
+    """Write the changes and mark their set as applied. The caller must hold `lock_knowledge`."""
+    # Archiving an article withdraws the shops' versions, so that none comes back unseen with it.
+    if archived := _archived_article_ids(changes):
+        _outdate_waiting_overrides(archived)
+        changes = changes + _override_withdrawals(archived, change_set)
+    for start in giving_way(range(0, len(changes), BATCH_SIZE)):
+        batch = changes[start : start + BATCH_SIZE]
+        _write_batch(batch, change_set, approved_by)
         if progress:
-            progress(start + len(step), len(changes))
+            progress(start + len(batch), len(changes))
     change_set.state = State.APPLIED
     change_set.save()
     _outdate_overtaken(changes)
     mark_changed(merchant)
 
 
-def _withdrawals(changes: list[Change], change_set: ChangeSet) -> list[Change]:
-    """Archiving an article withdraws the shops' versions, so that none comes back unseen with it."""
-    archived = [c.target_id for c in changes if c.target_id and c.after.get("status") == Status.ARCHIVED]
-    if not archived:
-        return []
-    waiting = Change.objects.filter(kind="override", state=State.PENDING, after__article_id__in=archived)
-    outdate(list(waiting.values_list("pk", flat=True)))
+def _archived_article_ids(changes: list[Change]) -> list[int]:
+    return [
+        change.target_id
+        for change in changes
+        if change.target_id and change.after.get("status") == Status.ARCHIVED
+    ]
+
+
+def _outdate_waiting_overrides(article_ids: list[int]) -> None:
+    waiting = Change.objects.filter(kind="override", state=State.PENDING, after__article_id__in=article_ids)
+    mark_outdated(list(waiting.values_list("pk", flat=True)))
+
+
+def _override_withdrawals(article_ids: list[int], change_set: ChangeSet) -> list[Change]:
+    """Return unsaved changes that withdraw the shops' versions of these articles."""
     return [
         Change(
             change_set=change_set,
@@ -105,47 +109,71 @@ def _withdrawals(changes: list[Change], change_set: ChangeSet) -> list[Change]:
             before=row.values(),
             after=row.values() | row.absence(),
         )
-        for row in Override.objects.filter(IN_FORCE, article__in=archived)
+        for row in Override.objects.filter(IN_FORCE, article__in=article_ids)
     ]
 
 
+def _write_batch(batch: list[Change], change_set: ChangeSet, approved_by: str) -> None:
+    """Save the changed rows, the changes themselves, new articles' counters and the search rows."""
+    refuse_duplicates(batch)
+    rows = [_write(change, change_set, approved_by if change.risks else "") for change in giving_way(batch)]
+    Change.objects.bulk_create(
+        batch, update_conflicts=True, unique_fields=["id"], update_fields=["target_id", "state"]
+    )
+    articles = [row for row in rows if isinstance(row, Article)]
+    Usage.objects.bulk_create([Usage(article=article) for article in articles if article.version == 1])
+    write_rows(articles)
+
+
 def _write(change: Change, change_set: ChangeSet, approved_by: str) -> Versioned:
+    """Save the next version of the change's row, with its history, and return the row."""
     row = change.model.objects.get(pk=change.target_id) if change.target_id else change.model()
     if row.version != change.base_version:
         raise StaleEdit(row)
     row.assign(change.after)
     row.version += 1
-    row.updated_at, row.edited_by, row.approved_by = timezone.now(), change_set.author_name, approved_by
-    if isinstance(row, Article) and any(
-        (change.before or {}).get(name) != change.after[name] for name in ("content", "status")
-    ):
+    row.updated_at = timezone.now()
+    row.edited_by = change_set.author_name
+    row.approved_by = approved_by
+    if isinstance(row, Article) and _alters_content_or_status(change):
         row.checked_at = row.updated_at
     row._change_reason = change_set.reason  # type: ignore[attr-defined]
     row._history_user = change_set.author  # type: ignore[attr-defined]
     row.save()
-    change.target_id, change.state = row.pk, State.APPLIED
+    change.target_id = row.pk
+    change.state = State.APPLIED
     return row
+
+
+def _alters_content_or_status(change: Change) -> bool:
+    before = change.before or {}
+    return any(before.get(name) != change.after[name] for name in ("content", "status"))
 
 
 @all_shops()
 def _outdate_overtaken(applied: list[Change]) -> None:
-    """An approval is for the text that the approver saw, so a newer version voids what waits."""
+    """Mark the changes that wait for the same rows as outdated: an approval is for the text that was seen."""
     targets = {(change.kind, change.target_id) for change in applied}
     identities = {(change.kind, change.identity) for change in applied if change.identity}
     waiting = Change.objects.filter(state=State.PENDING).values_list("pk", "kind", "target_id", "identity")
-    outdate(
-        [pk for pk, kind, target, name in waiting if (kind, target) in targets or (kind, name) in identities]
-    )
+    overtaken = [
+        pk
+        for pk, kind, target_id, identity in waiting
+        if (kind, target_id) in targets or (kind, identity) in identities
+    ]
+    mark_outdated(overtaken)
 
 
-def outdate(change_ids: list[int]) -> None:
+def mark_outdated(change_ids: list[int]) -> None:
+    """Mark these changes as outdated, and with them every waiting set in which nothing is left to decide."""
     if change_ids:
         Change.objects.filter(pk__in=change_ids).update(state=State.OUTDATED)
-        left = Change.objects.filter(change_set=OuterRef("pk"), state=State.PENDING)
-        ChangeSet.objects.filter(~Exists(left), state=State.PENDING).update(state=State.OUTDATED)
+        still_waiting = Change.objects.filter(change_set=OuterRef("pk"), state=State.PENDING)
+        ChangeSet.objects.filter(~Exists(still_waiting), state=State.PENDING).update(state=State.OUTDATED)
 
 
 def reindex(merchant: Merchant) -> int:
+    """Rebuild the search rows of the merchant's articles, and return the number of articles."""
     lock_knowledge(merchant)
     articles = list(Article.objects.all())
     write_rows(articles)

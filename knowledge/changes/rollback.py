@@ -5,28 +5,32 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from knowledge.changes.proposals import Edit, ProposalResult, propose
-from knowledge.changes.publication import lock_knowledge, outdate
+from knowledge.changes.publication import lock_knowledge, mark_outdated
 from knowledge.models import Category, Change, ChangeSet, ChangeSource, Override, State, Status
 from knowledge.tenants.actors import Actor, Permission
 
 
 @transaction.atomic
 def undo(change_sets: Sequence[ChangeSet], *, by: Actor, reason: str) -> tuple[ProposalResult, list[str]]:
-    """Also returns the names of the rows edited since, which are left as they are."""
+    """Propose the values from before these change sets, and mark what still waits in them as outdated.
+
+    Return the result, and the names of the rows edited since, which are left as they are.
+    """
     by.require(Permission.EDIT)
     lock_knowledge(by.merchant)
     changes = Change.objects.filter(change_set__in=change_sets)
-    outdate(list(changes.filter(state=State.PENDING).values_list("pk", flat=True)))
+    mark_outdated(list(changes.filter(state=State.PENDING).values_list("pk", flat=True)))
     applied = list(changes.filter(state=State.APPLIED))
-    rows = {
-        model: model.objects.in_bulk([c.target_id for c in applied]) for model in {c.model for c in applied}
-    }
-    categories = {None, *Category.objects.values_list("pk", flat=True)}
-    edits, edited_since = [], []
+    target_ids = [change.target_id for change in applied]
+    models = {change.model for change in applied}
+    rows = {model: model.objects.in_bulk(target_ids) for model in models}
+    category_ids = {None, *Category.objects.values_list("pk", flat=True)}
+    edits = []
+    edited_since = []
     for change in applied:
         row = rows[change.model][change.target_id]
         values = dict(change.before or row.absence())
-        if values.get("category_id") not in categories:
+        if values.get("category_id") not in category_ids:
             del values["category_id"]
         if isinstance(row, Override) and row.article.status == Status.ARCHIVED:
             continue  # Withdrawn with its article; its history can bring it back.
