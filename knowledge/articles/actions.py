@@ -6,8 +6,8 @@ from django.db import transaction
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from knowledge.articles.categories import category_named
-from knowledge.articles.serializers import MAX_PHRASING, MAX_SYNONYMS, distinct, key_for
+from knowledge.articles.categories import get_or_create_category
+from knowledge.articles.serializers import KEY_LENGTH, MAX_PHRASING, MAX_SYNONYMS, distinct, key_for
 from knowledge.changes import Edit, ProposalResult, propose
 from knowledge.models import Article, Category, ChangeSource, Values, Versioned
 from knowledge.tenants.actors import Actor
@@ -16,22 +16,28 @@ from knowledge.tenants.scope import all_shops
 
 
 def edit_from(fields: Values, article: Article | None, base_version: int, *, by: Actor) -> Edit:
-    """`fields` have passed ArticleFields."""
+    """Turn fields validated by ArticleFieldsSerializer into an edit. A new category is saved at once."""
     values = {name: value for name, value in fields.items() if name in Article.EDITABLE}
     if "category" in fields:
-        name = fields["category"]
-        values["category_id"] = (
-            category_named(name, fields.get("parent_category"), by=by).pk if name else None
-        )
+        values["category_id"] = None
+        if fields["category"]:
+            category = get_or_create_category(fields["category"], fields.get("parent_category"), by=by)
+            values["category_id"] = category.pk
     if "shop" in fields:
         values["shop_id"] = fields["shop"] and fields["shop"].pk
     if article is None:
         values["shop_id"] = values.get("shop_id") or by.own_shop_id()
-    if article is None and "key" not in values:
-        key = key_for(values["title"], values["shop_id"])
-        with all_shops():
-            values["key"] = secrets.token_hex(5) if Article.objects.filter(key=key).exists() else key
+        if "key" not in values:
+            values["key"] = _unused_key(values["title"], values["shop_id"])
     return Edit(Article, values, article.pk if article else None, base_version)
+
+
+def _unused_key(title: str, shop_id: int | None) -> str:
+    """Return the title's usual key, or a random one if an article of any shop has it."""
+    key = key_for(title, shop_id)
+    with all_shops():
+        is_taken = Article.objects.filter(key=key).exists()
+    return secrets.token_hex(KEY_LENGTH // 2) if is_taken else key
 
 
 @transaction.atomic
@@ -48,6 +54,7 @@ def save_article(
 
 
 def version_of(row: Versioned, version: int) -> Versioned:
+    """Return the row as it was at this version, or raise Http404."""
     if record := row.history.filter(version=version).first():
         return record.instance
     raise Http404
@@ -65,7 +72,7 @@ def restore(row: Versioned, version: int, *, by: Actor, base_version: int | None
 
 @transaction.atomic
 def teach(article: Article, questions: list[str], *, by: Actor) -> ProposalResult:
-    """Add customers' wordings to an article."""
+    """Propose adding customers' questions to an article's synonyms."""
     synonyms = distinct([*article.synonyms, *questions])
     if len(synonyms) > MAX_SYNONYMS or any(len(question) > MAX_PHRASING for question in questions):
         limits = {"count": MAX_SYNONYMS, "length": MAX_PHRASING}

@@ -12,22 +12,23 @@ from knowledge.tenants.models import ActivityType
 from knowledge.text.normalise import alphanumeric, normalise
 
 MAX_RISK_WORDS = 200
+MAX_RISK_WORD_LENGTH = 50
+HIGH_RISK_NAME_PARTS = ("食品安全", "食安", "过敏")
 
 
 @transaction.atomic
 def save_category(category: Category, *, by: Actor) -> Category:
-    _store(category, by)
+    _check_and_save(category, by)
     mark_changed(by.merchant)
     return category
 
 
-def _store(category: Category, by: Actor) -> None:
+def _check_and_save(category: Category, by: Actor) -> None:
     by.require(Permission.EDIT | Permission.HEAD_OFFICE)
     lock_knowledge(by.merchant)
     if Category.objects.filter(name=category.name).exclude(pk=category.pk).exists():
         raise UserError(_("There already is a category called “%s”.") % category.name)
-    parent = category.parent
-    if parent and (parent.parent_id or parent == category or (category.pk and category.children.exists())):
+    if _is_nested_too_deep(category):
         raise UserError(_("Categories have two levels at most."))
     old = Category.objects.filter(pk=category.pk).first()
     if old and old.is_high_risk and not category.is_high_risk:
@@ -38,29 +39,38 @@ def _store(category: Category, by: Actor) -> None:
     category.save()
 
 
+def _is_nested_too_deep(category: Category) -> bool:
+    parent = category.parent
+    if not parent:
+        return False
+    if parent.parent_id or parent == category:
+        return True
+    return bool(category.pk) and category.children.exists()
+
+
 @transaction.atomic(savepoint=False)
-def category_named(name: str, parent_name: str | None = None, *, by: Actor) -> Category:
+def get_or_create_category(name: str, parent_name: str | None = None, *, by: Actor) -> Category:
     """Find a category, creating it when a file or an API call names a new one."""
     if found := Category.objects.filter(name=name).first():
         return found
     lock_knowledge(by.merchant)
     if found := Category.objects.filter(name=name).first():  # Made while we waited.
         return found
-    category = Category(
-        name=name, high_risk=any(word in normalise(name) for word in ("食品安全", "食安", "过敏"))
-    )
+    category = Category(name=name, high_risk=any(part in normalise(name) for part in HIGH_RISK_NAME_PARTS))
     if parent_name and parent_name != name:
-        category.parent = parent = category_named(parent_name, by=by)
-        category.review_days, category.review_dated = parent.review_days, parent.review_dated
+        parent = get_or_create_category(parent_name, by=by)
+        category.parent = parent
+        category.review_days = parent.review_days
+        category.review_dated = parent.review_dated
     # The article that goes into it marks the change. Doing so here would lock the merchant's row
     # for the rest of an import.
-    _store(category, by)
+    _check_and_save(category, by)
     return category
 
 
 @transaction.atomic
 def delete_category(category: Category, *, by: Actor) -> None:
-    by.require(Permission.OWN if category.high_risk else Permission.EDIT | Permission.HEAD_OFFICE)
+    by.require(Permission.OWN if category.high_risk else (Permission.EDIT | Permission.HEAD_OFFICE))
     lock_knowledge(by.merchant)
     if (
         category.children.exists()
@@ -78,11 +88,7 @@ def set_risk_words(words: list[str], *, by: Actor) -> None:
     by.require(Permission.APPROVE | Permission.HEAD_OFFICE)
     lock_knowledge(by.merchant)
     words = distinct([word.strip() for word in words])
-    if len(words) > MAX_RISK_WORDS:
-        raise UserError(_("Keep to %d risk words.") % MAX_RISK_WORDS)
-    for word in words:
-        if len(word) > 50 or not alphanumeric(normalise(word)):
-            raise UserError(_("“%s” cannot be a risk word: use 1 to 50 letters or characters.") % word[:50])
+    _check_risk_words(words)
     if removed := [word for word in by.merchant.risk_words if word not in words]:
         by.require(Permission.OWN)
         by.log(ActivityType.RISK_WORDS_REMOVED, "、".join(removed))
@@ -91,3 +97,12 @@ def set_risk_words(words: list[str], *, by: Actor) -> None:
     by.merchant.risk_words = words
     by.merchant.save(update_fields=["risk_words"])
     mark_changed(by.merchant)  # They decide what is locked.
+
+
+def _check_risk_words(words: list[str]) -> None:
+    if len(words) > MAX_RISK_WORDS:
+        raise UserError(_("Keep to %d risk words.") % MAX_RISK_WORDS)
+    for word in words:
+        if len(word) > MAX_RISK_WORD_LENGTH or not alphanumeric(normalise(word)):
+            message = _("“%s” cannot be a risk word: use 1 to 50 letters or characters.")
+            raise UserError(message % word[:MAX_RISK_WORD_LENGTH])

@@ -1,4 +1,4 @@
-"""What the editor says about an article before it is saved."""
+"""The cautions and suggestions that the editor shows about an article before it is saved."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -13,10 +13,13 @@ from knowledge.tenants.models import Shop
 from knowledge.text import placeholders
 from knowledge.text.normalise import alphanumeric
 
-FEW, MANY = 3, 10
-SUGGESTIONS = 8
-SHORT = 3  # Characters.
-COMPARED = 12
+FEW_SYNONYMS = 3
+MANY_SYNONYMS = 10
+MAX_SUGGESTIONS = 8
+MAX_SUGGESTION_LENGTH = 12
+SHORT_LENGTH = 3  # A phrasing of up to this many characters may be too broad.
+BROAD_FROM_TOPICS = 4
+MAX_COMPARED = 12  # How many new phrasings are searched for among the other articles.
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,8 @@ class Caution:
     article: Article | None = None
 
 
-def cautions(article: Article, before: Article | None, shop: Shop, knowledge: Catalog) -> list[Caution]:
-    """Only about what this edit brings, so that a caution once accepted does not come back."""
+def cautions(article: Article, before: Article | None, shop: Shop, catalog: Catalog) -> list[Caution]:
+    """Return cautions about what this edit adds and nothing else, so that one accepted does not come back."""
     known = {before.title, *before.synonyms} if before else set()
     added = [
         phrasing for phrasing in dict.fromkeys([article.title, *article.synonyms]) if phrasing not in known
@@ -39,70 +42,71 @@ def cautions(article: Article, before: Article | None, shop: Shop, knowledge: Ca
     quoted = set(placeholders.names_in(before.content)) if before else set()
     found += [
         Caution(_("The shop detail “%s” is not filled in. Until it is, this answer is not used.") % name)
-        for name in placeholders.names_in(placeholders.fill(article.content, knowledge.facts_of(shop)))
+        for name in placeholders.names_in(placeholders.fill(article.content, catalog.facts_of(shop)))
         if name not in quoted
     ]
-    return found + _twins(article, added, before, shop, knowledge)
+    return found + _overlap_cautions(article, added, before, shop, catalog)
 
 
 def _is_broad(phrasing: str) -> bool:
-    """Short, and either a bare predicate (坏了) or found all over the bank's topics."""
+    """Say whether a phrasing is short, and either a bare predicate (坏了) or found in many topics."""
     text = alphanumeric(canonical_text(phrasing))
-    if len(text) > SHORT:
+    if len(text) > SHORT_LENGTH:
         return False
     if len(text.removesuffix("了")) < 2:
         return True
     spread = Counter(topic.id for topic in topics().values() for line in topic.phrasings if text in line)
-    named = any(text in topic.name for topic in topics().values())
-    return not named and len(spread) >= 4 and 2 * max(spread.values()) < spread.total()
+    names_a_topic = any(text in topic.name for topic in topics().values())
+    if names_a_topic or len(spread) < BROAD_FROM_TOPICS:
+        return False
+    # It is broad unless one topic has at least half of its uses.
+    return 2 * max(spread.values()) < spread.total()
 
 
-def _twins(
-    article: Article, added: list[str], before: Article | None, shop: Shop, knowledge: Catalog
+def _overlap_cautions(
+    article: Article, added: list[str], before: Article | None, shop: Shop, catalog: Catalog
 ) -> list[Caution]:
-    others = knowledge.with_unsaved([Article(pk=before.pk, status=Status.DRAFT)]) if before else knowledge
-    asked = {phrasing: search(Question(phrasing), shop, others) for phrasing in added[:COMPARED]}
+    """Warn of a new article that is much like another, or else of phrasings that another already has."""
+    others = catalog.with_unsaved([Article(pk=before.pk, status=Status.DRAFT)]) if before else catalog
+    asked = {phrasing: search(Question(phrasing), shop, others) for phrasing in added[:MAX_COMPARED]}
     answering = Counter(found.answer.article for found in asked.values() if found.answer)
-    twins = [
-        e.article
-        for e in others.index.entries
-        if e.article.is_for(shop) and alphanumeric(canonical_text(article.content)) == e.analysis.essences[-1]
+    similar = [
+        entry.article
+        for entry in others.index.entries
+        # The last of an entry's texts is its answer.
+        if entry.article.is_for(shop)
+        and alphanumeric(canonical_text(article.content)) == entry.analysis.essences[-1]
     ]
-    twins += [other for other, count in answering.items() if 2 * count > len(asked)]
-    if twins and not before:
-        return [
-            Caution(
-                _("This is much like “%s”. Consider adding your wordings there instead.") % twins[0], twins[0]
-            )
-        ]
+    # An article that answers most of the new phrasings is similar too.
+    similar += [other for other, count in answering.items() if 2 * count > len(asked)]
+    if similar and not before:
+        message = _("This is much like “%s”. Consider adding your wordings there instead.")
+        return [Caution(message % similar[0], similar[0])]
     message = _(
         "“%(phrasing)s” is already a way to ask “%(title)s”, so the bot would have to ask which is meant."
     )
+    taken = {phrasing: found.results[0].article for phrasing, found in asked.items() if found.is_verbatim}
     return [
-        Caution(message % {"phrasing": phrasing, "title": found.results[0].article}, found.results[0].article)
-        for phrasing, found in asked.items()
-        if found.is_verbatim
+        Caution(message % {"phrasing": phrasing, "title": other}, other) for phrasing, other in taken.items()
     ]
 
 
-def on_count(article: Article) -> str:
-    if len(article.synonyms) < FEW:
+def synonym_count_hint(article: Article) -> str:
+    if len(article.synonyms) < FEW_SYNONYMS:
         return _("With 3 to 10 ways to ask, the bot finds this answer more surely.")
-    return (
-        _("More than 10 ways to ask seldom help, and make it harder to keep.")
-        if len(article.synonyms) > MANY
-        else ""
-    )
+    if len(article.synonyms) > MANY_SYNONYMS:
+        return _("More than 10 ways to ask seldom help, and make it harder to keep.")
+    return ""
 
 
-def suggestions(article: Article, knowledge: Catalog) -> list[str]:
-    """Short wordings from the article's topic that nobody has yet."""
+def suggestions(article: Article, catalog: Catalog) -> list[str]:
+    """Return short phrasings from the article's topic that no article has yet."""
     analysis = analyse(article).analysis
-    taken = {*analysis.essences, *knowledge.index.essences}
+    taken = {*analysis.essences, *catalog.index.essences}
     offered = [
         line
         for topic in list(analysis.links)[:1]
         for line in topics()[topic].phrasings
-        if SHORT < len(line) <= 12
+        if SHORT_LENGTH < len(line) <= MAX_SUGGESTION_LENGTH
     ]
-    return [line for line in offered if alphanumeric(canonical_text(line)) not in taken][:SUGGESTIONS]
+    return [line for line in offered if alphanumeric(canonical_text(line)) not in taken][:MAX_SUGGESTIONS]

@@ -19,12 +19,17 @@ MAX_FACTS = 50
 def check_facts(values: Mapping[str, str]) -> None:
     check_fact_count(len(values))
     for name, value in values.items():
-        if len(name) > MAX_NAME or placeholders.names_in("{{" + name + "}}") != [name] or not name:
+        if not _is_valid_name(name):
             raise UserError(
                 f"{name[:MAX_NAME]}: {_('The name of a shop detail is 1 to 30 characters, without braces.')}"
             )
         if len(value) > MAX_VALUE or placeholders.names_in(value):
             raise UserError(f"{name}: {_('A shop detail is at most 200 characters, without double braces.')}")
+
+
+def _is_valid_name(name: str) -> bool:
+    """Say whether the name is short enough, and reads back unchanged when an answer quotes it."""
+    return 0 < len(name) <= MAX_NAME and placeholders.names_in("{{" + name + "}}") == [name]
 
 
 def check_fact_count(count: int) -> None:

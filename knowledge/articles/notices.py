@@ -1,3 +1,5 @@
+"""Posts, edits and ends notices: the temporary lines that are added to answers."""
+
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -14,26 +16,27 @@ from knowledge.tenants.models import Shop
 from knowledge.tenants.shops import first_shop
 
 STRONG_LINK = 0.5
-LONGEST = timedelta(days=90)
+MAX_DURATION = timedelta(days=90)
 
 
-def concerned_by(text: str, shop: Shop, knowledge: Catalog) -> list[Article]:
-    """The ordinary answers that name the same thing, share its topic, or would answer it."""
+def concerned_by(text: str, shop: Shop, catalog: Catalog) -> list[Article]:
+    """Return the ordinary articles that name what a notice names, share its topic, or would answer it."""
     names, topic = subject_of(text)
-    nearest = [result.article for result in search(Question(text), shop, knowledge).options[:1]]
+    nearest = [result.article for result in search(Question(text), shop, catalog).options[:1]]
+
+    def is_concerned(article: Article, topic_link: float) -> bool:
+        if topic_link >= STRONG_LINK:
+            return True
+        if article in nearest and not topic:
+            return True
+        return any(name in canonical_text(f"{article} {catalog.text_of(article, shop)}") for name in names)
+
     return [
         entry.article
-        for entry, links in zip(knowledge.index.entries, knowledge.index.topics, strict=True)
+        for entry, links in zip(catalog.index.entries, catalog.index.topics, strict=True)
         if entry.article.shop_id in (None, *shop.merchant.limited_to)
-        and (
-            links.get(topic or "", 0) >= STRONG_LINK
-            or (entry.article in nearest and not topic)
-            or any(
-                name in canonical_text(f"{entry.article} {knowledge.text_of(entry.article, shop)}")
-                for name in names
-            )
-        )
-        and not knowledge.is_high_risk(entry.article)
+        and is_concerned(entry.article, links.get(topic or "", 0))
+        and not catalog.is_high_risk(entry.article)
     ]
 
 
@@ -46,18 +49,18 @@ def post_notice(
     ends_at: datetime | None = None,
     articles: list[int] | None = None,
 ) -> ProposalResult:
-    """Unless told otherwise, it lapses with the business day and is added to the answers that it concerns."""
+    """Propose a notice. By default it ends with the business day and goes on the answers it concerns."""
     by.require(Permission.EDIT)
     lock_knowledge(by.merchant)
     shop_id = by.own_shop_id()
     shop = first_shop(by.merchant)
     if shop_id and shop.closed_at:
         raise UserError(_("The shop %s is closed.") % shop.code)
-    clock = (shop if shop_id else by.merchant).clock
+    clock = shop.clock if shop_id else by.merchant.clock
     ends_at = ends_at or clock.end_of(clock.today())
     if ends_at <= timezone.now():
         raise UserError(_("The end has already passed."))
-    _check_length(ends_at, by)
+    _check_duration(ends_at, by)
     if articles is None:
         articles = [article.pk for article in concerned_by(text, shop, get_catalog(by.merchant))]
     values: Values = {"text": text, "shop_id": shop_id, "articles": articles, "ends_at": ends_at}
@@ -69,7 +72,7 @@ def post_notice(
 def edit_notice(
     notice: Notice, values: Values, base_version: int, *, by: Actor, door: ChangeSource
 ) -> ProposalResult:
-    _check_length(values.get("ends_at", notice.ends_at), by)
+    _check_duration(values.get("ends_at", notice.ends_at), by)
     return propose([Edit(Notice, values, notice.pk, base_version)], by=by, door=door)
 
 
@@ -78,7 +81,7 @@ def end_notice(notice: Notice, *, by: Actor, door: ChangeSource = ChangeSource.A
     return propose([Edit.of(notice, **notice.absence())], by=by, door=door)
 
 
-def _check_length(ends_at: datetime, by: Actor) -> None:
+def _check_duration(ends_at: datetime, by: Actor) -> None:
     clock = by.merchant.clock
-    if ends_at > clock.end_of(clock.today() + LONGEST):
+    if ends_at > clock.end_of(clock.today() + MAX_DURATION):
         raise UserError(_("A notice lasts 90 days at most. For longer, write an answer."))

@@ -1,3 +1,5 @@
+"""Writes a shop's own version of one of head office's articles."""
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -19,7 +21,11 @@ def override(
     base_version: int | None = None,
     head_version: int | None = None,
 ) -> ProposalResult:
-    """Saving the same text again says that head office's change was seen. The versions are those that the author saw."""
+    """Propose that a shop uses its own text for an article, hides the article, or inherits it again.
+
+    Saving the same text again records that head office's change was seen. `base_version` and `head_version`
+    are the versions of the override and of the article that the author saw.
+    """
     lock_knowledge(by.merchant)
     article.refresh_from_db()
     if use == OverrideMode.OWN and not content:
@@ -33,11 +39,10 @@ def override(
         "head_content": article.content,
     }
     if current:
-        edits = [
-            Edit(Override, values, current.pk, current.version if base_version is None else base_version)
-        ]
+        version = current.version if base_version is None else base_version
+        edits = [Edit(Override, values, current.pk, version)]
+    elif use == OverrideMode.INHERITED:
+        edits = []  # A shop with no override inherits already.
     else:
-        edits = [Edit(Override, values | {"article_id": article.pk, "shop_id": shop.pk})] * (
-            use != OverrideMode.INHERITED
-        )
+        edits = [Edit(Override, values | {"article_id": article.pk, "shop_id": shop.pk})]
     return propose(edits, by=by, door=ChangeSource.ADMIN)

@@ -1,4 +1,4 @@
-"""An article as the API, imports and exports show it, and the checks that every door shares."""
+"""An article as the API, imports and exports show it, and the checks that every way of editing shares."""
 
 import re
 from datetime import UTC, date, datetime
@@ -22,8 +22,21 @@ MAX_CONTENT = 4000
 MAX_PHRASING = 500
 MAX_SYNONYMS = 200
 MAX_TAGS = 30
+KEY_LENGTH = 10  # Of a generated key, in hexadecimal digits.
+_NO_DATE = ("", "长期", "长期有效", "永久", "永久有效", "无", "-")
 _DATE = re.compile(r"^(\d{4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,2})\s*[日号]?")
 _CLOCK_HOUR = re.compile(r"^(\S{10})[ t]?(\d):")
+
+
+def _as_iso_8601(text: str) -> str:
+    """Rewrite a date as people type it, such as 2027年1月5日 9:00, in the form that Django parses."""
+
+    def padded(match: re.Match[str]) -> str:
+        year, month, day = match.groups()
+        return f"{year}-{int(month):02}-{int(day):02}"
+
+    text = _DATE.sub(padded, normalise(text))
+    return _CLOCK_HOUR.sub(r"\1 0\2:", text).upper()
 
 
 @extend_schema_field({"type": "string", "description": "A date, or a date and time, in ISO 8601."})
@@ -35,11 +48,10 @@ class Moment(serializers.Field):
     }
 
     def to_internal_value(self, data: Any) -> datetime | None:
-        if data in ("", "长期", "长期有效", "永久", "永久有效", "无", "-"):
+        if data in _NO_DATE:
             return None
         clock: BusinessClock = self.context["merchant"].clock
-        text = _DATE.sub(lambda d: f"{d[1]}-{int(d[2]):02}-{int(d[3]):02}", normalise(str(data)))
-        text = _CLOCK_HOUR.sub(r"\1 0\2:", text).upper()
+        text = _as_iso_8601(str(data))
         try:
             moment: date | None = parse_date(text) or parse_datetime(text)
         except ValueError:
@@ -47,10 +59,11 @@ class Moment(serializers.Field):
         if moment is None or not 1970 < moment.year < 3000:
             self.fail("invalid", value=str(data)[:40])
         if isinstance(moment, datetime):
-            return (moment if moment.tzinfo else moment.replace(tzinfo=clock.zone)).astimezone(UTC)
-        return (
-            clock.end_of(moment) if self.field_name in ("valid_until", "ends_at") else clock.start_of(moment)
-        )
+            aware = moment if moment.tzinfo else moment.replace(tzinfo=clock.zone)
+            return aware.astimezone(UTC)
+        if self.field_name in ("valid_until", "ends_at"):
+            return clock.end_of(moment)
+        return clock.start_of(moment)
 
     def to_representation(self, value: datetime) -> str:
         return timezone.localtime(value).isoformat()
@@ -60,25 +73,28 @@ class Moment(serializers.Field):
 class ShopCode(serializers.Field):
     def to_internal_value(self, data: Any) -> Shop | None:
         code = TextField(max_length=50, allow_blank=True).run_validation(data)
-        if code and not (shop := Shop.objects.filter(code=code).first()):
+        if not code:
+            return None
+        shop = Shop.objects.filter(code=code).first()
+        if not shop:
             raise serializers.ValidationError(_("No shop has the code %s.") % code)
-        return shop if code else None
+        return shop
 
     def to_representation(self, value: Shop) -> str:
         return value.code
 
 
-def _texts(max_items: int, max_length: int, **options: Any) -> serializers.ListField:
+def _optional_text_list(max_items: int, max_length: int, **options: Any) -> serializers.ListField:
     item = TextField(max_length=max_length, allow_blank=True)
     return serializers.ListField(child=item, max_length=max_items, required=False, allow_null=True, **options)
 
 
-def _optional(max_length: int) -> TextField:
+def _optional_text(max_length: int) -> TextField:
     return TextField(max_length=max_length, required=False, allow_blank=True, allow_null=True)
 
 
 def distinct(texts: list[str]) -> list[str]:
-    """In order, without blanks or repeats that differ only in case, width or punctuation."""
+    """Return the texts in order, without blanks or repeats that differ only in case, width or punctuation."""
     first: dict[str, str] = {}
     for text in filter(None, texts):
         first.setdefault(alphanumeric(normalise(text)) or text, " ".join(text.splitlines()))
@@ -88,26 +104,26 @@ def distinct(texts: list[str]) -> list[str]:
 class ArticleFieldsSerializer(serializers.Serializer):
     """Fields left out keep the value of `instance`, if there is one."""
 
-    key = _optional(200)
-    category = _optional(50)
-    parent_category = _optional(50)
-    title = _optional(MAX_PHRASING)
+    key = _optional_text(200)
+    category = _optional_text(50)
+    parent_category = _optional_text(50)
+    title = _optional_text(MAX_PHRASING)
     content = TextField(max_length=MAX_CONTENT, required=False)
-    synonyms = _texts(MAX_SYNONYMS, MAX_PHRASING)
-    tags = _texts(MAX_TAGS, 50)
-    boundary = _optional(1000)
+    synonyms = _optional_text_list(MAX_SYNONYMS, MAX_PHRASING)
+    tags = _optional_text_list(MAX_TAGS, 50)
+    boundary = _optional_text(1000)
     status = serializers.ChoiceField(Status.choices, required=False)
     valid_from = Moment(required=False, allow_null=True)
     valid_until = Moment(required=False, allow_null=True)
     on_match = serializers.ChoiceField(OnMatch.choices, required=False)
-    shops = _texts(1000, 50, help_text="Codes of the shops that use it; empty means all.")
+    shops = _optional_text_list(1000, 50, help_text="Codes of the shops that use it; empty means all.")
     shop = ShopCode(
         required=False, allow_null=True, help_text="The shop whose own article it is; null means head office."
     )
     locked = StrictBooleanField(
         required=False, allow_null=True, help_text="Shops cannot override it. Null means: if high-risk."
     )
-    topics = _texts(5, 50, help_text="Ids of built-in topics; null links them automatically.")
+    topics = _optional_text_list(5, 50, help_text="Ids of built-in topics; null links them automatically.")
 
     def validate_shops(self, codes: list[str] | None) -> list[str]:
         codes = sorted(set(codes or []))
@@ -128,12 +144,9 @@ class ArticleFieldsSerializer(serializers.Serializer):
             attrs[name] = attrs[name] or ""
         if not attrs.get("key"):
             attrs.pop("key", None)
-        article = Article().assign((self.instance.values() if self.instance else {}) | attrs)
-        if (
-            self.instance
-            and "shop" in attrs
-            and (attrs["shop"] and attrs["shop"].pk) != self.instance.shop_id
-        ):
+        current_values = self.instance.values() if self.instance else {}
+        article = Article().assign(current_values | attrs)
+        if self._moves_to_another_shop(attrs):
             raise serializers.ValidationError(
                 {"shop": _("An answer cannot move to another shop, or to head office.")}
             )
@@ -149,11 +162,17 @@ class ArticleFieldsSerializer(serializers.Serializer):
             raise serializers.ValidationError({"valid_until": _("The end must come after the start.")})
         return attrs
 
+    def _moves_to_another_shop(self, attrs: Values) -> bool:
+        if not self.instance or "shop" not in attrs:
+            return False
+        shop_id = attrs["shop"].pk if attrs["shop"] else None
+        return shop_id != self.instance.shop_id
+
     def to_representation(self, article: Article) -> Values:
         parent = article.category.parent if article.category else None
         return super().to_representation(article) | {"parent_category": parent.name if parent else None}
 
 
 def key_for(title: str, shop_id: int | None = None) -> str:
-    """The same title gives the same key, so a file without keys can be imported again."""
-    return sha256(f"{normalise(title)}{shop_id or ''}".encode()).hexdigest()[:10]
+    """Return a key that is always the same for a title, so that a file without keys can be imported again."""
+    return sha256(f"{normalise(title)}{shop_id or ''}".encode()).hexdigest()[:KEY_LENGTH]

@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from knowledge.articles.categories import category_named, set_risk_words
+from knowledge.articles.categories import get_or_create_category, set_risk_words
 from knowledge.models import Article, Category, ChangeSet
 from knowledge.tenants.models import Activity
 from tests.business import editor_form
@@ -121,7 +121,7 @@ def test_a_manager_takes_an_article_down_at_once(shop):
 
 def test_only_an_owner_loosens_a_rule_and_it_is_logged(shop):
     with shop.inside():
-        child = category_named("证照", SAFETY, by=shop.actor())
+        child = get_or_create_category("证照", SAFETY, by=shop.actor())
         set_risk_words(["河豚"], by=shop.actor())
     for category in (child, shop.rows(Category, name=SAFETY)[0]):
         loosened = (f"/admin/categories/{category.pk}/", {"name": category.name, "review_days": 14})
