@@ -1,1 +1,4 @@
-"""A merchant with several shops: bringing them in, and seeing what an edit does to each."""
+"""For a merchant with several shops: importing them, and seeing what an edit does to each.
+
+It may import `knowledge.documents`, `knowledge.import_export` and the layers below them.
+"""

@@ -1,7 +1,7 @@
-"""Shops and their facts from a sheet. Any column that is not a shop's field is a fact."""
+"""Imports shops and their facts from a sheet. Any column that is not a shop's field is a fact."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import time
 
@@ -23,6 +23,7 @@ from knowledge.tenants.shops import check_shop, save_shops
 from knowledge.text.normalise import alphanumeric, normalise
 
 MAX_SHOPS = 2000
+# The headers that stand for each field of a shop. Those under "" are ignored.
 NAMES = {
     "code": "门店编号 门店编码 门店代码 店铺编号 店号 编号 编码 code shopcode",
     "name": "门店名称 店铺名称 店名 门店 名称 name shopname",
@@ -31,6 +32,7 @@ NAMES = {
     "cutoff": "换日时间 日切时间 日切 营业日起点 cutoff",
     "": "序号 备注",
 }
+FACT_PREFIX = "fact "  # Marks the columns that hold facts.
 TOTALS = ("合计", "总计", "小计")
 _FIELDS = {name: field for field, names in NAMES.items() for name in names.split()}
 _CLOCK = re.compile(r"(?:凌晨|早上|上午)?([01]?\d|2[0-3])(?:[:点时](?:([0-5]\d)(?::00|分)?)?)?")
@@ -41,10 +43,11 @@ class PlannedShop:
     row: Row
     shop: Shop
     fate: str  # error, created, updated or unchanged
-    facts: dict[str, str]  # Those that differ from the shop's now.
+    facts: dict[str, str]  # Only those that differ from what the shop has now.
 
 
 def read(data: bytes) -> list[Row]:
+    """Return a row for each shop in the file."""
     check_size(len(data))
     rows = [row for grid in grids.from_file(data, as_shown=True) for row in _rows(grid)]
     if not rows:
@@ -55,8 +58,10 @@ def read(data: bytes) -> list[Row]:
 
 
 def _column(header: str) -> str:
+    """Return the field or the prefixed fact that a header stands for, or "" for a column to ignore."""
     header = header.strip("{}｛｝* \n")
-    return _FIELDS.get(alphanumeric(normalise(header)), header and f"fact {header}")
+    as_fact = FACT_PREFIX + header if header else ""
+    return _FIELDS.get(alphanumeric(normalise(header)), as_fact)
 
 
 def _rows(grid: grids.Grid) -> Iterator[Row]:
@@ -64,89 +69,136 @@ def _rows(grid: grids.Grid) -> Iterator[Row]:
     for number, cells in grid.rows:
         columns = [_column(cell) for cell in cells]
         if "code" in columns:
-            check_fact_count(sum(column.startswith("fact ") for column in columns))
-            if len(set(named := list(filter(None, columns)))) < len(named):
-                raise UserError(f"{row_name(number)}: {_('Two columns mean the same thing.')}")
+            _check_header(number, columns)
             header = columns
         elif header and cells[0].strip() not in TOTALS:
-            padded = [*cells, *[""] * len(header)]
-            fields = {
-                column: " ".join(cell.split()) for column, cell in zip(header, padded, strict=False) if column
-            }
-            error = _(
-                "It has more cells than the header. Put quotation marks around text that holds a comma."
-            )
-            yield Row(row_name(number), fields, error * any(cells[len(header) :]))
+            yield _row(number, header, cells)
+
+
+def _check_header(number: int, columns: list[str]) -> None:
+    check_fact_count(sum(column.startswith(FACT_PREFIX) for column in columns))
+    named = [column for column in columns if column]
+    if len(set(named)) < len(named):
+        raise UserError(f"{row_name(number)}: {_('Two columns mean the same thing.')}")
+
+
+def _row(number: int, header: list[str], cells: Sequence[str]) -> Row:
+    padded = [*cells, *[""] * len(header)]
+    fields = {column: " ".join(cell.split()) for column, cell in zip(header, padded, strict=False) if column}
+    error = ""
+    if any(cells[len(header) :]):
+        error = _("It has more cells than the header. Put quotation marks around text that holds a comma.")
+    return Row(row_name(number), fields, error)
 
 
 def plan(rows: list[Row]) -> list[PlannedShop]:
-    """Sets `error` on the rows that have one."""
+    """Return what importing each row would do, and set `error` on the rows that have one."""
     shops = {shop.code: shop for shop in Shop.objects.all()}
-    spellings = {normalise(code).lstrip("0"): code for code in shops}
+    spellings = {_plain_code(code): code for code in shops}
     facts = {(shop, name): value for shop, name, value in Fact.objects.values_list("shop", "name", "value")}
-    planned, seen = [], set()
+    planned = []
+    seen = set()
     for row in rows:
         code = row.fields["code"]
         shop = shops.get(code) or Shop(code=code)
-        before = (shop.name, shop.region, shop.time_zone, shop.cutoff)
-        given = {name[5:]: value for name, value in row.fields.items() if name.startswith("fact ")}
+        before = _editable_values(shop)
+        given = _facts_in(row)
         try:
-            twin = spellings.setdefault(normalise(code).lstrip("0"), code)
-            if code in seen or (twin != code and not shop.pk):
+            first_spelling = spellings.setdefault(_plain_code(code), code)
+            if code in seen or (first_spelling != code and not shop.pk):
                 raise UserError(
                     _("%(code)s looks like the shop %(twin)s again. Were its leading zeros lost?")
-                    % {"code": code, "twin": twin}
+                    % {"code": code, "twin": first_spelling}
                 )
             seen.add(code)
-            _fill(shop, row.fields, given)
-        except UserError as refusal:
-            row.error = row.error or str(refusal)
-        changed = {
-            name: value
-            for name, value in given.items()
-            if value != (facts.get((shop.pk, name), "") if shop.pk else "")
-        }
-        is_same = not changed and before == (shop.name, shop.region, shop.time_zone, shop.cutoff)
-        fate = "error" if row.error else "created" if not shop.pk else "unchanged" if is_same else "updated"
-        planned.append(PlannedShop(row, shop, fate, changed))
+            _assign_fields(shop, row.fields)
+            check_shop(shop)
+            check_facts(given)
+        except UserError as error:
+            row.error = row.error or str(error)
+        changed = {}
+        for name, value in given.items():
+            saved = facts.get((shop.pk, name), "") if shop.pk else ""
+            if value != saved:
+                changed[name] = value
+        is_same = not changed and before == _editable_values(shop)
+        planned.append(PlannedShop(row, shop, _row_status(row, shop, is_same=is_same), changed))
     return planned
 
 
+def _plain_code(code: str) -> str:
+    """Return a shop's code in a form that is the same with or without its leading zeros."""
+    return normalise(code).lstrip("0")
+
+
+def _editable_values(shop: Shop) -> tuple[object, ...]:
+    return shop.name, shop.region, shop.time_zone, shop.cutoff
+
+
+def _facts_in(row: Row) -> dict[str, str]:
+    return {
+        column.removeprefix(FACT_PREFIX): value
+        for column, value in row.fields.items()
+        if column.startswith(FACT_PREFIX)
+    }
+
+
+def _row_status(row: Row, shop: Shop, *, is_same: bool) -> str:
+    if row.error:
+        return "error"
+    if not shop.pk:
+        return "created"
+    return "unchanged" if is_same else "updated"
+
+
 def unused_columns(planned: list[PlannedShop], merchant: Merchant) -> list[str]:
-    """地址 where the answers say 门店地址 would leave the old address in use."""
+    """Return the facts in the sheet that no answer quotes and that are not among the usual ones.
+
+    A column called 地址, where the answers say 门店地址, would leave the old address in use.
+    """
     used = {name for entry in get_catalog(merchant).index.entries for name in entry.analysis.facts}
     return sorted({name for item in planned for name in item.facts} - used - FACT_EXAMPLES.keys())
 
 
-def _fill(shop: Shop, fields: dict[str, str], facts: dict[str, str]) -> None:
+def _assign_fields(shop: Shop, fields: dict[str, str]) -> None:
     for name in fields.keys() & {"name", "region", "time_zone"}:
-        setattr(
-            shop, name, "Asia/Shanghai" if (name, fields[name]) == ("time_zone", "北京时间") else fields[name]
-        )
+        value = fields[name]
+        if name == "time_zone" and value == "北京时间":
+            value = "Asia/Shanghai"
+        setattr(shop, name, value)
     if (cutoff := fields.get("cutoff")) is not None:
-        if cutoff and not (found := _CLOCK.fullmatch(normalise(cutoff))):
-            raise UserError(_("“%s” is not a time. Write it like 05:00.") % cutoff[:20])
-        shop.cutoff = time(int(found[1]), int(found[2] or 0)) if cutoff and found else None
-    check_shop(shop)
-    check_facts(facts)
+        shop.cutoff = _parse_time(cutoff) if cutoff else None
+
+
+def _parse_time(text: str) -> time:
+    match = _CLOCK.fullmatch(normalise(text))
+    if not match:
+        raise UserError(_("“%s” is not a time. Write it like 05:00.") % text[:20])
+    hour, minute = match.groups()
+    return time(int(hour), int(minute or 0))
 
 
 @transaction.atomic
 def import_shops(
     rows: list[Row], *, by: Actor, source: str, approved: bool = False
 ) -> tuple[list[PlannedShop], ProposalResult]:
-    """A file with errors changes nothing. Facts follow the usual approval rules."""
+    """Save the shops and propose their facts, which may need approval. A file with errors changes nothing."""
     by.require(Permission.OWN)
     lock_knowledge(by.merchant)
     planned = plan(rows)
     refuse_errors(rows)
     save_shops([item.shop for item in planned if item.fate != "unchanged"], by=by)
-    known = {(fact.shop_id, fact.name): fact for fact in Fact.objects.all()}
-    edits = [
-        Edit.of(fact, value=value)
-        if (fact := known.get((item.shop.pk, name)))
-        else Edit(Fact, {"name": name, "value": value, "shop_id": item.shop.pk})
-        for item in planned
-        for name, value in item.facts.items()
-    ]
+    edits = _fact_edits(planned)
     return planned, propose(edits, by=by, door=ChangeSource.IMPORT, reason=source, approved=approved)
+
+
+def _fact_edits(planned: list[PlannedShop]) -> list[Edit]:
+    known = {(fact.shop_id, fact.name): fact for fact in Fact.objects.all()}
+    edits = []
+    for item in planned:
+        for name, value in item.facts.items():
+            if fact := known.get((item.shop.pk, name)):
+                edits.append(Edit.of(fact, value=value))
+            else:
+                edits.append(Edit(Fact, {"name": name, "value": value, "shop_id": item.shop.pk}))
+    return edits
