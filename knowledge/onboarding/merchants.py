@@ -1,10 +1,10 @@
-"""Opening a merchant, with its categories and perhaps a template."""
+"""Opens a merchant, with its categories and perhaps a template."""
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from knowledge.articles.actions import edit_from
-from knowledge.articles.categories import category_named, set_risk_words
+from knowledge.articles.categories import get_or_create_category, set_risk_words
 from knowledge.changes import propose
 from knowledge.models import Article, Category, ChangeSource, Status
 from knowledge.presets.starters import CATEGORIES, templates
@@ -26,7 +26,10 @@ def open_merchant(slug: str, name: str = "", *, template: str = "") -> NewMercha
 
 @transaction.atomic
 def adopt_template(choice: str, *, by: Actor) -> None:
-    """Its articles start as drafts: nothing is served until someone confirms it."""
+    """Add the categories, risk words and articles of the template with this slug or name.
+
+    The articles start as drafts: nothing is served until someone confirms it.
+    """
     by.require(Permission.APPROVE | Permission.HEAD_OFFICE)
     slug = next((slug for slug, template in templates().items() if choice in (slug, template.name)), None)
     if slug is None:
@@ -34,10 +37,12 @@ def adopt_template(choice: str, *, by: Actor) -> None:
     template = templates()[slug]
     for parent, children in template.categories.items():
         for child in children:
-            category_named(child, parent, by=by)
+            get_or_create_category(child, parent, by=by)
     set_risk_words([*by.merchant.risk_words, *template.risk_words], by=by)
-    taken = set(Article.objects.values_list("key", flat=True))
-    drafts = [fields | {"status": Status.DRAFT} for fields in template.articles if fields["key"] not in taken]
+    taken_keys = set(Article.objects.values_list("key", flat=True))
+    drafts = [
+        fields | {"status": Status.DRAFT} for fields in template.articles if fields["key"] not in taken_keys
+    ]
     propose([edit_from(fields, None, 0, by=by) for fields in drafts], by=by, door=ChangeSource.TEMPLATE)
     by.merchant.template = slug
     by.merchant.save(update_fields=["template"])
