@@ -1,3 +1,5 @@
+"""The API for articles, their versions, and the changes that wait for approval."""
+
 from typing import Any
 
 from django.db.models import QuerySet
@@ -25,7 +27,7 @@ from knowledge.tenants.actors import Permission
 from knowledge.tenants.scope import merchant_scope
 from knowledge.web.api import ERRORS, MerchantView
 
-WRITTEN: dict[Any, Any] = {200: StoredArticleSerializer, 202: ChangeStatusSerializer, **ERRORS}
+WRITE_RESPONSES: dict[Any, Any] = {200: StoredArticleSerializer, 202: ChangeStatusSerializer, **ERRORS}
 
 
 class ArticleView(MerchantView):
@@ -35,15 +37,16 @@ class ArticleView(MerchantView):
     def articles() -> QuerySet[Article]:
         return Article.objects.select_related("category__parent", "usage", "shop")
 
-    def fields(self, shape: type[Serializer], article: Article | None) -> dict[str, Any]:
-        serializer = shape(article, self.body(), context={"merchant": self.actor.merchant})
+    def validated_fields(self, serializer_class: type[Serializer], article: Article | None) -> dict[str, Any]:
+        serializer = serializer_class(article, self.body(), context={"merchant": self.actor.merchant})
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 
-    def written(self, outcome: ProposalResult, article: Article | None) -> Response:
-        if outcome.waiting:
-            return Response(ChangeStatusSerializer(outcome.waiting[0]).data, 202)
-        stored = self.articles().get(pk=article.pk if article else outcome.applied[0].target_id or 0)
+    def response_for(self, result: ProposalResult, article: Article | None) -> Response:
+        if result.waiting:
+            return Response(ChangeStatusSerializer(result.waiting[0]).data, 202)
+        article_id = article.pk if article else result.applied[0].target_id
+        stored = self.articles().get(pk=article_id or 0)
         return Response(StoredArticleSerializer(stored).data, 200 if article else 201)
 
 
@@ -68,11 +71,9 @@ class ArticleListView(ArticleView):
     def post(self, request: Request) -> Response:
         """Add an article. A high-risk one waits for a person's approval (202)."""
         with merchant_scope(self.actor.merchant):
-            fields = self.fields(NewArticleSerializer, None)
-            outcome = save_article(
-                fields, None, by=self.actor, door=ChangeSource.API, reason=fields["reason"]
-            )
-            return self.written(outcome, None)
+            fields = self.validated_fields(NewArticleSerializer, None)
+            result = save_article(fields, None, by=self.actor, door=ChangeSource.API, reason=fields["reason"])
+            return self.response_for(result, None)
 
 
 class ArticleDetailView(ArticleView):
@@ -82,17 +83,21 @@ class ArticleDetailView(ArticleView):
         with merchant_scope(self.actor.merchant):
             return Response(StoredArticleSerializer(get_object_or_404(self.articles(), pk=article_id)).data)
 
-    @extend_schema(request=ArticlePatchSerializer, responses=WRITTEN)
+    @extend_schema(request=ArticlePatchSerializer, responses=WRITE_RESPONSES)
     def patch(self, request: Request, article_id: int) -> Response:
         """Change some fields; `base_version` is required. To take it down, set `status` to `archived`."""
         with merchant_scope(self.actor.merchant):
             article = get_object_or_404(Article, pk=article_id)
-            fields = self.fields(ArticlePatchSerializer, article)
-            base, reason = fields["base_version"], fields["reason"]
-            outcome = save_article(
-                fields, article, by=self.actor, door=ChangeSource.API, base_version=base, reason=reason
+            fields = self.validated_fields(ArticlePatchSerializer, article)
+            result = save_article(
+                fields,
+                article,
+                by=self.actor,
+                door=ChangeSource.API,
+                base_version=fields["base_version"],
+                reason=fields["reason"],
             )
-            return self.written(outcome, article)
+            return self.response_for(result, article)
 
 
 class VersionsView(ArticleView):
@@ -108,14 +113,13 @@ class VersionsView(ArticleView):
 
 
 class RestoreView(ArticleView):
-    @extend_schema(request=RestoreRequestSerializer, responses=WRITTEN)
+    @extend_schema(request=RestoreRequestSerializer, responses=WRITE_RESPONSES)
     def post(self, request: Request, article_id: int) -> Response:
         """Make an old version's content the next version."""
         with merchant_scope(self.actor.merchant):
             article = get_object_or_404(Article, pk=article_id)
-            return self.written(
-                restore(article, **self.read(RestoreRequestSerializer), by=self.actor), article
-            )
+            result = restore(article, **self.read(RestoreRequestSerializer), by=self.actor)
+            return self.response_for(result, article)
 
 
 class ChangeDetailView(ArticleView):

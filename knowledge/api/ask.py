@@ -1,3 +1,5 @@
+"""The API that answers a staff question from the articles and documents."""
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,6 +16,6 @@ class AskView(MerchantView):
     @extend_schema(request=AskRequestSerializer, responses={200: AskResponseSerializer, **ERRORS})
     def post(self, request: Request) -> Response:
         """Answer a staff question from the articles and documents, with sources. Not for customers."""
-        return Response(
-            AskResponseSerializer(ask(Asked(**self.read(AskRequestSerializer)), by=self.actor)).data
-        )
+        asked = Asked(**self.read(AskRequestSerializer))
+        answer = ask(asked, by=self.actor)
+        return Response(AskResponseSerializer(answer).data)

@@ -1,3 +1,5 @@
+"""The API for documents, and for following and cancelling background jobs."""
+
 from django.conf import settings
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -78,7 +80,9 @@ class DocumentListView(MerchantView):
         if not request.content_type.startswith("multipart/form-data"):
             raise UserError(_("Send the file as a form, for example: curl -F file=@menu.pdf"))
         length = request.headers.get("Content-Length", "")
-        check_size(int(length) - settings.MAX_UPLOAD_BYTES + MAX_BYTES if length.isdecimal() else 0)
+        if length.isdecimal():
+            form_allowance = settings.MAX_UPLOAD_BYTES - MAX_BYTES  # The body holds more than the file.
+            check_size(int(length) - form_allowance)
         sent = self.read(UploadSerializer, request.POST.dict() | request.FILES.dict())
         with merchant_scope(self.actor.merchant):
             job = actions.upload(

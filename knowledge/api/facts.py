@@ -1,3 +1,5 @@
+"""The API for the facts that answers quote."""
+
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -70,16 +72,16 @@ class FactListView(MerchantView):
         actor = self.actor_for(sent["shop"])
         with merchant_scope(actor.merchant):
             shop_id = actor.own_shop_id()
-            outcome = set_facts(
+            result = set_facts(
                 {sent["name"]: sent["value"]},
                 shop_id,
                 by=actor,
                 door=ChangeSource.API,
                 base_version=sent["base_version"],
             )
-            if outcome.waiting:
-                return Response(ChangeStatusSerializer(outcome.waiting[0]).data, 202)
-            is_new = any(change.before is None for change in outcome.applied)
+            if result.waiting:
+                return Response(ChangeStatusSerializer(result.waiting[0]).data, 202)
+            is_new = any(change.before is None for change in result.applied)
             fact = Fact.objects.get(name=sent["name"], shop=shop_id)
             return Response(StoredFactSerializer(fact).data, 201 if is_new else 200)
 

@@ -1,3 +1,5 @@
+"""The API for notices."""
+
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -54,21 +56,21 @@ class StoredNoticeSerializer(serializers.Serializer):
     version = serializers.IntegerField()
 
 
-WRITTEN: dict[Any, Any] = {200: StoredNoticeSerializer, 202: ChangeStatusSerializer, **ERRORS}
+WRITE_RESPONSES: dict[Any, Any] = {200: StoredNoticeSerializer, 202: ChangeStatusSerializer, **ERRORS}
 
 
 class NoticeView(MerchantView):
     permission = Permission.VIEW
 
-    def fields(self, shape: type[serializers.Serializer]) -> dict[str, Any]:
-        serializer = shape(data=self.body(), context={"merchant": self.actor.merchant})
+    def validated_fields(self, serializer_class: type[serializers.Serializer]) -> dict[str, Any]:
+        serializer = serializer_class(data=self.body(), context={"merchant": self.actor.merchant})
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 
     @staticmethod
-    def written(outcome: ProposalResult, notice: Notice) -> Response:
-        if outcome.waiting:
-            return Response(ChangeStatusSerializer(outcome.waiting[0]).data, 202)
+    def response_for(result: ProposalResult, notice: Notice) -> Response:
+        if result.waiting:
+            return Response(ChangeStatusSerializer(result.waiting[0]).data, 202)
         return Response(StoredNoticeSerializer(Notice.objects.get(pk=notice.pk)).data)
 
 
@@ -87,20 +89,20 @@ class NoticeListView(NoticeView):
                 rows.select_related("shop").order_by("pk"), StoredNoticeSerializer, "pk", query["limit"]
             )
 
-    @extend_schema(request=NewNoticeSerializer, responses={201: StoredNoticeSerializer, **WRITTEN})
+    @extend_schema(request=NewNoticeSerializer, responses={201: StoredNoticeSerializer, **WRITE_RESPONSES})
     def post(self, request: Request) -> Response:
         """Post a notice. A high-risk one waits for a person's approval (202), and the same one again is 200."""
         with merchant_scope(self.actor.merchant):
-            fields = self.fields(NewNoticeSerializer)
+            fields = self.validated_fields(NewNoticeSerializer)
             actor = self.actor_for(fields.pop("shop"))
         with merchant_scope(actor.merchant):
-            outcome = post_notice(**fields, by=actor, door=ChangeSource.API)
-            if outcome.applied:
-                return Response(
-                    StoredNoticeSerializer(Notice.objects.get(pk=outcome.applied[0].target_id or 0)).data, 201
-                )
-            twins = Notice.objects.filter(text=fields["text"], shop=actor.own_shop_id()).order_by("pk")
-            return self.written(outcome, twins.last() or Notice())
+            result = post_notice(**fields, by=actor, door=ChangeSource.API)
+            if result.applied:
+                created = Notice.objects.get(pk=result.applied[0].target_id or 0)
+                return Response(StoredNoticeSerializer(created).data, 201)
+            # The notice either waits for approval or repeats one that exists.
+            same_text = Notice.objects.filter(text=fields["text"], shop=actor.own_shop_id()).order_by("pk")
+            return self.response_for(result, same_text.last() or Notice())
 
 
 class NoticeDetailView(NoticeView):
@@ -110,22 +112,20 @@ class NoticeDetailView(NoticeView):
         with merchant_scope(self.actor.merchant):
             return Response(StoredNoticeSerializer(get_object_or_404(Notice, pk=notice_id)).data)
 
-    @extend_schema(request=NoticePatchSerializer, responses=WRITTEN)
+    @extend_schema(request=NoticePatchSerializer, responses=WRITE_RESPONSES)
     def patch(self, request: Request, notice_id: int) -> Response:
         """Change some fields; `base_version` is required."""
         with merchant_scope(self.actor.merchant):
             notice = get_object_or_404(Notice, pk=notice_id)
-            values = {
-                name: value for name, value in self.fields(NoticePatchSerializer).items() if value is not None
-            }
-            outcome = edit_notice(
-                notice, values, values.pop("base_version"), by=self.actor, door=ChangeSource.API
-            )
-            return self.written(outcome, notice)
+            fields = self.validated_fields(NoticePatchSerializer)
+            values = {name: value for name, value in fields.items() if value is not None}
+            base_version = values.pop("base_version")
+            result = edit_notice(notice, values, base_version, by=self.actor, door=ChangeSource.API)
+            return self.response_for(result, notice)
 
-    @extend_schema(responses=WRITTEN)
+    @extend_schema(responses=WRITE_RESPONSES)
     def delete(self, request: Request, notice_id: int) -> Response:
         """End a notice now. Ending a high-risk one waits for approval (202)."""
         with merchant_scope(self.actor.merchant):
             notice = get_object_or_404(Notice, pk=notice_id)
-            return self.written(end_notice(notice, by=self.actor, door=ChangeSource.API), notice)
+            return self.response_for(end_notice(notice, by=self.actor, door=ChangeSource.API), notice)

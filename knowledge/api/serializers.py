@@ -1,4 +1,4 @@
-"""The JSON of the articles routes."""
+"""The serializers of the article routes, and those for paging and waiting changes that other routes share."""
 
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
@@ -29,9 +29,10 @@ class StoredArticleSerializer(ArticleFieldsSerializer):
     def to_representation(self, article: Article) -> Values:
         """The counters of head office's articles are every shop's, so one shop's key is not shown them."""
         is_hidden = current_shop_id() and not article.shop_id
-        return super().to_representation(article) | dict.fromkeys(
-            ["hits", "useful", "not_useful"] if is_hidden else []
-        )
+        data = super().to_representation(article)
+        if is_hidden:
+            data |= {"hits": None, "useful": None, "not_useful": None}
+        return data
 
 
 class VersionSerializer(ArticleFieldsSerializer):
@@ -52,9 +53,10 @@ class ArticleFilterSerializer(PagingSerializer):
     status = serializers.ChoiceField(Status.choices, required=False)
 
 
-def page_of(shape: type[serializers.Serializer]) -> serializers.Serializer:
-    fields = {"results": shape(many=True), "next": serializers.URLField(allow_null=True)}
-    return inline_serializer(f"{shape.__name__}Page", fields)
+def page_of(serializer: type[serializers.Serializer]) -> serializers.Serializer:
+    """Describe one page of a list for the OpenAPI schema."""
+    fields = {"results": serializer(many=True), "next": serializers.URLField(allow_null=True)}
+    return inline_serializer(f"{serializer.__name__}Page", fields)
 
 
 class RestoreRequestSerializer(serializers.Serializer):

@@ -1,3 +1,5 @@
+"""The API for a merchant's shops and their own facts."""
+
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -67,9 +69,9 @@ class ShopView(MerchantView):
             setattr(shop, name, value)
         if fields:
             save_shops([shop], by=self.actor)
-        outcome = set_facts(facts, shop.pk, by=self.actor, door=ChangeSource.API)
-        if outcome.waiting:
-            return Response(ChangeStatusSerializer(outcome.waiting[0]).data, 202)
+        result = set_facts(facts, shop.pk, by=self.actor, door=ChangeSource.API)
+        if result.waiting:
+            return Response(ChangeStatusSerializer(result.waiting[0]).data, 202)
         return Response(StoredShopSerializer(shop).data, status)
 
 
