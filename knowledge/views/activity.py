@@ -1,3 +1,5 @@
+"""The activity log, which shows who did what."""
+
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.tenants.actors import Permission

@@ -1,3 +1,5 @@
+"""The pages that add, edit and take down an article."""
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -43,10 +45,9 @@ def edit(request: PageRequest, article_id: int) -> HttpResponse:
 
 @merchant_action(Permission.EDIT)
 def take_down(request: PageRequest, article_id: int) -> HttpResponse:
-    change = Edit.of(get_object_or_404(Article, pk=article_id), status=Status.ARCHIVED)
-    return redirect_after_proposal(
-        request, propose([change], by=request.actor, door=ChangeSource.ADMIN), reverse("admin:articles")
-    )
+    article = get_object_or_404(Article, pk=article_id)
+    result = propose([Edit.of(article, status=Status.ARCHIVED)], by=request.actor, door=ChangeSource.ADMIN)
+    return redirect_after_proposal(request, result, reverse("admin:articles"))
 
 
 def editor(
@@ -57,7 +58,9 @@ def editor(
     onward: str = "",
     **extra: Any,
 ) -> HttpResponse:
-    article, merchant = form.article, request.actor.merchant
+    """Show the article form, or pass its values to `save` and redirect to `onward`."""
+    article = form.article
+    merchant = request.actor.merchant
     context: dict[str, Any] = {
         "is_shared": merchant.is_chain and article and not article.shop_id,
         "form": form,
@@ -72,33 +75,43 @@ def editor(
         is_stale = article and article.version != form.cleaned_data["base_version"]
         # Cautions stop a save once: saving the same text again means that they were read.
         seen = digest(repr(sorted(form.values.items())))
-        if not is_stale and ("rehearse" in request.POST or request.POST.get("seen") != seen):
-            context |= _review(request, form.proposed(), article) | {"seen": seen}
-        if not context.get("alarming") and ("rehearse" not in request.POST or is_stale):
+        is_rehearsal = "rehearse" in request.POST
+        if not is_stale and (is_rehearsal or request.POST.get("seen") != seen):
+            context |= _review_context(request, form.proposed(), article) | {"seen": seen}
+        if not context.get("alarming") and (not is_rehearsal or is_stale):
             try:
                 options = {name: form.cleaned_data[name] for name in ("base_version", "reason")}
-                outcome = save(form.values, article, by=request.actor, **options)
-                return redirect_after_proposal(request, outcome, onward or context["back"])
+                result = save(form.values, article, by=request.actor, **options)
+                return redirect_after_proposal(request, result, onward or context["back"])
             except StaleEdit:
-                context |= _conflict(request, form)
+                context |= _conflict_context(request, form)
             except Busy as busy:
                 messages.error(request, str(busy))
                 context["status"] = busy.status
-    if shown := form.proposed() if form.is_valid() else article:
+    shown = form.proposed() if form.is_valid() else article
+    if shown:
         context |= {
-            "on_count": editor_hints.on_count(shown),
+            "on_count": editor_hints.synonym_count_hint(shown),
             "suggestions": editor_hints.suggestions(shown, get_catalog(merchant)),
         }
     if article:
         show_facts([article])
-        context["is_head_offices"] = not request.actor.may_write(article.shop_id)
-        context["below"] = panels.for_article(article, request.actor)
-        waiting = Change.objects.filter(kind="article", target_id=article.pk, state=State.PENDING)
-        context |= {"waiting": waiting.select_related("change_set"), "summary": diff_versions(None, article)}
+        context |= _saved_article_context(request, article)
     return render_page(request, template, article or _("Add an answer"), **context)
 
 
-def _review(request: PageRequest, proposed: Article, article: Article | None) -> dict[str, Any]:
+def _saved_article_context(request: PageRequest, article: Article) -> dict[str, Any]:
+    waiting = Change.objects.filter(kind="article", target_id=article.pk, state=State.PENDING)
+    return {
+        "is_head_offices": not request.actor.may_write(article.shop_id),
+        "below": panels.for_article(article, request.actor),
+        "waiting": waiting.select_related("change_set"),
+        "summary": diff_versions(None, article),
+    }
+
+
+def _review_context(request: PageRequest, proposed: Article, article: Article | None) -> dict[str, Any]:
+    """Return the cautions and panels about the proposed article, and whether they should stop the save."""
     merchant = request.actor.merchant
     cautions = editor_hints.cautions(
         proposed, article, first_shop(merchant, proposed.shop_id), get_catalog(merchant)
@@ -107,11 +120,12 @@ def _review(request: PageRequest, proposed: Article, article: Article | None) ->
     return {
         "cautions": cautions,
         "panels": shown,
-        "alarming": bool(cautions) or any(p.alarming for p in shown),
+        "alarming": bool(cautions) or any(panel.alarming for panel in shown),
     }
 
 
-def _conflict(request: PageRequest, form: ArticleForm) -> dict[str, Any]:
+def _conflict_context(request: PageRequest, form: ArticleForm) -> dict[str, Any]:
+    """Return how the typed text differs from the newer version, and base the form on that version."""
     assert form.article
     typed = form.proposed()
     form.article.refresh_from_db()

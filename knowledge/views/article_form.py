@@ -1,3 +1,5 @@
+"""The form for an article."""
+
 from datetime import timedelta
 from typing import Any
 
@@ -14,11 +16,27 @@ from knowledge.tenants.scope import current_shop_id
 from knowledge.web.fields import one_line
 from knowledge.web.forms import DateInput, LinesField, ParagraphField, WordsField
 
-AUTOMATIC, NO_TOPIC = "", "-"
+# The two choices of the topic field that are not topics.
+AUTOMATIC = ""
+NO_TOPIC = "-"
+
+
+def _choice_from_topics(topic_ids: list[str] | None) -> str:
+    if topic_ids is None:
+        return AUTOMATIC
+    return ",".join(topic_ids) or NO_TOPIC
+
+
+def _topics_from_choice(choice: str) -> list[str] | None:
+    if choice == AUTOMATIC:
+        return None
+    if choice == NO_TOPIC:
+        return []
+    return choice.split(",")
 
 
 class ArticleForm(forms.Form):
-    """Lays the article out for a person; the checks are those of every other door."""
+    """Lays the article out for a person. It is checked by the same serializer as the API and imports."""
 
     synonyms = LinesField(
         label=_("How customers ask"), required=False, help_text=_("One a line. 3 to 10 work best.")
@@ -60,20 +78,25 @@ class ArticleForm(forms.Form):
     base_version = forms.IntegerField(widget=forms.HiddenInput)
 
     def __init__(self, data: Any, article: Article | None, merchant: Merchant, **initial: Any) -> None:
-        self.article, self.merchant = article, merchant
+        self.article = article
+        self.merchant = merchant
         super().__init__(data, initial=self._initial(article or Article()) | initial)
-        categories = [(c.name, f"　{c}" if c.parent_id else c.name) for c in Category.tree()]
+        categories = [
+            (category.name, f"　{category}" if category.parent_id else category.name)
+            for category in Category.tree()
+        ]
         self.fields["category"].choices = [("", _("No category")), *categories]  # type: ignore[attr-defined]
         self.fields["topics"].choices = self._topic_choices()  # type: ignore[attr-defined]
         if merchant.is_chain and not (merchant.limited_to or self.initial["shop_id"]):
             shops = Shop.objects.order_by("code")
-            self.fields["shops"].choices = [(s.code, f"{s.code} {s}") for s in shops]  # type: ignore[attr-defined]
+            self.fields["shops"].choices = [(shop.code, f"{shop.code} {shop}") for shop in shops]  # type: ignore[attr-defined]
         else:
             del self.fields["shops"], self.fields["locked"]
         self.values: Values = {}
 
     @property
     def further(self) -> list[forms.BoundField]:
+        """Return the less common fields, which the page shows after the main ones."""
         names = ("valid_from", "valid_until", "tags", "status", "on_match", "topics", "locked", "shops")
         return [self[name] for name in names if name in self.fields]
 
@@ -84,7 +107,7 @@ class ArticleForm(forms.Form):
             "valid_from": article.valid_from and clock.date_of(article.valid_from),
             "valid_until": article.valid_until
             and clock.date_of(article.valid_until - timedelta(microseconds=1)),
-            "topics": AUTOMATIC if article.topics is None else ",".join(article.topics) or NO_TOPIC,
+            "topics": _choice_from_topics(article.topics),
             "base_version": article.version,
         }
 
@@ -96,11 +119,10 @@ class ArticleForm(forms.Form):
         index = get_catalog(self.merchant).index
         position = index.position.get(self.article.pk) if self.article and own is None else None
         linked = "" if position is None else named(list(index.topics[position]))
-        choices: list[Any] = [(AUTOMATIC, _("Automatic: %s") % linked if linked else _("Automatic"))]
-        choices += [
-            (NO_TOPIC, _("No topic")),
-            *([(",".join(own), named(own))] if own and len(own) > 1 else []),
-        ]
+        automatic_label = _("Automatic: %s") % linked if linked else _("Automatic")
+        choices: list[Any] = [(AUTOMATIC, automatic_label), (NO_TOPIC, _("No topic"))]
+        if own and len(own) > 1:
+            choices.append((",".join(own), named(own)))
         groups: dict[str, list[tuple[str, str]]] = {}
         for topic in topics().values():
             groups.setdefault(topic.category, []).append((topic.id, topic.name))
@@ -111,24 +133,23 @@ class ArticleForm(forms.Form):
         touched = self.changed_data if self.article else list(self.fields)
         fields = {name: self.cleaned_data[name] for name in touched if name in self.cleaned_data}
         if "topics" in fields:
-            fields["topics"] = {AUTOMATIC: None, NO_TOPIC: []}.get(
-                fields["topics"], fields["topics"].split(",")
-            )
+            fields["topics"] = _topics_from_choice(fields["topics"])
         if self.data.get("publish"):
             fields["status"] = Status.PUBLISHED
-        checked = ArticleFieldsSerializer(self.article, fields, context={"merchant": self.merchant})
-        if checked.is_valid():
-            self.values = checked.validated_data
-        for name, errors in checked.errors.items():
+        serializer = ArticleFieldsSerializer(self.article, fields, context={"merchant": self.merchant})
+        if serializer.is_valid():
+            self.values = serializer.validated_data
+        for name, errors in serializer.errors.items():
             if name not in self.errors:
                 self.add_error(name if name in self.fields else None, one_line(errors))
         return self.cleaned_data
 
     def proposed(self) -> Article:
-        """The article as the valid form would leave it, unsaved."""
+        """Return the article as the valid form would leave it, unsaved."""
         article = Article(pk=self.article.pk if self.article else None)
         owner = {"shop_id": self.initial["shop_id"] or current_shop_id()}
-        article.assign((self.article.values() if self.article else owner) | self.values)
+        base_values = self.article.values() if self.article else owner
+        article.assign(base_values | self.values)
         if "category" in self.values:
             article.category = Category.objects.filter(name=self.values["category"]).first()
         return article

@@ -1,3 +1,5 @@
+"""The list of articles, with its filters and bulk actions."""
+
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
@@ -22,24 +24,30 @@ from knowledge.web.forms import whole_number
 from knowledge.web.lists import CardList, ChoiceFilter
 from knowledge.web.site import PageRequest
 
+MAX_TAG_OPTIONS = 100
+
 
 class CategoryFilter(ChoiceFilter):
-    """The top level, opened at the chosen branch."""
+    """Offers the top-level categories, and the children of the chosen branch."""
 
-    title, parameter_name = _("Category"), "category"
+    title = _("Category")
+    parameter_name = "category"
 
     def options(self) -> dict[str, tuple[object, Q]]:
-        tree, chosen = Category.tree(), whole_number(self.request.GET, "category")
-        branch = next((c.parent_id or c.pk for c in tree if c.pk == chosen), None)
-        return {
-            str(c.pk): (f"└ {c}" if c.parent_id else c.name, Q(category=c) | Q(category__parent=c))
-            for c in tree
-            if c.parent_id in (None, branch)
-        }
+        tree = Category.tree()
+        chosen = whole_number(self.request.GET, "category")
+        branch = next((category.parent_id or category.pk for category in tree if category.pk == chosen), None)
+        options: dict[str, tuple[object, Q]] = {}
+        for category in tree:
+            if category.parent_id in (None, branch):
+                label = f"└ {category}" if category.parent_id else category.name
+                options[str(category.pk)] = (label, Q(category=category) | Q(category__parent=category))
+        return options
 
 
 class StatusFilter(ChoiceFilter):
-    title, parameter_name = _("Filter by status"), "status"
+    title = _("Filter by status")
+    parameter_name = "status"
 
     def options(self) -> dict[str, tuple[object, Q]]:
         now = timezone.now()
@@ -50,24 +58,29 @@ class StatusFilter(ChoiceFilter):
 
 
 class TagFilter(ChoiceFilter):
-    title, parameter_name = _("Filter by tag"), "tag"
+    title = _("Filter by tag")
+    parameter_name = "tag"
 
     def options(self) -> dict[str, tuple[object, Q]]:
         tags = Article.objects.annotate(tag=Func("tags", function="unnest", output_field=TextField()))
-        listed = [*tags.values_list("tag", flat=True).distinct().order_by("tag")[:100], self.value()]
+        listed = [
+            *tags.values_list("tag", flat=True).distinct().order_by("tag")[:MAX_TAG_OPTIONS],
+            self.value(),
+        ]
         return {tag: (tag, Q(tags__contains=[tag])) for tag in listed if tag}
 
 
 def show_facts(articles: Iterable[Any]) -> None:
-    """As the shop in view would serve each. For head office, a fact that every shop has for itself is not missing."""
-    articles, viewed = list(articles), current_shop_id()
+    """Set `shown` and `missing_facts` on each article, as the shop in view would serve it.
+
+    For head office, a fact that every shop has for itself is not missing.
+    """
+    articles = list(articles)
+    viewed = current_shop_id()
     owners = {viewed, *(article.shop_id for article in articles)}
     facts: dict[int | None, dict[str, str]] = defaultdict(dict)
-    for shop, name, value in (
-        Fact.objects.filter(Q(shop=None) | Q(shop__in=owners))
-        .exclude(value="")
-        .values_list("shop", "name", "value")
-    ):
+    filled_in = Fact.objects.filter(Q(shop=None) | Q(shop__in=owners)).exclude(value="")
+    for shop, name, value in filled_in.values_list("shop", "name", "value"):
         facts[shop][name] = value
     missing = cache(missing_facts)
     for article in articles:
@@ -95,24 +108,26 @@ class ArticleList(CardList):
     def annotate(self, request: PageRequest, rows: Iterable[Any]) -> None:
         show_facts(rows)
         if len(request.actor.merchant.limited_to) == 1:
-            shop, knowledge = first_shop(request.actor.merchant), get_catalog(request.actor.merchant)
+            shop = first_shop(request.actor.merchant)
+            catalog = get_catalog(request.actor.merchant)
             for row in rows:
-                if own := knowledge.override_of(row, shop):
-                    row.shown, row.own_version = knowledge.text_of(row, shop), OverrideMode(own.use).label
+                if override := catalog.override_of(row, shop):
+                    row.shown = catalog.text_of(row, shop)
+                    row.own_version = OverrideMode(override.use).label
 
     @admin.action(permissions=["edit"])
     def publish(self, request: PageRequest, articles: QuerySet[Article]) -> HttpResponse:
-        return self._set_status(request, articles, Status.PUBLISHED)
+        return self._propose_status(request, articles, Status.PUBLISHED)
 
     @admin.action(permissions=["edit"])
     def archive(self, request: PageRequest, articles: QuerySet[Article]) -> HttpResponse:
-        return self._set_status(request, articles, Status.ARCHIVED)
+        return self._propose_status(request, articles, Status.ARCHIVED)
 
     @staticmethod
-    def _set_status(request: PageRequest, articles: QuerySet[Article], status: Status) -> HttpResponse:
-        outcome = propose(
+    def _propose_status(request: PageRequest, articles: QuerySet[Article], status: Status) -> HttpResponse:
+        result = propose(
             [Edit.of(article, status=status) for article in articles],
             by=request.actor,
             door=ChangeSource.ADMIN,
         )
-        return redirect_after_proposal(request, outcome, request.get_full_path())
+        return redirect_after_proposal(request, result, request.get_full_path())

@@ -1,3 +1,5 @@
+"""The page where staff ask a question of the articles and documents."""
+
 from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
 
@@ -12,7 +14,8 @@ from knowledge.web.decorators import merchant_page
 from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Look it up")
-WORTH_A_LOOK = 0.25
+MAX_LEADS = 3
+MIN_LEAD_COVERAGE = 0.25
 
 
 @merchant_page(Permission.VIEW, in_transaction=False)
@@ -34,14 +37,18 @@ def question_box(request: PageRequest) -> HttpResponse:
 
 
 def _leads(answer: Answer) -> list[Evidence]:
-    """Too weak to answer from, but a person may know better."""
-    return [evidence for evidence in answer.nearest[:3] if evidence.coverage >= WORTH_A_LOOK]
+    """Return the evidence that is too weak to answer from, but in which a person may find the answer."""
+    return [evidence for evidence in answer.nearest[:MAX_LEADS] if evidence.coverage >= MIN_LEAD_COVERAGE]
 
 
 def _pieces(answer: Answer) -> list[tuple[str, str]]:
-    """Runs of text, and citation marks with their addresses."""
+    """Split the answer into pairs of text and address. Only a citation mark has an address."""
     addresses = {str(number): source.address for number, source in enumerate(answer.sources, 1)}
-    return [
-        (f"[S{piece}]", addresses.get(piece, "")) if i % 2 else (piece, "")
-        for i, piece in enumerate(CITATION.split(answer.answer))
-    ]
+    pieces = []
+    for position, piece in enumerate(CITATION.split(answer.answer)):
+        is_citation = position % 2 == 1  # Splitting gives text and citation numbers in turn.
+        if is_citation:
+            pieces.append((f"[S{piece}]", addresses.get(piece, "")))
+        else:
+            pieces.append((piece, ""))
+    return pieces

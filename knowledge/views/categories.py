@@ -1,3 +1,5 @@
+"""The pages for categories and risk words."""
+
 from collections import Counter
 from typing import Any
 
@@ -52,14 +54,17 @@ def overview(request: PageRequest) -> HttpResponse:
     counts = Counter(Article.objects.values_list("category", flat=True))
     categories: list[Any] = Category.tree()
     for category in categories:
-        category.articles = sum(counts[c.pk] for c in categories if category.pk in (c.pk, c.parent_id))
+        category.articles = sum(
+            counts[other.pk] for other in categories if category.pk in (other.pk, other.parent_id)
+        )
     return render_page(request, "knowledge/categories.html", TITLE, categories=categories, form=form)
 
 
 @merchant_page(Permission.EDIT | Permission.HEAD_OFFICE)
 def edit(request: PageRequest, category_id: int | None = None) -> HttpResponse:
     category = None if category_id is None else get_object_or_404(Category, pk=category_id)
-    title, back = str(category or _("Add a category")), reverse("admin:categories")
+    title = str(category or _("Add a category"))
+    back = reverse("admin:categories")
     form = CategoryForm(post_data(request), instance=category)
     if form.is_valid():
         with user_errors_on(form):

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.changes import approve, diff_change, is_author, may_approve, needs_head_office, reject, undo
 from knowledge.models import Article, Change, ChangeSet, ChangeSource, State
-from knowledge.risk import TERM, describe_reason, sentences_of
+from knowledge.risk import TERM, ApprovalReason, describe_reason, sentences_of
 from knowledge.tenants.actors import Permission
 from knowledge.views import panels
 from knowledge.views.article_list import show_facts
@@ -25,9 +25,13 @@ from knowledge.web.forms import ParagraphField, post_data, user_errors_on
 from knowledge.web.lists import CardList, ChoiceFilter
 from knowledge.web.site import PageRequest, render_page
 
+CHANGES_A_PAGE = 100
+
 
 class ChangeStateFilter(ChoiceFilter):
-    title, parameter_name, unfiltered = _("Status"), "state", State.PENDING.label
+    title = _("Status")
+    parameter_name = "state"
+    unfiltered = State.PENDING.label
 
     def options(self) -> dict[str, tuple[object, Q]]:
         return {"past": (_("Earlier changes"), ~self.default())}
@@ -50,28 +54,37 @@ class DecisionForm(forms.Form):
 
 @merchant_page(Permission.VIEW, post=Permission.EDIT)
 def review(request: PageRequest, change_set_id: int) -> HttpResponse:
-    change_set, actor = get_object_or_404(ChangeSet, pk=change_set_id), request.actor
+    """Show a change set, and approve, reject or undo it."""
+    change_set = get_object_or_404(ChangeSet, pk=change_set_id)
     form = DecisionForm(post_data(request))
+    decide = _posted_decision(request)
+    is_plan = change_set.door == ChangeSource.ASSISTANT
+    if "undo" in request.POST and is_plan and change_set.state == State.APPLIED:
+        result, edited_since = undo([change_set], by=request.actor, reason=_("Undoing: %s") % change_set)
+        return redirect_after_undo(request, result, edited_since, request.path)
+    if decide and form.is_valid():
+        with user_errors_on(form):
+            decide(change_set, by=request.actor, note=form.cleaned_data["note"])
+            messages.success(request, f"{change_set}：{change_set.get_state_display()}")
+            came_from, onward = request.session.pop(ONWARD, (None, None))
+            usual = request.path if is_plan else "admin:change_sets"
+            return redirect(onward if came_from == change_set.pk else usual)
+        change_set.refresh_from_db()
+    return _render_change_set(request, change_set, form)
+
+
+def _posted_decision(request: PageRequest) -> Callable[..., None] | None:
+    """Return the function that carries out the decision in the request, if it holds one."""
     ticked = [int(pk) for pk in request.POST.getlist("change") if pk.isascii() and pk.isdecimal()]
     approve_ticked = partial(approve, only=ticked if "in_part" in request.POST else None)
     decisions: dict[str, Callable[..., None]] = {"approve": approve_ticked, "reject": reject}
-    decide = decisions.get(request.POST.get("decision", ""))
-    if (
-        "undo" in request.POST
-        and change_set.door == ChangeSource.ASSISTANT
-        and change_set.state == State.APPLIED
-    ):
-        undone = undo([change_set], by=actor, reason=_("Undoing: %s") % change_set)
-        return redirect_after_undo(request, *undone, request.path)
-    if decide and form.is_valid():
-        with user_errors_on(form):
-            decide(change_set, by=actor, note=form.cleaned_data["note"])
-            messages.success(request, f"{change_set}：{change_set.get_state_display()}")
-            came_from, onward = request.session.pop(ONWARD, (None, None))
-            usual = request.path if change_set.door == ChangeSource.ASSISTANT else "admin:change_sets"
-            return redirect(onward if came_from == change_set.pk else usual)
-        change_set.refresh_from_db()
-    page = Paginator(change_set.changes.all(), 100).get_page(request.GET.get("page"))
+    return decisions.get(request.POST.get("decision", ""))
+
+
+def _render_change_set(request: PageRequest, change_set: ChangeSet, form: DecisionForm) -> HttpResponse:
+    actor = request.actor
+    is_plan = change_set.door == ChangeSource.ASSISTANT
+    page = Paginator(change_set.changes.all(), CHANGES_A_PAGE).get_page(request.GET.get("page"))
     pending = [change.proposed() for change in page if change.state == State.PENDING]
     return render_page(
         request,
@@ -79,28 +92,28 @@ def review(request: PageRequest, change_set_id: int) -> HttpResponse:
         change_set,
         change_set=change_set,
         page=page,
-        items=[_item(change) for change in page],
+        items=[_change_context(change) for change in page],
         form=form,
         panels=panels.for_proposal(pending, actor) if pending else [],
         for_head_office=not actor.can(Permission.HEAD_OFFICE) and needs_head_office(change_set),
         may_approve=may_approve(change_set, actor),
-        is_plan=change_set.door == ChangeSource.ASSISTANT,
+        is_plan=is_plan,
         is_risky=any(change.risks for change in page),
-        has_ordinary=change_set.door == ChangeSource.ASSISTANT and any(not change.risks for change in page),
+        has_ordinary=is_plan and any(not change.risks for change in page),
         in_part=change_set.is_pending and change_set.size > 1 and not page.has_other_pages(),
         is_author=is_author(change_set, actor),
         back=reverse("admin:change_sets"),
     )
 
 
-def _item(change: Change) -> dict[str, Any]:
+def _change_context(change: Change) -> dict[str, Any]:
     row: Any = change.proposed()
     item = {
         "change": change,
         "row": row,
         "diffs": diff_change(change),
         "reasons": list(dict.fromkeys(map(describe_reason, change.risks))),
-        "sentences": sentences_of(risk for risk in change.risks if risk[0] == TERM),
+        "sentences": sentences_of(risk for risk in change.risks if ApprovalReason(*risk).kind == TERM),
     }
     if isinstance(row, Article) and row.is_published and change.state == State.PENDING:
         show_facts([row])

@@ -1,4 +1,4 @@
-"""Staff's reference material."""
+"""The pages for documents, which are reference material for staff."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -29,18 +29,22 @@ from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Documents")
 PASSAGES_A_PAGE = 50
+MAX_RECENT_UPLOADS = 5
 # It escapes HTML, and makes no link or picture: a document must not send a browser anywhere.
 _RENDERER = MarkdownIt("js-default", {"breaks": True}).disable(["image", "link", "autolink", "reference"])
 
 
 class CollectionFilter(ChoiceFilter):
-    title, parameter_name = _("Collection"), "collection"
+    title = _("Collection")
+    parameter_name = "collection"
 
     def options(self) -> dict[str, tuple[object, Q]]:
         found: dict[str, tuple[object, Q]] = {
             str(row.pk): (row.name, Q(collection=row)) for row in Collection.objects.order_by("pk")
         }
-        return found | ({"failed": (_("Could not be read"), ~Q(error=""))} if found else {})
+        if found:
+            found["failed"] = (_("Could not be read"), ~Q(error=""))
+        return found
 
 
 class DocumentList(CardList):
@@ -56,7 +60,7 @@ class DocumentList(CardList):
 
     def context(self, request: PageRequest) -> dict[str, Any]:
         recent = Job.objects.filter(Q(created_at__gt=timezone.now() - timedelta(hours=1)) | ~Q(due_at=None))
-        uploads = list(recent.filter(kind="upload").defer("data").order_by("-pk")[:5])
+        uploads = list(recent.filter(kind="upload").defer("data").order_by("-pk")[:MAX_RECENT_UPLOADS])
         return {
             "uploads": uploads,
             "is_busy": any(job.is_busy for job in uploads),
@@ -74,8 +78,8 @@ def upload(request: PageRequest) -> HttpResponse:
                 by=request.actor,
                 encoding=request.POST.get("encoding", ""),
             )
-        except UserError as refusal:
-            messages.error(request, str(refusal))
+        except UserError as error:
+            messages.error(request, str(error))
     return redirect("admin:documents")
 
 
@@ -87,17 +91,18 @@ def remove_collection(request: PageRequest, collection_id: int) -> HttpResponse:
 
 @merchant_page(Permission.VIEW, post=Permission.EDIT)
 def one_document(request: PageRequest, document_id: int) -> HttpResponse:
-    document, back = (
-        get_object_or_404(Document.objects.defer("text"), pk=document_id),
-        reverse("admin:documents"),
-    )
+    """Show a page of a document's passages, with those numbered `from` to `to` marked, or remove it."""
+    document = get_object_or_404(Document.objects.defer("text"), pk=document_id)
+    back = reverse("admin:documents")
     if "remove" in request.POST:
         actions.remove(document, by=request.actor)
         return redirect(back)
     first = whole_number(request.GET, "from") or 0
-    marked = range(first, (whole_number(request.GET, "to") or first) + 1)
+    last = whole_number(request.GET, "to") or first
+    marked = range(first, last + 1)
     passages = Paginator(document.passages.defer("terms").order_by("number"), PASSAGES_A_PAGE)
-    page = passages.get_page(request.GET.get("page") or max(first - 1, 0) // PASSAGES_A_PAGE + 1)
+    page_of_first = max(first - 1, 0) // PASSAGES_A_PAGE + 1
+    page = passages.get_page(request.GET.get("page") or page_of_first)
     return render_page(
         request,
         "knowledge/document.html",
@@ -105,17 +110,18 @@ def one_document(request: PageRequest, document_id: int) -> HttpResponse:
         document=document,
         page=page,
         passages=[(passage, _html(passage, document), passage.number in marked) for passage in page],
-        outgoing=links.outgoing(document.links.filter(passage_number__in=_numbers(page))),
+        outgoing=links.outgoing(document.links.filter(passage_number__in=_passage_numbers(page))),
         backlinks=links.backlinks(document),
         back=back,
     )
 
 
-def _numbers(passages: Iterable[Passage]) -> list[int]:
+def _passage_numbers(passages: Iterable[Passage]) -> list[int]:
     return [passage.number for passage in passages]
 
 
 def _html(passage: Passage, document: Document) -> str:
+    """Return a Markdown passage as safe HTML, or "" for a document of any other layout."""
     if document.layout != Layout.MARKDOWN:
         return ""
     html = _RENDERER.render(markup.CALLOUT.sub("", markup.with_labels(passage.text)))

@@ -1,4 +1,4 @@
-"""The shop's details, typed once and quoted by many answers."""
+"""The pages for a shop's details, which are typed once and quoted by many answers."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from knowledge.articles.facts import MAX_VALUE
 from knowledge.articles.quoted_facts import missing_facts, quoted_facts
 from knowledge.changes import Edit, propose
 from knowledge.models import ChangeSource, Fact, Status
@@ -26,14 +27,18 @@ TITLE = _("Shop details")
 
 
 class FactsForm(forms.Form):
-    """One field a fact. Each carries the version and value it was shown with, so only touched ones are saved."""
+    """Has a field for each fact.
+
+    Each carries the version and value it was shown with, so only touched ones are saved.
+    """
 
     def __init__(self, data: Any, shop_id: int | None) -> None:
         super().__init__(data)
         self.shop_id = shop_id
         inherited = dict(Fact.objects.filter(shop=None).values_list("name", "value")) if shop_id else {}
         self.facts = {fact.name: fact for fact in Fact.objects.filter(shop=shop_id).order_by("pk")}
-        self.quoted, self.missing = quoted_facts(Status.PUBLISHED, Status.DRAFT), missing_facts()
+        self.quoted = quoted_facts(Status.PUBLISHED, Status.DRAFT)
+        self.missing = missing_facts()
         self.names = list(dict.fromkeys([*FACT_EXAMPLES, *inherited, *self.facts, *self.quoted]))
         for name in self.names:
             example = _("For example: %s") % FACT_EXAMPLES[name] if name in FACT_EXAMPLES else ""
@@ -42,11 +47,11 @@ class FactsForm(forms.Form):
             self.fields[f"fact-{name}"] = forms.CharField(
                 label=name,
                 required=False,
-                max_length=200,
+                max_length=MAX_VALUE,
                 initial=self.facts[name].value if name in self.facts else "",
                 show_hidden_initial=True,
                 widget=forms.TextInput({"placeholder": example}),
-                validators=[_quotes_no_fact],
+                validators=[_validate_no_placeholders],
             )
 
     def rows(self) -> list[dict[str, Any]]:
@@ -56,26 +61,28 @@ class FactsForm(forms.Form):
                 "name": name,
                 "fact": self.facts.get(name),
                 "missing": name in self.missing,
+                "uses": len(self.quoted.get(name, ())),
             }
-            | {"uses": len(self.quoted.get(name, ()))}
             for name in self.names
         ]
 
     def edits(self) -> list[Edit]:
+        """Return an edit for each fact that was sent with a changed value."""
         edits = []
-        for name in (
-            name for name in self.names if f"fact-{name}" in self.changed_data and f"fact-{name}" in self.data
-        ):
-            values, fact = (
-                {"name": name, "value": self.cleaned_data[f"fact-{name}"], "shop_id": self.shop_id},
-                self.facts.get(name),
-            )
-            base = whole_number(self.data, f"version-{name}") or 0  # type: ignore[arg-type]
-            edits.append(Edit(Fact, values, fact.pk if fact else None, base if fact else 0))
+        for name in self.names:
+            field_name = f"fact-{name}"
+            if field_name not in self.changed_data or field_name not in self.data:
+                continue
+            values = {"name": name, "value": self.cleaned_data[field_name], "shop_id": self.shop_id}
+            base_version = whole_number(self.data, f"version-{name}") or 0  # type: ignore[arg-type]
+            if fact := self.facts.get(name):
+                edits.append(Edit(Fact, values, fact.pk, base_version))
+            else:
+                edits.append(Edit(Fact, values))
         return edits
 
 
-def _quotes_no_fact(value: str) -> None:
+def _validate_no_placeholders(value: str) -> None:
     if placeholders.names_in(value):
         raise forms.ValidationError(_("Write the detail itself here, without double braces."))
 
@@ -83,18 +90,20 @@ def _quotes_no_fact(value: str) -> None:
 def facts_page(
     request: PageRequest, template: str, title: object, onward: str, **context: Any
 ) -> HttpResponse:
+    """Show the form of facts in `template`, or propose its edits and redirect to `onward`."""
     form = FactsForm(post_data(request), request.actor.own_shop_id())
     if form.is_valid():
         edits = form.edits()
         rows = [Fact.unsaved(edit.target_id, edit.values) for edit in edits]
         # A chain sees the impact once; saving the same values again means that it was read.
         seen = digest(repr([edit.values for edit in edits]))
-        if request.POST.get("seen") != seen and (shown := impact_panel(rows, request.actor)).alarming:
-            return render_page(request, template, title, form=form, panels=[shown], seen=seen, **context)
+        if request.POST.get("seen") != seen:
+            impact = impact_panel(rows, request.actor)
+            if impact.alarming:
+                return render_page(request, template, title, form=form, panels=[impact], seen=seen, **context)
         with user_errors_on(form):
-            return redirect_after_proposal(
-                request, propose(edits, by=request.actor, door=ChangeSource.ADMIN), onward
-            )
+            result = propose(edits, by=request.actor, door=ChangeSource.ADMIN)
+            return redirect_after_proposal(request, result, onward)
     return render_page(request, template, title, form=form, **context)
 
 

@@ -1,4 +1,4 @@
-"""Versions, a diff between any two, and rollback. The stock history admin would bypass approval."""
+"""Shows a row's versions, compares two and restores one. The stock history admin would bypass approval."""
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
@@ -17,17 +17,17 @@ from knowledge.web.site import PageRequest, render_page
 
 @merchant_page(Permission.VIEW, post=Permission.EDIT)
 def article_history(request: PageRequest, article_id: int) -> HttpResponse:
-    return history(
-        request, get_object_or_404(Article, pk=article_id), reverse("admin:article", args=[article_id])
-    )
+    article = get_object_or_404(Article, pk=article_id)
+    return history(request, article, reverse("admin:article", args=[article_id]))
 
 
 def history(request: PageRequest, row: Versioned, back: str) -> HttpResponse:
+    """Show the history of any versioned row. A POST proposes one of its old versions."""
     if request.method == "POST":
-        version, base = (whole_number(request.POST, name) for name in ("version", "base_version"))
-        return redirect_after_proposal(
-            request, restore(row, version or 0, by=request.actor, base_version=base), request.path
-        )
+        version = whole_number(request.POST, "version") or 0
+        base_version = whole_number(request.POST, "base_version")
+        result = restore(row, version, by=request.actor, base_version=base_version)
+        return redirect_after_proposal(request, result, request.path)
     newer = whole_number(request.GET, "to") or row.version
     older = whole_number(request.GET, "from") or newer - 1
     return render_page(

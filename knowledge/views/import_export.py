@@ -1,4 +1,4 @@
-"""Moving in and out: import with a preview, undo, and export."""
+"""The pages that import with a preview, undo an import, and export."""
 
 from itertools import zip_longest
 from typing import Any
@@ -22,7 +22,9 @@ from knowledge.web.forms import post_data, user_errors_on
 from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Import and export")
-FATES = {
+MAX_LISTED_IMPORTS = 20
+ROWS_A_PAGE = 100
+ROW_STATUS_LABELS = {
     "error": _("Has an error"),
     "created": _("New"),
     "updated": _("Changed"),
@@ -46,18 +48,20 @@ def overview(request: PageRequest) -> HttpResponse:
     if form.is_valid():
         with user_errors_on(form):
             file = form.cleaned_data["file"]
-            return redirect(
-                "admin:import", uploads.upload(file.name, read_upload(request, file), by=request.actor).pk
-            )
-    jobs = Import.objects.defer("data", "preview").order_by("-pk")[:20]
+            job = uploads.upload(file.name, read_upload(request, file), by=request.actor)
+            return redirect("admin:import", job.pk)
+    jobs = Import.objects.defer("data", "preview").order_by("-pk")[:MAX_LISTED_IMPORTS]
     return render_page(request, "knowledge/imports.html", TITLE, form=form, jobs=jobs)
 
 
 @merchant_page(Permission.EDIT)
 def one_import(request: PageRequest, import_id: int) -> HttpResponse:
-    job, step = get_object_or_404(Import.objects.defer("data"), pk=import_id), request.POST.get("step")
+    """Show an import, or carry out the step that was posted."""
+    job = get_object_or_404(Import.objects.defer("data"), pk=import_id)
+    step = request.POST.get("step")
     if step == "undo":
-        return redirect_after_undo(request, *uploads.undo_import(job, by=request.actor), request.path)
+        result, edited_since = uploads.undo_import(job, by=request.actor)
+        return redirect_after_undo(request, result, edited_since, request.path)
     if step == "confirm":
         uploads.confirm(job, by=request.actor)
     elif step == "check":
@@ -69,10 +73,16 @@ def one_import(request: PageRequest, import_id: int) -> HttpResponse:
         uploads.map_columns(job, mapping, "has_header" in request.POST, by=request.actor)
     if step:
         return redirect(request.path)
+    return _render_import(request, job)
+
+
+def _render_import(request: PageRequest, job: Import) -> HttpResponse:
     preview: dict[str, Any] = job.preview
-    page = Paginator(preview.get("rows", []), 100).get_page(request.GET.get("page"))
-    cells = list(zip_longest(*preview.get("sample") or [], fillvalue=""))
-    taken = preview.get("fields") or [columns.field_of(column[0]) for column in cells]
+    page = Paginator(preview.get("rows", []), ROWS_A_PAGE).get_page(request.GET.get("page"))
+    sample_rows = preview.get("sample") or []
+    sample_columns = list(zip_longest(*sample_rows, fillvalue=""))
+    fields = preview.get("fields") or [columns.field_of(header) for header, *_cells in sample_columns]
+    counts = preview.get("counts", {})
     return render_page(
         request,
         "knowledge/import.html",
@@ -80,13 +90,13 @@ def one_import(request: PageRequest, import_id: int) -> HttpResponse:
         job=job,
         work=uploads.running_job(job.pk),
         page=page,
-        rows=[row | {"label": FATES[row["fate"]]} for row in page],
+        rows=[row | {"label": ROW_STATUS_LABELS[row["fate"]]} for row in page],
         counts=[
-            (fate, FATES[fate], preview["counts"][fate])
-            for fate in FATES
-            if preview.get("counts", {}).get(fate)
+            (status, label, counts[status])
+            for status, label in ROW_STATUS_LABELS.items()
+            if counts.get(status)
         ],
-        columns=list(zip_longest(cells, taken[: len(cells)])),
+        columns=list(zip_longest(sample_columns, fields[: len(sample_columns)])),
         choices=columns.CHOICES,
         back=reverse("admin:imports"),
     )
@@ -104,5 +114,6 @@ def export(request: PageRequest) -> HttpResponse:
 
 
 def download(data: bytes, name: str) -> HttpResponse:
+    """Return a response that makes the browser save `data` as a file called `name`."""
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(data, content_type="application/octet-stream", headers=headers)

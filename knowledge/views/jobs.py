@@ -1,3 +1,5 @@
+"""The button that cancels a background job."""
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -21,5 +23,5 @@ def cancel(request: PageRequest, job_id: int) -> HttpResponse:
     else:
         messages.success(request, _("Cancelled."))
     back = request.POST.get("back", "")
-    is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
-    return redirect(back if is_ours else "admin:index")
+    is_local = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+    return redirect(back if is_local else "admin:index")

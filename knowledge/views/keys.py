@@ -1,3 +1,5 @@
+"""The pages that issue, rotate and revoke API keys."""
+
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect

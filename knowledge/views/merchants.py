@@ -22,7 +22,7 @@ class MerchantForm(forms.Form):
         required=False,
         choices=lambda: [
             ("", _("Let the owner choose")),
-            *((slug, t.name) for slug, t in templates().items()),
+            *((slug, template.name) for slug, template in templates().items()),
         ],
     )
 
@@ -30,7 +30,8 @@ class MerchantForm(forms.Form):
 @account_page
 def add(request: PageRequest) -> HttpResponse:
     require_operator(request)
-    form, title = MerchantForm(post_data(request)), _("Add a merchant")
+    form = MerchantForm(post_data(request))
+    title = _("Add a merchant")
     if form.is_valid():
         with user_errors_on(form):
             opened = open_merchant(**form.cleaned_data)

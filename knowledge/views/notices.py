@@ -1,3 +1,5 @@
+"""The pages that post, edit and end notices."""
+
 from datetime import timedelta
 from typing import Any
 
@@ -8,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.articles.notices import LONGEST, edit_notice, end_notice, post_notice
+from knowledge.articles.notices import MAX_DURATION, edit_notice, end_notice, post_notice
 from knowledge.models import Article, ChangeSource, Notice, Status
 from knowledge.tenants.actors import Permission
 from knowledge.views.history import history
@@ -18,6 +20,9 @@ from knowledge.web.forms import DateInput, post_data, user_errors_on
 from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Today's notices")
+# The texts of ended notices are offered again: this many are read, and this many different ones are shown.
+EARLIER_READ = 30
+EARLIER_SHOWN = 6
 
 
 class NewNoticeForm(forms.Form):
@@ -36,7 +41,7 @@ class NoticeForm(NewNoticeForm):
 
     def clean_last_day(self) -> Any:
         day = self.cleaned_data["last_day"]
-        if abs(day - timezone.localdate()) > LONGEST:
+        if abs(day - timezone.localdate()) > MAX_DURATION:
             raise forms.ValidationError(_("A notice lasts 90 days at most. For longer, write an answer."))
         return day
 
@@ -48,46 +53,52 @@ def overview(request: PageRequest) -> HttpResponse:
     form = NewNoticeForm(post_data(request))
     if form.is_valid():
         with user_errors_on(form):
-            outcome = post_notice(form.cleaned_data["text"], by=request.actor)
-            return redirect_after_proposal(request, outcome, reverse("admin:notices"))
+            result = post_notice(form.cleaned_data["text"], by=request.actor)
+            return redirect_after_proposal(request, result, reverse("admin:notices"))
     now = timezone.now()
     current: list[Any] = list(Notice.objects.filter(ends_at__gt=now).order_by("-pk"))
     for notice in current:
         notice.titles = Article.objects.filter(pk__in=notice.articles).values_list("title", flat=True)
-    earlier = Notice.objects.filter(ends_at__lte=now).order_by("-pk").values_list("text", flat=True)[:30]
+    ended = Notice.objects.filter(ends_at__lte=now).order_by("-pk")
+    earlier = ended.values_list("text", flat=True)[:EARLIER_READ]
     return render_page(
         request,
         "knowledge/notices.html",
         TITLE,
         form=form,
         current=current,
-        earlier=list(dict.fromkeys(earlier))[:6],
+        earlier=list(dict.fromkeys(earlier))[:EARLIER_SHOWN],
     )
 
 
 @merchant_page(Permission.EDIT)
 def edit(request: PageRequest, notice_id: int) -> HttpResponse:
-    notice, clock, back = (
-        get_object_or_404(Notice, pk=notice_id),
-        request.actor.merchant.clock,
-        reverse("admin:notices"),
-    )
+    notice = get_object_or_404(Notice, pk=notice_id)
+    clock = request.actor.merchant.clock
+    back = reverse("admin:notices")
     if "end" in request.POST:
         return redirect_after_proposal(request, end_notice(notice, by=request.actor), back)
     last_day = clock.date_of(notice.ends_at - timedelta(seconds=1))
     form = NoticeForm(
         post_data(request), initial=notice.values() | {"last_day": last_day, "base_version": notice.version}
     )
-    published = Article.objects.filter(status=Status.PUBLISHED).order_by("pk").values_list("pk", "title")
-    form.fields["articles"].choices = sorted(published, key=lambda row: row[0] not in notice.articles)  # type: ignore[attr-defined]
+    form.fields["articles"].choices = _article_choices(notice)  # type: ignore[attr-defined]
     if form.is_valid():
         with user_errors_on(form):
             values = form.cleaned_data | {"ends_at": clock.end_of(form.cleaned_data["last_day"])}
-            outcome = edit_notice(
+            result = edit_notice(
                 notice, values, form.cleaned_data["base_version"], by=request.actor, door=ChangeSource.ADMIN
             )
-            return redirect_after_proposal(request, outcome, back)
+            return redirect_after_proposal(request, result, back)
     return render_page(request, "knowledge/notice.html", notice, form=form, notice=notice, back=back)
+
+
+def _article_choices(notice: Notice) -> list[tuple[int, str]]:
+    """Return the published articles as choices, starting with those that the notice is added to."""
+    published = Article.objects.filter(status=Status.PUBLISHED).order_by("pk").values_list("pk", "title")
+    ticked = [(pk, title) for pk, title in published if pk in notice.articles]
+    others = [(pk, title) for pk, title in published if pk not in notice.articles]
+    return ticked + others
 
 
 @merchant_page(Permission.VIEW, post=Permission.EDIT)

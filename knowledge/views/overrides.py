@@ -1,4 +1,4 @@
-"""Shops' own versions of head office's articles, and what an edit does to each shop."""
+"""The pages for shops' own versions of head office's articles, and for what an edit does to each shop."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -34,7 +34,8 @@ drifted = Override.objects.filter(DRIFTED, shop__closed_at=None).exclude(article
 
 
 class DriftFilter(ChoiceFilter):
-    title, parameter_name = _("Status"), "state"
+    title = _("Status")
+    parameter_name = "state"
 
     def options(self) -> dict[str, tuple[object, Q]]:
         return {"drifted": (_("Head office has changed it"), DRIFTED)}
@@ -60,27 +61,30 @@ class OverrideForm(forms.Form):
 
 @merchant_page(Permission.VIEW, post=Permission.EDIT)
 def one_override(request: PageRequest, article_id: int, shop_id: int) -> HttpResponse:
-    article, shop = get_object_or_404(Article, pk=article_id, shop=None), get_object_or_404(Shop, pk=shop_id)
-    current, back = (
-        Override.objects.filter(article=article, shop=shop).first(),
-        reverse("admin:article", args=[article_id]),
-    )
+    article = get_object_or_404(Article, pk=article_id, shop=None)
+    shop = get_object_or_404(Shop, pk=shop_id)
+    current = Override.objects.filter(article=article, shop=shop).first()
+    back = reverse("admin:article", args=[article_id])
+    own_content = current.content if current else ""
     initial = {
-        "content": (current and current.content) or article.content,
+        "content": own_content or article.content,
         "base_version": current.version if current else 0,
         "head_version": article.version,
     }
     form = OverrideForm(post_data(request), initial=initial)
     if form.is_valid() and request.POST.get("use") in OverrideMode.values:
         with user_errors_on(form):
-            outcome = override(
+            result = override(
                 article, shop, OverrideMode(request.POST["use"]), **form.cleaned_data, by=request.actor
             )
-            return redirect_after_proposal(request, outcome, request.path)
-        form.data = initial | {
-            "content": form.cleaned_data["content"]
-        }  # The page now shows the newer versions.
-    has_drifted = current and current.has_drifted
+            return redirect_after_proposal(request, result, request.path)
+        # The save was refused. Keep the typed text, with the newer versions that the page now shows.
+        form.data = initial | {"content": form.cleaned_data["content"]}
+    diffs = []
+    if current and current.has_drifted:
+        diffs.append(
+            FieldDiff(str(OverrideMode.INHERITED.label), runs(current.head_content, article.content))
+        )
     return render_page(
         request,
         "knowledge/override.html",
@@ -90,9 +94,7 @@ def one_override(request: PageRequest, article_id: int, shop_id: int) -> HttpRes
         override=current if current and current.use != OverrideMode.INHERITED else None,
         record=current,
         is_locked=ApprovalRules(request.actor.merchant).is_locked(article),
-        diffs=[FieldDiff(str(OverrideMode.INHERITED.label), runs(current.head_content, article.content))]
-        if current and has_drifted
-        else [],
+        diffs=diffs,
         preview=preview(article, shop, get_catalog(request.actor.merchant)),
         back=back,
     )
@@ -105,11 +107,13 @@ def override_history(request: PageRequest, override_id: int) -> HttpResponse:
 
 
 def shop_versions_panel(article: Article, actor: Actor) -> panels.Panel:
+    """Return the panel that shows how each shop of a chain serves one of head office's articles."""
     data: dict[str, Any] = {}
     if actor.merchant.is_chain and not article.shop_id:
-        knowledge, shops = get_catalog(actor.merchant), open_shops()
+        catalog = get_catalog(actor.merchant)
+        shops = open_shops()
         data = {
-            "previews": [(shop, [preview(article, shop, knowledge)]) for shop in shops],
+            "previews": [(shop, [preview(article, shop, catalog)]) for shop in shops],
             "overrides": article.overrides.filter(IN_FORCE, shop__in=shops).select_related("shop"),
             "is_locked": ApprovalRules(actor.merchant).is_locked(article),
             "article": article,
@@ -118,13 +122,14 @@ def shop_versions_panel(article: Article, actor: Actor) -> panels.Panel:
 
 
 def impact_panel(rows: Sequence[Versioned], actor: Actor) -> panels.Panel:
+    """Return the panel that shows what head office's unsaved rows would do to each shop of a chain."""
     shared = [row for row in rows if not row.shop_id] if actor.merchant.is_chain else []
-    shops = impact_of(shared, actor.merchant) if shared else []
+    impacts = impact_of(shared, actor.merchant) if shared else []
     data = {
-        "changing": sum(shop.changes for shop in shops),
-        "overriding": [shop.shop for shop in shops if shop.has_override],
-        "lacking": [shop.shop for shop in shops if shop.lacks_fact],
-        "previews": [(shop.shop, shop.previews) for shop in shops],
+        "changing": sum(impact.changes for impact in impacts),
+        "overriding": [impact.shop for impact in impacts if impact.has_override],
+        "lacking": [impact.shop for impact in impacts if impact.lacks_fact],
+        "previews": [(impact.shop, impact.previews) for impact in impacts],
     }
     # Head office always sees it before it publishes.
     return panels.Panel("knowledge/impact.html", data, alarming=bool(data["changing"] or data["lacking"]))

@@ -1,4 +1,4 @@
-"""From nothing to a live bot. Each step is read off the data, so it can be left and resumed anywhere."""
+"""The steps from nothing to a live bot. The data says which is next, so setup can be resumed anywhere."""
 
 from django import forms
 from django.contrib import messages
@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.articles.serializers import MAX_CONTENT
 from knowledge.changes import Edit, propose
-from knowledge.models import Article, ChangeSource, Fact, Status
+from knowledge.models import Article, ChangeSource, Fact, Status, Values
 from knowledge.onboarding import starter_answers
 from knowledge.onboarding.merchants import adopt_template
 from knowledge.presets.starters import templates
@@ -36,6 +36,7 @@ def is_unfinished() -> bool:
 
 @merchant_page(Permission.APPROVE | Permission.HEAD_OFFICE)
 def resume(request: PageRequest) -> HttpResponse:
+    """Let the owner choose a template, or redirect to the next step once one is chosen."""
     if request.method == "POST" and not request.actor.merchant.template:
         adopt_template(request.POST.get("template", ""), by=request.actor)
     if request.actor.merchant.template:
@@ -48,7 +49,8 @@ def resume(request: PageRequest) -> HttpResponse:
 
 @merchant_page(Permission.APPROVE | Permission.HEAD_OFFICE)
 def facts(request: PageRequest) -> HttpResponse:
-    title, onward = _("Fill in your shop's details"), reverse("admin:setup_answers")
+    title = _("Fill in your shop's details")
+    onward = reverse("admin:setup_answers")
     return facts_page(request, "knowledge/setup_facts.html", title, onward, step=2)
 
 
@@ -61,11 +63,13 @@ class AnswerCheckForm(forms.Form):
 
 @merchant_page(Permission.APPROVE | Permission.HEAD_OFFICE)
 def answers(request: PageRequest) -> HttpResponse:
-    form, article = AnswerCheckForm(post_data(request)), starter_answers.unconfirmed().first()
+    """Show the next starter answer to check, or save the verdict on one."""
+    form = AnswerCheckForm(post_data(request))
+    article = starter_answers.unconfirmed().first()
     if form.is_valid():
         article = get_object_or_404(Article, pk=form.cleaned_data["article"])
         with user_errors_on(form):
-            return _record(request, article, form)
+            return _save_verdict(request, article, form)
     if article is None:
         live = Article.objects.filter(status=Status.PUBLISHED).count()
         return render_page(request, "knowledge/setup_done.html", _("Your bot is ready"), live=live, step=4)
@@ -88,20 +92,22 @@ def answers(request: PageRequest) -> HttpResponse:
     )
 
 
-def _record(request: PageRequest, article: Article, form: AnswerCheckForm) -> HttpResponse:
-    verdict, base, content = (form.cleaned_data[name] for name in ("verdict", "base_version", "content"))
+def _save_verdict(request: PageRequest, article: Article, form: AnswerCheckForm) -> HttpResponse:
+    verdict = form.cleaned_data["verdict"]
+    base_version = form.cleaned_data["base_version"]
     if article.status != Status.DRAFT:
         return redirect(request.path)  # A second tap.
     if verdict == "right":
-        if starter_answers.confirm_answer(article, base, by=request.actor).waiting:
+        result = starter_answers.confirm_answer(article, base_version, by=request.actor)
+        if result.waiting:
             messages.info(request, _("“%s” goes live once another manager approves it.") % article)
         return redirect(request.path)
-    values = (
-        {"status": Status.ARCHIVED}
-        if verdict == "absent"
-        else {"status": Status.PUBLISHED, "content": content}
-    )
-    outcome = propose([Edit(Article, values, article.pk, base)], by=request.actor, door=ChangeSource.ADMIN)
-    return (
-        redirect_after_proposal(request, outcome, request.path) if outcome.waiting else redirect(request.path)
-    )
+    if verdict == "absent":
+        values: Values = {"status": Status.ARCHIVED}
+    else:
+        values = {"status": Status.PUBLISHED, "content": form.cleaned_data["content"]}
+    edit = Edit(Article, values, article.pk, base_version)
+    result = propose([edit], by=request.actor, door=ChangeSource.ADMIN)
+    if result.waiting:
+        return redirect_after_proposal(request, result, request.path)
+    return redirect(request.path)

@@ -1,4 +1,4 @@
-"""The owner's settings."""
+"""The owner's settings page, and the button that pauses the bot."""
 
 from typing import Any
 
@@ -45,6 +45,7 @@ class SettingsForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        # These fields are shown only when the server has the model that they need.
         offered = {
             "uses_vectors": settings.EMBEDDING_MODEL,
             "writes_replies": settings.LLM_URL,

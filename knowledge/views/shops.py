@@ -1,10 +1,10 @@
-"""A chain's shops: the list, one shop, and importing many."""
+"""The pages that list, edit and import a chain's shops."""
 
 from dataclasses import asdict
-from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -18,7 +18,7 @@ from knowledge.tenants.actors import Permission
 from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Shop
 from knowledge.tenants.shops import save_shops, set_closed
-from knowledge.views.import_export import FATES, download
+from knowledge.views.import_export import ROW_STATUS_LABELS, download
 from knowledge.views.results import redirect_after_proposal
 from knowledge.views.uploads import read_upload
 from knowledge.web.decorators import merchant_action, merchant_page
@@ -26,18 +26,22 @@ from knowledge.web.forms import post_data, user_errors_on
 from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Shops")
-SHEET = "shop_sheet"
+SHEET_SESSION_KEY = "shop_sheet"
 
 
 @merchant_page(Permission.OWN)
 def overview(request: PageRequest) -> HttpResponse:
     if "example" in request.GET:
-        header = [names.split()[0] for field, names in shop_sheets.NAMES.items() if field]
-        rows = [[*header, *FACT_EXAMPLES], ["A01", "海港路店", "华东", "", "05:00", *FACT_EXAMPLES.values()]]
-        return download(as_csv(rows), "shops.csv")
+        return _example_sheet()
     return render_page(
         request, "knowledge/shops.html", TITLE, shops=Shop.objects.order_by("-closed_at", "code")
     )
+
+
+def _example_sheet() -> HttpResponse:
+    header = [names.split()[0] for field, names in shop_sheets.NAMES.items() if field]
+    rows = [[*header, *FACT_EXAMPLES], ["A01", "海港路店", "华东", "", "05:00", *FACT_EXAMPLES.values()]]
+    return download(as_csv(rows), "shops.csv")
 
 
 class ShopForm(forms.ModelForm):
@@ -55,7 +59,8 @@ class ShopForm(forms.ModelForm):
 @merchant_page(Permission.OWN)
 def edit(request: PageRequest, shop_id: int | None = None) -> HttpResponse:
     shop = None if shop_id is None else get_object_or_404(Shop, pk=shop_id)
-    form, back = ShopForm(post_data(request), instance=shop), reverse("admin:shops")
+    form = ShopForm(post_data(request), instance=shop)
+    back = reverse("admin:shops")
     form.fields["code"].disabled = bool(shop)
     if shop and "closed" in request.POST:
         set_closed(shop, bool(request.POST["closed"]), by=request.actor)
@@ -71,33 +76,36 @@ def edit(request: PageRequest, shop_id: int | None = None) -> HttpResponse:
 
 @merchant_action(Permission.OWN)
 def import_sheet(request: PageRequest) -> HttpResponse:
-    """The rows wait in the session between the dry run and its confirmation."""
+    """Preview an uploaded sheet, or import it once confirmed. In between, its rows wait in the session."""
     back = reverse("admin:shops")
     try:
         if file := request.FILES.get("file"):
-            rows = shop_sheets.read(read_upload(request, file))
-            request.session[SHEET] = {"name": file.name, "rows": [asdict(row) for row in rows]}
-            planned = sorted(shop_sheets.plan(rows), key=lambda item: item.fate != "error")
-            context: dict[str, Any] = {"rows": [(item, FATES[item.fate]) for item in planned], "back": back}
-            return render_page(
-                request,
-                "knowledge/shops_import.html",
-                file.name,
-                has_errors=bool(planned[0].row.error),
-                unused=shop_sheets.unused_columns(planned, request.actor.merchant),
-                **context,
-            )
-        sheet = request.session.get(SHEET)
+            return _preview_sheet(request, file, back)
+        sheet = request.session.get(SHEET_SESSION_KEY)
         if not sheet or sheet["name"] != request.POST.get("name"):
             raise UserError(_("Upload the file again."))
-        planned, outcome = shop_sheets.import_shops(
-            [Row(**row) for row in sheet["rows"]], by=request.actor, source=sheet["name"]
-        )
-    except UserError as refusal:
-        messages.error(request, str(refusal))
+        rows = [Row(**row) for row in sheet["rows"]]
+        planned, result = shop_sheets.import_shops(rows, by=request.actor, source=sheet["name"])
+    except UserError as error:
+        messages.error(request, str(error))
         return redirect(back)
-    del request.session[SHEET]
-    messages.success(
-        request, _("Shops added or changed: %d.") % sum(item.fate != "unchanged" for item in planned)
+    del request.session[SHEET_SESSION_KEY]
+    changed = sum(item.fate != "unchanged" for item in planned)
+    messages.success(request, _("Shops added or changed: %d.") % changed)
+    return redirect_after_proposal(request, result, back) if result.waiting else redirect(back)
+
+
+def _preview_sheet(request: PageRequest, file: UploadedFile, back: str) -> HttpResponse:
+    """Keep the file's rows in the session, and show what importing them would do, errors first."""
+    rows = shop_sheets.read(read_upload(request, file))
+    request.session[SHEET_SESSION_KEY] = {"name": file.name, "rows": [asdict(row) for row in rows]}
+    planned = sorted(shop_sheets.plan(rows), key=lambda item: item.fate != "error")
+    return render_page(
+        request,
+        "knowledge/shops_import.html",
+        file.name,
+        has_errors=bool(planned[0].row.error),
+        unused=shop_sheets.unused_columns(planned, request.actor.merchant),
+        rows=[(item, ROW_STATUS_LABELS[item.fate]) for item in planned],
+        back=back,
     )
-    return redirect_after_proposal(request, outcome, back) if outcome.waiting else redirect(back)

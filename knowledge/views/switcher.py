@@ -1,4 +1,4 @@
-"""Choosing which merchant to work in."""
+"""The pages for choosing which merchant, and which of its shops, to work in."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from knowledge.web.decorators import account_page, merchant_page
 from knowledge.web.forms import whole_number
 from knowledge.web.site import PageRequest, actor_for_all_shops, choose_merchant, render_page
 
-LISTED = 50
+MAX_LISTED = 50
 
 
 @account_page
@@ -27,13 +27,18 @@ def merchants(request: PageRequest) -> HttpResponse:
         found = found.filter(pk__in=request.user.memberships.values("merchant"))
     found = found.filter(name__icontains=query) | found.filter(slug__icontains=query)
     return render_page(
-        request, "tenants/switch.html", _("Choose a shop"), merchants=found.order_by("-pk")[:LISTED], q=query
+        request,
+        "tenants/switch.html",
+        _("Choose a shop"),
+        merchants=found.order_by("-pk")[:MAX_LISTED],
+        q=query,
     )
 
 
 @account_page
 @require_POST
 def enter(request: PageRequest, merchant_id: int) -> HttpResponse:
+    """Switch to a merchant. An operator who is not a member may enter too, and that is logged."""
     memberships = request.user.memberships.filter(merchant=merchant_id)
     if request.user.is_operator and not memberships:
         merchant = get_object_or_404(Merchant, pk=merchant_id)
@@ -47,7 +52,8 @@ def enter(request: PageRequest, merchant_id: int) -> HttpResponse:
 
 @merchant_page(Permission.VIEW, in_transaction=False)
 def choose_shop(request: PageRequest) -> HttpResponse:
-    actor, query = actor_for_all_shops(request) or request.actor, request.GET.get("q", "").strip()
+    actor = actor_for_all_shops(request) or request.actor
+    query = request.GET.get("q", "").strip()
     with merchant_scope(actor.merchant):
         if request.method == "POST":
             chosen = whole_number(request.POST, "shop")

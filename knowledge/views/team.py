@@ -32,6 +32,7 @@ DUTIES = {
 
 
 def public_address(request: HttpRequest, path: str) -> str:
+    """Return the absolute address of a path, as someone outside the server would reach it."""
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
@@ -63,7 +64,8 @@ def _show_link(request: PageRequest, token: str, title: object) -> HttpResponse:
 
 @merchant_page(Permission.OWN)
 def overview(request: PageRequest) -> HttpResponse:
-    form, merchant = RoleForm(request), request.actor.merchant
+    form = RoleForm(request)
+    merchant = request.actor.merchant
     if form.is_valid():
         with user_errors_on(form):
             return _show_link(request, team.invite(**form.cleaned_data, by=request.actor), _("Invitation"))
@@ -77,16 +79,17 @@ def overview(request: PageRequest) -> HttpResponse:
 @merchant_page(Permission.OWN)
 def one_member(request: PageRequest, member_id: int) -> HttpResponse:
     member = get_object_or_404(Membership, pk=member_id, merchant=request.actor.merchant)
-    form, back = RoleForm(request, role=member.role, shops=member.shop_ids), reverse("admin:team")
+    form = RoleForm(request, role=member.role, shops=member.shop_ids)
+    back = reverse("admin:team")
     if form.is_valid():
         with user_errors_on(form):
             if "reset" in request.POST:
-                return _show_link(
-                    request, team.password_link(member, by=request.actor), _("Reset the password")
-                )
-            team.set_role(
-                member, **{"role": None} if "remove" in request.POST else form.cleaned_data, by=request.actor
-            )
+                token = team.password_link(member, by=request.actor)
+                return _show_link(request, token, _("Reset the password"))
+            if "remove" in request.POST:
+                team.set_role(member, None, by=request.actor)
+            else:
+                team.set_role(member, **form.cleaned_data, by=request.actor)
             messages.success(request, _("Saved. It takes effect at once."))
             return redirect("admin:index" if member.user == request.user else back)
     return render_page(request, "tenants/member.html", member.user, form=form, back=back)
@@ -131,6 +134,7 @@ class JoinForm(forms.Form):
 
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
+    """Accept an invitation or a link that resets a password, and log the user in."""
     invitation = Invitation.objects.filter(digest=digest(token), expires_at__gt=timezone.now()).first()
     if invitation is None:
         return errors.respond(

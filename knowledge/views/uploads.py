@@ -8,6 +8,7 @@ from knowledge.files.rows import MAX_BYTES, check_size
 
 
 def read_upload(request: HttpRequest, file: UploadedFile) -> bytes:
+    """Return the file's bytes, as UTF-8 if the form names an encoding. Refuse a file that is too large."""
     data = file.read(MAX_BYTES + 1)
     check_size(len(data))
     return as_utf8(data, request.POST.get("encoding", ""))
