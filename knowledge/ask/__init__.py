@@ -1,4 +1,7 @@
-"""Staff's questions over articles and documents. docs/ask.md explains the method."""
+"""Answers staff's questions from articles and documents. docs/ask.md explains the method.
+
+It may import `documents`, `catalog`, `search`, `ai` and the other layers below it.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -29,14 +32,23 @@ class Answer:
 
 @outside_transaction()
 def ask(asked: Asked, *, by: Actor, questions: Questions | None = None) -> Answer:
-    """It may wait for models."""
+    """Gather evidence for a question, and answer it or abstain. This may wait for models."""
     by.require(Permission.VIEW)
-    inquiry, mode = Inquiry(asked, by.merchant, questions), asked.mode
+    inquiry = Inquiry(asked, by.merchant, questions)
+    mode = asked.mode
     if mode not in MODES:
-        size = inquiry.library.postings.size + len(inquiry.knowledge.index.entries)
+        size = inquiry.index.postings.size + len(inquiry.catalog.index.entries)
         mode = "agentic" if size <= SMALL else "indexed"
         inquiry.note("auto", size=size, chose=mode)
     found = MODES[mode](inquiry)
     confidence = round(found[0].confidence, 3) if found else 0
     text, sources = answers.answer(inquiry, found)
-    return Answer(text, sources, confidence, not sources, mode, inquiry.trace, found)
+    return Answer(
+        answer=text,
+        sources=sources,
+        confidence=confidence,
+        abstained=not sources,
+        mode=mode,
+        trace=inquiry.trace,
+        nearest=found,
+    )

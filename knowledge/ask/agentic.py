@@ -9,19 +9,33 @@ from knowledge.search import channel_ranks, fuse
 from knowledge.tenants.scope import merchant_scope
 from knowledge.text.normalise import normalise
 
-IN_NAMED_FOLDER = 1.3
+IN_NAMED_FOLDER = 1.3  # The boost for evidence in a folder or a category that the question names.
 WEIGHTS = {"keyword": 1.0, "coverage": 0.8}
 
 
 def gather(inquiry: Inquiry) -> list[Evidence]:
-    walk, rounds, stop = Walk(inquiry), 0, "nothing more to try"
-    for name in ("exact_terms", "synonyms", "context", "links", "last_check"):
+    """Return the evidence for the question, best first, and note in the trace why the walk stopped."""
+    walk = Walk(inquiry)
+    steps = {
+        "exact_terms": walk.exact_terms,
+        "synonyms": walk.synonyms,
+        "context": walk.context,
+        "links": walk.links,
+        "last_check": walk.last_check,
+    }
+    rounds = 0
+    stop = "nothing more to try"
+    for name, try_step in steps.items():
         if rounds == inquiry.asked.max_rounds:
             stop = "max_rounds"
             break
-        before, confidence = {evidence.key for evidence in walk.found}, walk.confidence
+        before = {evidence.key for evidence in walk.found}
+        confidence = walk.confidence
         # Evidence that says "see there" is not complete until the link is read.
-        if (walk.suffices and name != "links") or not getattr(walk, name)():
+        if walk.suffices and name != "links":
+            continue
+        if not try_step():
+            continue
             continue
         rounds += 1
         added = [evidence for evidence in walk.found if evidence.key not in before]
@@ -34,28 +48,27 @@ def gather(inquiry: Inquiry) -> list[Evidence]:
 
 
 class Walk:
-    """Each round says whether it had anything to try."""
+    """The evidence found so far, with a method for each round that returns whether it had anything to try."""
 
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry = inquiry
         self.found: list[Evidence] = []
-        library, question = inquiry.library, normalise(inquiry.asked.query)
-        words = [word.text for word in inquiry.wording.words if len(word.text) > 1]
+        index = inquiry.index
+        question = normalise(inquiry.asked.query)
+        words = [word.text for word in inquiry.keywords.words if len(word.text) > 1]
 
         def is_named(name: str) -> bool:
             return (len(name) > 1 and normalise(name) in question) or any(word in name for word in words)
 
         folders = [
-            name
-            for name in library.folders
-            if is_named(name) and inquiry.documents[library.folders[name]].any()
+            name for name in index.folders if is_named(name) and inquiry.documents[index.folders[name]].any()
         ]
         self.categories = {
-            pk for pk, category in inquiry.knowledge.categories.items() if is_named(category.name)
+            pk for pk, category in inquiry.catalog.categories.items() if is_named(category.name)
         }
-        self.leaning = np.ones(len(library.paths), np.float32)
-        self.leaning[[node for name in folders for node in library.folders[name]]] = IN_NAMED_FOLDER
-        categories = [inquiry.knowledge.categories[pk].name for pk in sorted(self.categories)]
+        self.boosts = np.ones(len(index.paths), np.float32)
+        self.boosts[[node for name in folders for node in index.folders[name]]] = IN_NAMED_FOLDER
+        categories = [inquiry.catalog.categories[pk].name for pk in sorted(self.categories)]
         inquiry.note("outline", folders=folders[:10], categories=categories[:10])
 
     @property
@@ -69,59 +82,68 @@ class Walk:
     def _search(self, query: str) -> None:
         inquiry = self.inquiry
         with merchant_scope(inquiry.merchant):
-            scores = inquiry.scores(inquiry.wording) * self.leaning[inquiry.library.nodes]
-            passages = inquiry.by_scores(scores) or inquiry.containing(inquiry.wording.text)
+            scores = inquiry.scores(inquiry.keywords) * self.boosts[inquiry.index.nodes]
+            passages = inquiry.by_scores(scores) or inquiry.containing(inquiry.keywords.text)
             articles = inquiry.among_articles(query)
-        articles.sort(
-            key=lambda e: (
-                -e.confidence
-                * (IN_NAMED_FOLDER if e.article and e.article.category_id in self.categories else 1)
-            )
-        )
-        covering = channel_ranks(evidence.coverage for evidence in passages)
-        order = sorted(
-            range(len(passages)),
-            key=lambda i: -fuse({"keyword": i + 1, "coverage": covering[i]}, WEIGHTS),
-        )
-        passages = [passages[i] for i in order]
+        articles.sort(key=lambda evidence: -self._boosted_confidence(evidence))
+        passages = _fused_with_coverage(passages)
         credit_leader(passages + articles)
         self.found = distinct(with_articles(passages, articles), self.found)
 
+    def _boosted_confidence(self, evidence: Evidence) -> float:
+        if evidence.article and evidence.article.category_id in self.categories:
+            return evidence.confidence * IN_NAMED_FOLDER
+        return evidence.confidence
+
     def exact_terms(self) -> bool:
+        """Search for the question as it was asked."""
         self._search(self.inquiry.asked.query)
         return True
 
     def synonyms(self) -> bool:
+        """Search for the question in other words."""
         if query := indexed.rewrite(self.inquiry):
             self._search(query)
         return bool(query)
 
     def context(self) -> bool:
+        """Add the passages before and after the best evidence."""
         with merchant_scope(self.inquiry.merchant):
             neighbours = [other for evidence in self.found[:2] for other in self.inquiry.around(evidence)]
         self.found = merged(distinct(self.found, neighbours), LONGEST_SECTION)
         for evidence in self.found:
-            evidence.grade(self.inquiry.wording)
-        self.found = _promoted(self.found)
+            evidence.grade(self.inquiry.keywords)
+        self.found = _sufficient_first(self.found)
         return bool(neighbours)
 
     def links(self) -> bool:
+        """Add what the best evidence links to and, if it does not suffice, what is near it in the link graph."""
         if not (self.inquiry.asked.graph and self.found):
             return False
         with merchant_scope(self.inquiry.merchant):
             linked = self.inquiry.linked_from(self.found[0])
             nearby = [] if self.suffices else self.inquiry.by_graph(self.found[:3])
-        self.found = _promoted(distinct(self.found[:1], linked, self.found, nearby))
+        self.found = _sufficient_first(distinct(self.found[:1], linked, self.found, nearby))
         return bool(linked or nearby)
 
     def last_check(self) -> bool:
-        """By meaning, and by the language model."""
+        """Search by meaning, and have the language model rerank the evidence."""
         with merchant_scope(self.inquiry.merchant):
-            self.found = _promoted(distinct(self.inquiry.by_meaning()[:3], self.found))
+            self.found = _sufficient_first(distinct(self.inquiry.by_meaning()[:3], self.found))
         if self.found and self.inquiry.asked.rerank:
             self.found = indexed.rerank(self.inquiry, self.found)
         return True
 
 
-def _promoted(found: list[Evidence]) -> list[Evidence]:
+def _fused_with_coverage(passages: list[Evidence]) -> list[Evidence]:
+    """Reorder passages that are ranked by keyword, fusing that rank with their rank by coverage."""
+    coverage_ranks = channel_ranks(evidence.coverage for evidence in passages)
+    order = sorted(
+        range(len(passages)),
+        key=lambda i: -fuse({"keyword": i + 1, "coverage": coverage_ranks[i]}, WEIGHTS),
+    )
+    return [passages[i] for i in order]
+
+
+def _sufficient_first(found: list[Evidence]) -> list[Evidence]:
     return sorted(found, key=lambda evidence: not evidence.suffices)

@@ -16,13 +16,16 @@ from knowledge.text.normalise import normalise
 
 # The confidence is a logistic function of how much of the question the text covers, and of how much more than any
 # other file does. Chosen on CMRC 2018 and tests/handbook.
-SLOPE, MIDPOINT = 10, 0.75
-LEAD_BONUS, USUAL_RIVAL = 0.75, 0.3
+SLOPE = 10
+MIDPOINT = 0.75
+LEAD_BONUS = 0.75
+USUAL_RIVAL = 0.3
 SENTENCE_SHARE = 0.5
 MEANING_BONUS = 0.3
 MENTION = 0.65  # The most for an article that has the words, but that the search does not match.
-SNIPPET = 200
-VARIETY = 0.3
+MAX_CONFIDENCE = 0.98  # The most for a passage.
+SNIPPET = 200  # Characters.
+VARIETY = 0.3  # How much likeness to evidence already chosen counts against relevance.
 
 
 @dataclass
@@ -43,6 +46,7 @@ class Evidence:
 
     @property
     def key(self) -> int:
+        """Return an id that is unique among evidence: a passage's own, or an article's negated."""
         return -self.article.pk if self.article else self.passages[0].pk
 
     @property
@@ -61,21 +65,25 @@ class Evidence:
     def terms(self) -> set[str]:
         return set(terms(" ".join(self.normalised)))
 
-    def grade(self, wording: Keywords) -> None:
-        """The confidence only ever rises: any wording of the question may find the answer."""
-        shares = [wording.coverage(f"{self.context} {sentence}") for sentence in self.normalised]
-        whole = wording.coverage(" ".join([self.context, *self.normalised]))
+    def grade(self, keywords: Keywords) -> None:
+        """Measure how much of the question the text covers, and update the confidence.
+
+        The confidence only ever rises, since any wording of the question may find the answer.
+        """
+        shares = [keywords.coverage(f"{self.context} {sentence}") for sentence in self.normalised]
+        whole = keywords.coverage(" ".join([self.context, *self.normalised]))
         coverage = SENTENCE_SHARE * max(shares) + (1 - SENTENCE_SHARE) * whole
         if coverage > self.coverage:
-            self.coverage, self.best = coverage, shares.index(max(shares))
+            self.coverage = coverage
+            self.best = shares.index(max(shares))
         self.weigh()
 
     def weigh(self, lead: float = 0) -> None:
+        """Raise the confidence to what the evidence supports. `lead` is its coverage beyond any other file's."""
         support = self.coverage + LEAD_BONUS * max(lead, 0) + MEANING_BONUS * max(self.closeness, 0)
-        ceiling = MENTION if self.article else 0.98
-        self.confidence = max(
-            self.confidence, self.matched, min(float(expit(SLOPE * (support - MIDPOINT))), ceiling)
-        )
+        ceiling = MENTION if self.article else MAX_CONFIDENCE
+        estimate = min(float(expit(SLOPE * (support - MIDPOINT))), ceiling)
+        self.confidence = max(self.confidence, self.matched, estimate)
 
     @property
     def snippet(self) -> str:
@@ -85,70 +93,82 @@ class Evidence:
     def location(self) -> str:
         if self.article:
             return f"v{self.article.version}"
-        first, last = self.passages[0], self.passages[-1]
+        first = self.passages[0]
+        last = self.passages[-1]
         return Passage(page=first.page, first_line=first.first_line, last_line=last.last_line).location
 
     @property
     def address(self) -> str:
         if self.article:
             return reverse("admin:article", args=[self.article.pk])
-        return passage_address(
-            self.passages[0].document_id, self.passages[0].number, self.passages[-1].number
-        )
+        first = self.passages[0]
+        last = self.passages[-1]
+        return passage_address(first.document_id, first.number, last.number)
 
     def __str__(self) -> str:
         return f"{self.file_path} {self.location}"
 
 
 def credit_leader(found: Sequence[Evidence]) -> None:
-    for leader in found[:1]:
-        rivals = (other.coverage for other in found if other.file_path != leader.file_path)
-        leader.weigh(leader.coverage - max([USUAL_RIVAL, *rivals]))
+    """Raise the first evidence's confidence by its lead in coverage over every other file."""
+    if not found:
+        return
+    leader = found[0]
+    rivals = (other.coverage for other in found if other.file_path != leader.file_path)
+    leader.weigh(leader.coverage - max([USUAL_RIVAL, *rivals]))
 
 
 def diversified(ranked: Sequence[tuple[Evidence, float]], count: int) -> list[Evidence]:
-    """Maximal marginal relevance: each next one is relevant, and unlike those before it."""
-    left, best = list(ranked), max((score for _evidence, score in ranked), default=1) or 1
+    """Choose evidence by maximal marginal relevance: each next one is relevant, and unlike those before it."""
+    remaining = list(ranked)
+    best_score = max((score for _evidence, score in ranked), default=1) or 1
     chosen: list[Evidence] = []
 
-    def worth(item: tuple[Evidence, float]) -> float:
-        own = item[0].terms
+    def worth(evidence: Evidence, score: float) -> float:
+        own = evidence.terms
         likeness = max(
             (len(own & other.terms) / (len(own | other.terms) or 1) for other in chosen), default=0
         )
-        return (1 - VARIETY) * item[1] / best - VARIETY * likeness
+        return (1 - VARIETY) * score / best_score - VARIETY * likeness
 
-    while left and len(chosen) < count:
-        chosen.append(left.pop(max(range(len(left)), key=lambda i: worth(left[i])))[0])
+    while remaining and len(chosen) < count:
+        position = max(range(len(remaining)), key=lambda i: worth(*remaining[i]))
+        evidence, _score = remaining.pop(position)
+        chosen.append(evidence)
     return chosen
 
 
 def merged(found: Iterable[Evidence], longest: int) -> list[Evidence]:
-    """Neighbours under one heading become one piece, in the place of the better."""
+    """Merge neighbours under one heading into one piece, which takes the place of the better."""
     pieces = list(found)
     for i, better in enumerate(pieces):
         for j, other in enumerate(pieces[i + 1 :], i + 1):
-            first, second = sorted(
-                (better, other), key=lambda piece: piece.passages[0].number if piece.passages else 0
-            )
+            first, second = sorted((better, other), key=_passage_number)
             if _is_beside(first, second) and len(first.text + second.text) <= longest:
+                sentences_before = len(first.sentences) if better is second else 0
                 pieces[i] = replace(
                     better,
                     text=f"{first.text}\n{second.text}",
                     passages=first.passages + second.passages,
-                    best=better.best + len(first.sentences) * (better is second),
+                    best=better.best + sentences_before,
                     confidence=max(better.confidence, other.confidence),
                 )
                 return merged(pieces[:j] + pieces[j + 1 :], longest)
     return pieces
 
 
+def _passage_number(evidence: Evidence) -> int:
+    return evidence.passages[0].number if evidence.passages else 0
+
+
 def _is_beside(first: Evidence, second: Evidence) -> bool:
+    """Return whether the second follows the first directly, under the same heading."""
     if not (first.passages and second.passages):
         return False
-    end, start = first.passages[-1], second.passages[0]
-    return (end.document_id, end.breadcrumb, end.number + 1) == (
-        start.document_id,
-        start.breadcrumb,
-        start.number,
+    end = first.passages[-1]
+    start = second.passages[0]
+    return (
+        end.document_id == start.document_id
+        and end.breadcrumb == start.breadcrumb
+        and end.number + 1 == start.number
     )

@@ -1,4 +1,4 @@
-"""One pass over every channel, fused and diversified; a second, reworded, if the evidence is weak."""
+"""Searches every channel in one pass, fused and diversified, and again in other words if the evidence is weak."""
 
 import re
 
@@ -8,7 +8,11 @@ from knowledge.ask.inquiry import LONGEST_SECTION, Inquiry, distinct, with_artic
 from knowledge.search import ANSWER_FROM, OFFER_FROM, Keywords, channel_ranks, fuse, trigram_similarities
 from knowledge.tenants.scope import merchant_scope
 
-KEPT = 8
+KEPT = 8  # How much evidence a pass keeps.
+GRAPH_SEEDS = 5
+MAX_REWORDINGS = 3
+LONGEST_REWORDING = 500  # Characters.
+REWORDED_CANDIDATES = 5
 # Coverage is to passages what the neighbour ranker is to articles.
 WEIGHTS = {
     "exact": {"keyword": 1.0, "coverage": 1.0, "trigram": 0.4, "vector": 0.1, "graph": 0.15},
@@ -26,92 +30,126 @@ RERANK = 'Reply with JSON: {"relevant": [the numbers of the passages that answer
 
 
 def kind_of(question: str) -> str:
-    return "cause" if _CAUSE.search(question) else "exact" if _EXACT.search(question) else "meaning"
+    """Return the key of WEIGHTS that suits the question."""
+    if _CAUSE.search(question):
+        return "cause"
+    if _EXACT.search(question):
+        return "exact"
+    return "meaning"
 
 
 def gather(inquiry: Inquiry) -> list[Evidence]:
-    asked, kind = inquiry.asked, kind_of(inquiry.asked.query)
+    """Return the evidence for the question, best first."""
+    asked = inquiry.asked
+    kind = kind_of(asked.query)
     inquiry.note("classify", kind=kind, weights=WEIGHTS[kind])
-    further = []
-    for step, instructions, name in (
-        ("multi_query", OTHER_WORDINGS, "queries"),
-        ("hyde", IMAGINED, "passage"),
-    ):
-        if getattr(asked, step) and (said := inquiry.consult(step, instructions, {"question": asked.query})):
-            texts = chat.texts(said.get(name) if name == "queries" else [said.get(name)], 500)[:3]
-            inquiry.note(step, tried=texts)
-            further += texts
-    found = _pass(inquiry, kind, asked.query, further)
-    if not (found and found[0].suffices) and (query := rewrite(inquiry)):
-        found = _pass(inquiry, kind, query, [])
+    found = _search(inquiry, kind, asked.query, _rewordings(inquiry))
+    if found and found[0].suffices:
+        return found
+    if query := rewrite(inquiry):
+        return _search(inquiry, kind, query, [])
     return found
 
 
+def _rewordings(inquiry: Inquiry) -> list[str]:
+    """Ask the language model for more texts to search: other wordings, and its guess at the answer."""
+    asked = inquiry.asked
+    rewordings = []
+    if asked.multi_query:
+        reply = inquiry.consult("multi_query", OTHER_WORDINGS, {"question": asked.query})
+        if reply:
+            queries = chat.texts(reply.get("queries"), LONGEST_REWORDING)[:MAX_REWORDINGS]
+            inquiry.note("multi_query", tried=queries)
+            rewordings += queries
+    if asked.hyde:
+        reply = inquiry.consult("hyde", IMAGINED, {"question": asked.query})
+        if reply:
+            guesses = chat.texts([reply.get("passage")], LONGEST_REWORDING)
+            inquiry.note("hyde", tried=guesses)
+            rewordings += guesses
+    return rewordings
+
+
 def rewrite(inquiry: Inquiry) -> str:
-    """Rewords the inquiry by the model, or else by the vocabulary. Empty when there is no other wording."""
-    said = inquiry.consult("rewrite", REWRITE, {"question": inquiry.asked.query}) or {}
-    written = chat.texts([said.get("query")])
-    wording = (
-        Keywords.of(written[0], inquiry.library.postings) if written else inquiry.wording
-    ).with_equivalents()
-    if not (written or wording.others):
+    """Reword the inquiry, by the language model or else by the vocabulary, and return the query to search.
+
+    Return an empty string when there is no other wording.
+    """
+    reply = inquiry.consult("rewrite", REWRITE, {"question": inquiry.asked.query}) or {}
+    written = chat.texts([reply.get("query")])
+    keywords = Keywords.of(written[0], inquiry.index.postings) if written else inquiry.keywords
+    keywords = keywords.with_equivalents()
+    if not (written or keywords.others):
         return ""
-    inquiry.note("rewrite", tried=[*written, *wording.others])
-    inquiry.reword(wording)
+    inquiry.note("rewrite", tried=[*written, *keywords.others])
+    inquiry.reword(keywords)
     return written[0] if written else inquiry.asked.query
 
 
-def _pass(inquiry: Inquiry, kind: str, query: str, further: list[str]) -> list[Evidence]:
-    weights, wording = dict(WEIGHTS[kind]), inquiry.wording
+def _search(inquiry: Inquiry, kind: str, query: str, rewordings: list[str]) -> list[Evidence]:
+    """Make one pass: collect each channel's evidence, then fuse, merge and rerank it."""
+    weights = dict(WEIGHTS[kind])
+    keywords = inquiry.keywords
     with merchant_scope(inquiry.merchant):
-        lists = {"keyword": inquiry.by_scores(inquiry.scores(wording)) or inquiry.containing(wording.text)}
-        inquiry.note("keyword", lists["keyword"], tried=[word.text for word in wording.words])
+        by_keyword = inquiry.by_scores(inquiry.scores(keywords)) or inquiry.containing(keywords.text)
+        inquiry.note("keyword", by_keyword, tried=[word.text for word in keywords.words])
         articles = inquiry.among_articles(query)
         inquiry.note("articles", articles)
-        lists["vector"] = inquiry.by_meaning()
-        for text in further:
-            lists[text + "?"] = inquiry.by_scores(
-                inquiry.scores(Keywords.of(text, inquiry.library.postings)), 5
-            )
-            weights[text + "?"] = REWORDED_WEIGHT
+        channels = {"keyword": by_keyword, "vector": inquiry.by_meaning()}
+        for text in rewordings:
+            channel = text + "?"  # The mark keeps it apart from the named channels.
+            scores = inquiry.scores(Keywords.of(text, inquiry.index.postings))
+            channels[channel] = inquiry.by_scores(scores, REWORDED_CANDIDATES)
+            weights[channel] = REWORDED_WEIGHT
         if inquiry.asked.graph:
-            lists["graph"] = inquiry.by_graph(with_articles(distinct(*lists.values()), articles)[:5])
-            inquiry.note("graph", lists["graph"])
-        candidates = distinct(*lists.values())
-        alike = trigram_similarities(
-            wording.text, [f"{e.context} {e.normalised[e.best]}" for e in candidates]
-        )
-        inquiry.note("trigram", compared=len(candidates))
-        ranks: dict[str, list[int | None]] = {
-            "coverage": channel_ranks(evidence.coverage for evidence in candidates),
-            "trigram": channel_ranks(alike),
-        }
-        for channel, found in lists.items():
-            places = {evidence.key: rank for rank, evidence in enumerate(found, 1)}
-            ranks[channel] = [places.get(evidence.key) for evidence in candidates]
-        fused = [fuse({name: ranks[name][i] for name in ranks}, weights) for i in range(len(candidates))]
-        found = diversified(list(zip(candidates, fused, strict=True)), KEPT)
+            seeds = with_articles(distinct(*channels.values()), articles)[:GRAPH_SEEDS]
+            channels["graph"] = inquiry.by_graph(seeds)
+            inquiry.note("graph", channels["graph"])
+        found = diversified(_fused(inquiry, channels, weights), KEPT)
         credit_leader(found + articles)
         found = with_articles(found, articles)
         inquiry.note("fuse", found)
         if inquiry.asked.graph and found:
             found = distinct(found[:1], inquiry.linked_from(found[0]), found)
     found = merged(found, LONGEST_SECTION)
-    found = rerank(inquiry, found) if inquiry.asked.rerank and found else found
+    if inquiry.asked.rerank and found:
+        found = rerank(inquiry, found)
     inquiry.note("grade", found[:1], suffices=bool(found and found[0].suffices))
     return found
 
 
+def _fused(
+    inquiry: Inquiry, channels: dict[str, list[Evidence]], weights: dict[str, float]
+) -> list[tuple[Evidence, float]]:
+    """Return each candidate with one score, from its ranks in the channels, by coverage and by trigrams."""
+    candidates = distinct(*channels.values())
+    best_sentences = [f"{evidence.context} {evidence.normalised[evidence.best]}" for evidence in candidates]
+    similarities = trigram_similarities(inquiry.keywords.text, best_sentences)
+    inquiry.note("trigram", compared=len(candidates))
+    ranks: dict[str, list[int | None]] = {
+        "coverage": channel_ranks(evidence.coverage for evidence in candidates),
+        "trigram": channel_ranks(similarities),
+    }
+    for channel, found in channels.items():
+        places = {evidence.key: rank for rank, evidence in enumerate(found, 1)}
+        ranks[channel] = [places.get(evidence.key) for evidence in candidates]
+    scores = [fuse({name: ranks[name][i] for name in ranks}, weights) for i in range(len(candidates))]
+    return list(zip(candidates, scores, strict=True))
+
+
 def rerank(inquiry: Inquiry, found: list[Evidence]) -> list[Evidence]:
-    """The model's word also grades the evidence: it knows a paraphrase, and a mere mention."""
+    """Put first the evidence that the language model finds relevant.
+
+    Its choice also grades the evidence, since it can tell a paraphrase from a mere mention.
+    """
     shown = dict(enumerate(found[:KEPT], 1))
     passages = [
         {"number": n, "title": evidence.title, "text": evidence.snippet} for n, evidence in shown.items()
     ]
-    said = inquiry.consult("rerank", RERANK, {"question": inquiry.asked.query, "passages": passages})
-    if said is None:
+    reply = inquiry.consult("rerank", RERANK, {"question": inquiry.asked.query, "passages": passages})
+    if reply is None:
         return found
-    numbers = said.get("relevant")
+    numbers = reply.get("relevant")
     if not isinstance(numbers, list) or not all(
         type(number) is int and number in shown for number in numbers
     ):
@@ -119,9 +157,9 @@ def rerank(inquiry: Inquiry, found: list[Evidence]) -> list[Evidence]:
         return found
     chosen = [shown[number] for number in numbers]
     for evidence in found:
-        is_chosen = any(evidence is other for other in chosen)
-        evidence.confidence = (
-            max(evidence.confidence, ANSWER_FROM) if is_chosen else min(evidence.confidence, OFFER_FROM / 2)
-        )
+        if any(evidence is other for other in chosen):
+            evidence.confidence = max(evidence.confidence, ANSWER_FROM)
+        else:
+            evidence.confidence = min(evidence.confidence, OFFER_FROM / 2)
     inquiry.note("rerank", chosen)
     return distinct(chosen, found)

@@ -24,9 +24,11 @@ from knowledge.text.matrix import nearest
 from knowledge.text.normalise import normalise
 
 CANDIDATES = 12
-LINKED = 4
-BETTER_COVERED = 0.15
-LONGEST_SECTION = 1500
+LINKED = 4  # How many links of one piece of evidence are followed.
+BETTER_COVERED = 0.15  # An article is doubtful when a passage covers this much more of the question.
+NEAR_TIE = 0.1  # A well-matched article goes before a passage that is up to this much more confident.
+LONGEST_SECTION = 1500  # Characters.
+MAX_TRACED = 5  # How much of a step's evidence the trace names.
 
 
 @dataclass(frozen=True)
@@ -45,103 +47,129 @@ class Asked:
 
 
 class Inquiry:
+    """One question while it is being answered: what it may read, the evidence seen so far, and the trace."""
+
     def __init__(self, asked: Asked, merchant: Merchant, questions: Questions | None) -> None:
-        self.asked, self.merchant = asked, merchant
+        self.asked = asked
+        self.merchant = merchant
         self.trace: list[dict[str, Any]] = []
         self.questions = Questions.prepared(merchant, [asked.query]) if questions is None else questions
         self.seen: dict[int, Evidence] = {}
         with merchant_scope(merchant):
             self.shop = shop_or_head_office(merchant, asked.shop)
-            self.knowledge, self.library = get_catalog(merchant), get_passage_index(merchant)
-        self.wording = Keywords.of(asked.query, self.library.postings)
-        withheld = self.knowledge.withheld(self.shop, timezone.now())
+            self.catalog = get_catalog(merchant)
+            self.index = get_passage_index(merchant)
+        self.keywords = Keywords.of(asked.query, self.index.postings)
+        withheld = self.catalog.withheld(self.shop, timezone.now())
         self.articles = {
             entry.article.pk: entry.article
-            for i, entry in enumerate(self.knowledge.index.entries)
+            for i, entry in enumerate(self.catalog.index.entries)
             if i not in withheld
         }
-        own = [self.shop.pk] if self.shop.pk else merchant.limited_to
-        self.documents = np.isin(self.library.shops, [0, *own]) | (not own)
+        own_shops = [self.shop.pk] if self.shop.pk else merchant.limited_to
+        # Which documents may be read, by node. Those of head office have the shop 0.
+        if own_shops:
+            self.documents = np.isin(self.index.shops, [0, *own_shops])
+        else:
+            self.documents = np.ones(len(self.index.shops), bool)
         if asked.folder:
             self._keep_to(asked.folder)
 
     def _keep_to(self, folder: str) -> None:
+        """Limit the articles and documents to one folder or category."""
         categories = {
-            c.pk for c in self.knowledge.categories.values() if folder in (c.name, str(c.parent or ""))
+            category.pk
+            for category in self.catalog.categories.values()
+            if folder in (category.name, str(category.parent or ""))
         }
         self.articles = {
             pk: article for pk, article in self.articles.items() if article.category_id in categories
         }
-        self.documents &= self.library.within(folder)
+        self.documents &= self.index.within(folder)
         if not (categories or self.documents.any()):
             raise UserError(_("There is no folder or category called “%s”.") % folder)
 
     def note(self, step: str, found: Iterable[Evidence] | None = None, **details: Any) -> None:
-        self.trace.append(
-            {"step": step, **details} | ({} if found is None else {"found": [str(e) for e in found][:5]})
-        )
+        """Add a step to the trace."""
+        entry: dict[str, Any] = {"step": step, **details}
+        if found is not None:
+            entry["found"] = [str(evidence) for evidence in found][:MAX_TRACED]
+        self.trace.append(entry)
 
     def consult(self, step: str, instructions: str, data: object) -> dict[str, Any] | None:
-        """The language model's answer. Its absence or failure goes into the trace."""
+        """Return the language model's answer. If it is absent or fails, note that and return None."""
         if not chat.is_available(self.merchant):
-            return self.note(step, unavailable="no language model")  # type: ignore[func-returns-value]
+            self.note(step, unavailable="no language model")
+            return None
         if (answer := chat.ask_object(instructions, data, self.merchant, "ask")) is None:
             self.note(step, unavailable="the language model gave nothing usable")
         return answer
 
-    # The methods below are called inside the merchant, and give evidence best first.
+    # The methods below are called inside the merchant's scope, and give evidence best first.
 
-    def scores(self, wording: Keywords) -> np.ndarray:
-        return self.library.postings.bm25(wording.terms) * self.documents[self.library.nodes]
+    def scores(self, keywords: Keywords) -> np.ndarray:
+        """Return every passage's BM25 score. It is 0 for a passage that may not be read."""
+        return self.index.postings.bm25(keywords.terms) * self.documents[self.index.nodes]
 
     def by_scores(self, scores: np.ndarray, count: int = CANDIDATES) -> list[Evidence]:
         rows = nearest(scores, count)
-        return self.passages(
-            self.library.passage_ids[rows[np.argsort(-scores[rows], kind="stable")]].tolist()
-        )
+        best_first = rows[np.argsort(-scores[rows], kind="stable")]
+        return self.passages(self.index.passage_ids[best_first].tolist())
 
     def passages(self, ids: Sequence[int]) -> list[Evidence]:
+        """Return the evidence for these passages, loading those that have not been seen yet."""
         self._load(Q(pk__in=[pk for pk in ids if pk not in self.seen]))
         return [self.seen[pk] for pk in ids if pk in self.seen]
 
     def _load(self, condition: Q, limit: int | None = None) -> list[Evidence]:
+        """Return graded evidence for the passages that match the condition and may be read."""
         rows = Passage.objects.filter(condition).defer("terms")
         names = {name: F(f"document__{name}") for name in ("layout", "aliases", "tags")}
         found = []
         for passage in rows.annotate(**names)[:limit]:
-            node, about = self.library.node_of.get(passage.document_id), vars(passage)
-            if node is not None and self.documents[node]:
-                collection, path = self.library.paths[node]
-                text = markup.plain(passage.text) if about["layout"] == Layout.MARKDOWN else passage.text
-                context = normalise(" ".join([*passage.breadcrumb, *about["aliases"], *about["tags"]]))
-                evidence = Evidence(
-                    " › ".join(passage.breadcrumb), text, path, collection, context, [passage]
-                )
-                found.append(self._graded(evidence))
+            node = self.index.node_of.get(passage.document_id)
+            if node is None or not self.documents[node]:
+                continue
+            collection, path = self.index.paths[node]
+            annotated = vars(passage)
+            text = markup.plain(passage.text) if annotated["layout"] == Layout.MARKDOWN else passage.text
+            context = normalise(" ".join([*passage.breadcrumb, *annotated["aliases"], *annotated["tags"]]))
+            evidence = Evidence(
+                title=" › ".join(passage.breadcrumb),
+                text=text,
+                file_path=path,
+                collection=collection,
+                context=context,
+                passages=[passage],
+            )
+            found.append(self._graded(evidence))
         return found
 
     def _graded(self, evidence: Evidence) -> Evidence:
+        """Grade and remember new evidence. For evidence seen before, return the earlier object."""
         if evidence.key not in self.seen:
-            evidence.grade(self.wording)
+            evidence.grade(self.keywords)
         return self.seen.setdefault(evidence.key, evidence)
 
-    def reword(self, wording: Keywords) -> None:
-        self.wording = wording
+    def reword(self, keywords: Keywords) -> None:
+        """Search with these keywords from now on, and grade the evidence seen so far against them."""
+        self.keywords = keywords
         for evidence in self.seen.values():
-            evidence.grade(wording)
+            evidence.grade(keywords)
 
     def containing(self, text: str) -> list[Evidence]:
-        """A scan, for what the index cannot find, such as one character."""
+        """Scan the passages for a text that the index cannot find, such as one character."""
         return self._load(Q(text__icontains=text), CANDIDATES) if text else []
 
     def by_meaning(self) -> list[Evidence]:
+        """Return the passages nearest to the question by vector, or note why there are none."""
         meaning = self.questions[self.asked.query].meaning
-        closeness = meaning.passages() if meaning and self.library.postings.size else {}
+        closeness = meaning.passages() if meaning and self.index.postings.size else {}
         found = self.passages(list(closeness))[:CANDIDATES]
         for evidence in found:
             evidence.closeness = closeness[evidence.key]
-            evidence.grade(self.wording)
-        if meaning and (found or not self.library.postings.size):
+            evidence.grade(self.keywords)
+        if meaning and (found or not self.index.postings.size):
             self.note("vector", found)
         else:
             is_failing = meaning or self.questions.degraded
@@ -149,7 +177,8 @@ class Inquiry:
         return found
 
     def among_articles(self, text: str) -> list[Evidence]:
-        results = search(self.questions[text], self.shop, self.knowledge, among=self.articles.keys()).results
+        """Return the articles that the customers' search finds for the text."""
+        results = search(self.questions[text], self.shop, self.catalog, among=self.articles.keys()).results
         found = [self._article(result.article) for result in results]
         for evidence, result in zip(found, results, strict=True):
             evidence.matched = max(evidence.matched, result.confidence)
@@ -157,7 +186,7 @@ class Inquiry:
         return sorted(found, key=lambda evidence: -evidence.confidence)
 
     def _article(self, article: Article) -> Evidence:
-        text = self.knowledge.served_text(article, self.shop)
+        text = self.catalog.served_text(article, self.shop)
         if article.boundary:
             text += f"\n{_('What must not be promised')}：{article.boundary}"
         context = normalise(" ".join([article.title, *article.synonyms]))
@@ -166,76 +195,105 @@ class Inquiry:
         )
 
     def around(self, evidence: Evidence) -> list[Evidence]:
+        """Return the passages just before and just after the evidence."""
         if not evidence.passages:
             return []
-        first, last = evidence.passages[0], evidence.passages[-1]
+        first = evidence.passages[0]
+        last = evidence.passages[-1]
         return self._load(Q(document=first.document_id, number__in=[first.number - 1, last.number + 1]))
 
     def linked_from(self, evidence: Evidence) -> list[Evidence]:
-        """What the evidence itself links to, at the heading or block that each link names."""
-        if not (evidence.passages and self.library.walk.nnz):
+        """Return what the evidence itself links to, at the heading or block that each link names."""
+        if not (evidence.passages and self.index.walk.nnz):
             return []
-        numbers, found = [passage.number for passage in evidence.passages], []
+        numbers = [passage.number for passage in evidence.passages]
         outgoing = Link.objects.filter(source=evidence.passages[0].document_id, passage_number__in=numbers)
-        for link in sorted(outgoing, key=lambda link: link.label not in evidence.snippet)[:LINKED]:
-            if link.target_id and (number := links.anchored(link.target_id, link.anchor)):
-                reached = self._load(Q(document=link.target_id, number=number))
-            else:
-                reached = self._at(
-                    [self.library.node_of.get(link.target_id or 0, self.library.named.get(link.name, -1))]
-                )
+        snippet_first = sorted(outgoing, key=lambda link: link.label not in evidence.snippet)
+        found = []
+        for link in snippet_first[:LINKED]:
+            reached = self._follow(link)
             for target in reached:
                 target.link_label = link.label
             found += reached
         return found
 
+    def _follow(self, link: Link) -> list[Evidence]:
+        if link.target_id:
+            number = links.anchored(link.target_id, link.anchor)
+            if number:
+                return self._load(Q(document=link.target_id, number=number))
+        named_node = self.index.named.get(link.name, -1)
+        node = self.index.node_of.get(link.target_id or 0, named_node)
+        return self._at([node])
+
     def by_graph(self, seeds: Sequence[Evidence]) -> list[Evidence]:
-        library, weights = self.library, {}
+        """Return what is nearest to the seeds along the links, by personalised PageRank."""
+        weights = {}
+        # In reverse, so that a node keeps the weight of its best seed.
         for rank, seed in reversed(list(enumerate(seeds, 1))):
-            names = links.articles_by_name([seed.article]) if seed.article else {}
-            nodes = [library.named[name] for name in names if name in library.named]
-            for node in nodes if seed.article else [library.node_of[seed.passages[0].document_id]]:
+            for node in self._nodes_of(seed):
                 weights[node] = 1 / rank**2
-        if not (weights and library.walk.nnz):
+        if not (weights and self.index.walk.nnz):
             return []
-        mass = library.pagerank(weights)
+        mass = self.index.pagerank(weights)
         return self._at(sorted(nearest(mass, 2 * LINKED).tolist(), key=lambda node: -mass[node]))
 
+    def _nodes_of(self, evidence: Evidence) -> list[int]:
+        """Return the nodes of the link graph that stand for the evidence."""
+        if evidence.article:
+            names = links.articles_by_name([evidence.article])
+            return [self.index.named[name] for name in names if name in self.index.named]
+        return [self.index.node_of[evidence.passages[0].document_id]]
+
     def _at(self, nodes: list[int]) -> list[Evidence]:
-        """Each node's article, or its document's best passage."""
-        library, found = self.library, {}
-        if any(node >= len(library.paths) for node in nodes):
-            named = links.articles_by_name(self.articles.values())
-            found = {
-                library.named[n]: self._article(a) for n, a in named.items() if library.named.get(n) in nodes
-            }
-        scores, ids = self.scores(self.wording), {}
-        for node in (node for node in nodes if 0 <= node < len(library.paths)):
-            start, end = library.first_row[node : node + 2]
-            if start < end:
-                ids[node] = int(library.passage_ids[start + scores[start:end].argmax()])
-        self.passages(list(ids.values()))
-        found |= {node: self.seen[pk] for node, pk in ids.items() if pk in self.seen}
+        """Return each node's article, or its document's best passage."""
+        found = self._articles_at(nodes) | self._best_passages_at(nodes)
         return [found[node] for node in nodes if node in found]
+
+    def _articles_at(self, nodes: list[int]) -> dict[int, Evidence]:
+        index = self.index
+        if all(node < len(index.paths) for node in nodes):
+            return {}  # Only a node past the documents can name an article.
+        named = links.articles_by_name(self.articles.values())
+        return {
+            index.named[name]: self._article(article)
+            for name, article in named.items()
+            if index.named.get(name) in nodes
+        }
+
+    def _best_passages_at(self, nodes: list[int]) -> dict[int, Evidence]:
+        index = self.index
+        scores = self.scores(self.keywords)
+        ids = {}
+        for node in nodes:
+            if not 0 <= node < len(index.paths):
+                continue
+            start, end = index.first_row[node : node + 2]
+            if start < end:
+                ids[node] = int(index.passage_ids[start + scores[start:end].argmax()])
+        self.passages(list(ids.values()))
+        return {node: self.seen[pk] for node, pk in ids.items() if pk in self.seen}
 
 
 def distinct(*lists: Iterable[Evidence]) -> list[Evidence]:
+    """Join the lists, keeping each piece of evidence once, in the place where it first appears."""
     return list({evidence.key: evidence for found in lists for evidence in found}.values())
 
 
 def with_articles(passages: list[Evidence], articles: list[Evidence]) -> list[Evidence]:
-    """An article goes before the first passage that is less sure: it has been reviewed, so it wins a near tie."""
-    found, covered = list(passages), max((passage.coverage for passage in passages), default=0)
+    """Insert each article before the first passage that is less confident.
+
+    An article has been reviewed, so it wins a near tie.
+    """
+    found = list(passages)
+    best_coverage = max((passage.coverage for passage in passages), default=0)
     for article in articles:
-        if covered > article.coverage + BETTER_COVERED:
+        if best_coverage > article.coverage + BETTER_COVERED:
             # Customers' topics know nothing of the kitchen: 炸炉不加热 is not about reheating leftovers.
             article.confidence = min(article.confidence, DOUBTFUL_CONFIDENCE)
-        places = (
-            i
-            for i, other in enumerate(found)
-            if not other.article
-            and other.confidence
-            <= article.confidence + 0.1 * (article.matched >= ANSWER_FROM and article.suffices)
-        )
+        confidence = article.confidence
+        if article.matched >= ANSWER_FROM and article.suffices:
+            confidence += NEAR_TIE
+        places = (i for i, other in enumerate(found) if not other.article and other.confidence <= confidence)
         found.insert(next(places, len(found)), article)
     return distinct(found)

@@ -1,4 +1,4 @@
-"""A question and its answer as JSON, for every door."""
+"""Serializers for a question and its answer, shared by the API, MCP and the command."""
 
 from rest_framework import serializers
 

@@ -22,8 +22,10 @@ from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.locks import advisory_lock
 from knowledge.tenants.scope import all_shops, merchant_scope
 
-STEP_FILES, STEP_CHARACTERS = 200, 1_000_000
-REWRITTEN = ["digest", "title", "text", "layout", "error", "aliases", "tags", "updated_at"]
+# A step is saved once it holds this many files or characters.
+STEP_FILES = 200
+STEP_CHARACTERS = 1_000_000
+UPDATED_FIELDS = ["digest", "title", "text", "layout", "error", "aliases", "tags", "updated_at"]
 
 
 @dataclass
@@ -37,11 +39,17 @@ class Report:
     failed: dict[str, str] = field(default_factory=dict)
 
 
-class Known(NamedTuple):
+class StoredDocument(NamedTuple):
     pk: int
     digest: str
     error: str
     has_text: bool
+
+
+class LoadedFile(NamedTuple):
+    data: bytes
+    digest: str
+    error: str
 
 
 def sync(
@@ -52,24 +60,21 @@ def sync(
     mirror: bool,
     progress: Progress | None = None,
 ) -> Report:
-    """With `mirror`, these files are all that the collection should hold."""
+    """Save the files that are new or have changed, and return what happened.
+
+    With `mirror`, these files are all that the collection should hold, and its other documents are deleted.
+    """
     by.require(Permission.EDIT | Permission.HEAD_OFFICE)
     wanted = {file.path: file for file in files if readers.is_document(file.path)}
     report = Report(skipped=len(files) - len(wanted))
     with merchant_scope(by.merchant):
-        rows = collection.documents.annotate(has_text=~Q(text="")).values_list(
-            "path", "pk", "digest", "error", "has_text"
-        )
-        known = {row[0]: Known(*row[1:]) for row in rows}
-    gone: dict[str, list[int]] = defaultdict(list)
-    for path, (pk, digest, *_rest) in known.items():
-        if mirror and path not in wanted:
-            gone[digest].append(pk)
+        stored = _stored_documents(collection)
+    gone = _gone_by_digest(stored, wanted) if mirror else {}
 
     step: list[Parsed] = []
-    moves: dict[int, str] = {}
+    moves: dict[int, str] = {}  # The new path of each document that has moved.
 
-    def flush(done: int) -> None:
+    def save_step(done: int) -> None:
         if progress:
             progress(done, len(wanted))  # Before the write, since this is where a cancelled job stops.
         with merchant_scope(by.merchant):
@@ -81,65 +86,92 @@ def sync(
 
     for done, (path, file) in enumerate(wanted.items(), 1):
         data, digest, error = _load(file)
-        old = known.get(path)
+        old = stored.get(path)
         if old and old.digest == digest and not error:
             error = old.error
-            report.unchanged += old.has_text or not error
+            if old.has_text or not error:
+                report.unchanged += 1
         else:
             document = Document(
                 merchant=by.merchant, collection=collection, path=path, digest=digest, error=error
             )
-            parsed = _parsed(document, data)
+            parsed = _read_and_parse(document, data)
             error = document.error
             if error and not document.text:
-                step += [] if old else [parsed]
+                if not old:
+                    step.append(parsed)
                 with merchant_scope(by.merchant):  # The last readable text stays, beside the error.
                     collection.documents.filter(path=path).update(digest=digest, error=error)
             else:
                 step.append(parsed)
-                fate = "updated" if old else "moved" if gone.get(digest) else "added"
-                setattr(report, fate, getattr(report, fate) + 1)
-                if fate == "moved":
+                if old:
+                    report.updated += 1
+                elif gone.get(digest):
+                    report.moved += 1
                     moves[gone[digest].pop()] = path
+                else:
+                    report.added += 1
         if error:
             report.failed[path] = error
-        if len(step) >= STEP_FILES or sum(len(parsed.document.text) for parsed in step) > STEP_CHARACTERS:
-            flush(done)
+        if _is_full(step):
+            save_step(done)
     if step:
-        flush(len(wanted))
+        save_step(len(wanted))
     with merchant_scope(by.merchant):
         removed = [pk for pks in gone.values() for pk in pks]
         report.removed = len(removed)
         Document.objects.filter(pk__in=removed).only("pk").delete()
         if removed or Collection.objects.filter(pk=collection.pk, is_linked=False).exists():
-            settle(collection)
+            finish_saving(collection)
     return report
 
 
-def _load(file: SourceFile) -> tuple[bytes, str, str]:
+def _stored_documents(collection: Collection) -> dict[str, StoredDocument]:
+    """Return the collection's documents by path, without their text."""
+    rows = collection.documents.annotate(has_text=~Q(text="")).values_list(
+        "path", "pk", "digest", "error", "has_text"
+    )
+    return {path: StoredDocument(pk, digest, error, has_text) for path, pk, digest, error, has_text in rows}
+
+
+def _gone_by_digest(stored: dict[str, StoredDocument], wanted: dict[str, SourceFile]) -> dict[str, list[int]]:
+    """Return the ids of the documents whose path is gone, by digest, so that a moved file finds its own."""
+    gone: dict[str, list[int]] = defaultdict(list)
+    for path, document in stored.items():
+        if path not in wanted:
+            gone[document.digest].append(document.pk)
+    return gone
+
+
+def _is_full(step: list[Parsed]) -> bool:
+    return len(step) >= STEP_FILES or sum(len(parsed.document.text) for parsed in step) > STEP_CHARACTERS
+
+
+def _load(file: SourceFile) -> LoadedFile:
     try:
         data = file.read()
-    except UserError as refusal:
-        return b"", "", str(refusal)
-    return data, sha256(data).hexdigest(), ""
+    except UserError as error:
+        return LoadedFile(data=b"", digest="", error=str(error))
+    return LoadedFile(data=data, digest=sha256(data).hexdigest(), error="")
 
 
-def _parsed(document: Document, data: bytes) -> Parsed:
+def _read_and_parse(document: Document, data: bytes) -> Parsed:
+    """Fill in the document's text, or its error, from these bytes, and parse it."""
     try:
         if not document.error:
             document.text, document.layout = readers.read(document.path, data)
             document.error = readers.unread_part(document.text, document.layout)
-    except UserError as refusal:
-        document.error = str(refusal)
+    except UserError as error:
+        document.error = str(error)
     return parse(document)
 
 
 def save(collection: Collection, step: Sequence[Parsed]) -> None:
-    """Follow it with `settle`."""
+    """Save the documents, and replace their passages and links. Call `finish_saving` after the last step."""
     advisory_lock("collection", collection.pk)
     documents = [parsed.document for parsed in step]
     Document.objects.bulk_create(
-        documents, update_conflicts=True, unique_fields=["collection", "path"], update_fields=REWRITTEN
+        documents, update_conflicts=True, unique_fields=["collection", "path"], update_fields=UPDATED_FIELDS
     )
     Passage.objects.filter(document__in=documents).delete()
     Link.objects.filter(source__in=documents).delete()
@@ -149,22 +181,21 @@ def save(collection: Collection, step: Sequence[Parsed]) -> None:
 
 
 @all_shops()
-def settle(collection: Collection) -> None:
+def finish_saving(collection: Collection) -> None:
     """Resolve the links, and have every process read the collection again."""
     advisory_lock("collection", collection.pk)
-    links.resolve(collection)
+    links.update_targets(collection)
     Collection.objects.filter(pk=collection.pk).update(stamp=uuid.uuid4(), is_linked=True)
     for task in settings.TASKS_AFTER_EDIT:
         queue_after_commit(task, collection.merchant_id)
 
 
 def reindex() -> int:
+    """Rebuild every document's passages and links from its stored text. Return the number of documents."""
     for collection in Collection.objects.all():
         ids = list(collection.documents.values_list("pk", flat=True))
         for start in range(0, len(ids), STEP_FILES):
-            save(
-                collection,
-                [parse(row) for row in Document.objects.filter(pk__in=ids[start : start + STEP_FILES])],
-            )
-        settle(collection)
+            documents = Document.objects.filter(pk__in=ids[start : start + STEP_FILES])
+            save(collection, [parse(document) for document in documents])
+        finish_saving(collection)
     return Document.objects.count()

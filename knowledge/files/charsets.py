@@ -6,13 +6,13 @@ from django.utils.translation import gettext as _
 from knowledge.tenants.exceptions import UserError
 
 # With every encoding allowed, a small GBK file is taken for Korean.
-DETECTED = ["utf_8", "utf_16", "utf_32", "gb18030", "big5"]
-MESSIEST = 0.5  # The default, 0.2, is for prose. A sheet of prices has far more punctuation.
+DETECTED_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "big5"]
+MAX_MESS_RATIO = 0.5  # The default, 0.2, is for prose. A sheet of prices has far more punctuation.
 
 
 def decode(data: bytes) -> str | None:
     """Return the text with \\n for line ends, or None when the bytes are not text."""
-    match = from_bytes(data, cp_isolation=DETECTED, threshold=MESSIEST).best()
+    match = from_bytes(data, cp_isolation=DETECTED_ENCODINGS, threshold=MAX_MESS_RATIO).best()
     return None if match is None else _tidy(str(match))
 
 

@@ -1,4 +1,4 @@
-"""Which column of a sheet means what: our own names, other products', and what merchants write."""
+"""Maps column headers to article fields: our own headers, other products', and those that merchants write."""
 
 import re
 
@@ -7,7 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from knowledge.text.normalise import alphanumeric, normalise
 
 # A question column is the title where there is none, and else holds more ways to ask.
-QUESTION, INDEXES, IGNORED = "question", "indexes", ""
+QUESTION = "question"
+INDEXES = "indexes"  # FastGPT's column of phrasings.
+IGNORED = ""
 
 # The first name of each is the header that exports use.
 NAMES = {
@@ -51,10 +53,16 @@ CHOICES = {
 
 
 def field_of(header: str) -> str:
-    """Notes in brackets and a trailing number (相似问2) do not count."""
-    name = alphanumeric(re.split(r"[(\[]", normalise(header[:200]).lstrip("(["))[0])
+    """Return the field that a header names, or IGNORED.
+
+    Notes in brackets and a trailing number (相似问2) do not count.
+    """
+    text = normalise(header[:200]).lstrip("([")
+    before_brackets = re.split(r"[(\[]", text)[0]
+    name = alphanumeric(before_brackets)
     return _FIELDS.get(name) or _FIELDS.get(name.rstrip("0123456789"), IGNORED)
 
 
 def is_usable(fields: list[str]) -> bool:
+    """Return whether these columns hold exactly one answer and at least one question."""
     return fields.count("content") == 1 and bool({"title", QUESTION, "synonyms"} & set(fields))

@@ -1,4 +1,4 @@
-"""What every file reader gives the importer."""
+"""The row that file readers give to importers, and the limits on a file's size."""
 
 import zlib
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from knowledge.tenants.exceptions import UserError
 
 MAX_BYTES = 20 * 1024 * 1024
+MAX_UNPACKED = 10 * MAX_BYTES
 MAX_ROWS = 50_000
 # What zipfile raises for a damaged or encrypted archive.
 DAMAGED_ARCHIVE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
@@ -17,7 +18,7 @@ DAMAGED_ARCHIVE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, Valu
 
 @dataclass
 class Row:
-    """`place` is where a person finds it in the file; `fields` are in the article format."""
+    """One item read from a file. `place` is where a person finds it; `fields` are in the article format."""
 
     place: str
     fields: dict[str, Any]
@@ -39,5 +40,5 @@ def row_name(number: int) -> str:
 
 
 def check_unpacked(archive: ZipFile) -> None:
-    if sum(member.file_size for member in archive.infolist()) > 10 * MAX_BYTES:
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
         raise UserError(_("Unpacked, the file is larger than 200 MB. Split it."))

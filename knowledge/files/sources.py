@@ -14,16 +14,16 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
-from knowledge.files.rows import DAMAGED_ARCHIVE, MAX_BYTES, check_size
+from knowledge.files.rows import DAMAGED_ARCHIVE, MAX_BYTES, MAX_UNPACKED, check_size
 from knowledge.tenants.exceptions import UserError
 
 MAX_FILES = 50_000
-MAX_UNPACKED = 10 * MAX_BYTES
 MAX_DEPTH = 20
 MAX_PATH = 500
 ARCHIVE = re.compile(r"\.(?:zip|tar|tgz|tar\.(?:gz|bz2|xz))$", re.IGNORECASE)
 # Settings, bins and Office's lock files.
 _HIDDEN = re.compile(r"(?:^|/)(?:\.(?!\.?/)|~\$|__MACOSX/)")
+_ZIP_UTF8_FLAG = 0x800
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,13 @@ class SourceFile:
 
 
 def held(path: str, data: bytes) -> SourceFile:
+    """Return a file whose bytes are already in memory."""
     return SourceFile(path, lambda: data)
 
 
 def _refused(path: str, cause: str) -> SourceFile:
+    """Return a file that raises a UserError with this cause when it is read."""
+
     def refuse() -> bytes:
         raise UserError(cause)
 
@@ -44,7 +47,10 @@ def _refused(path: str, cause: str) -> SourceFile:
 
 
 def file_name(raw: bytes) -> str:
-    """Archives made on a Chinese Windows name their files in GBK, and do not say so."""
+    """Decode a path, and give it forward slashes.
+
+    Archives made on a Chinese Windows name their files in GBK, and do not say so.
+    """
     try:
         name = raw.decode()
     except UnicodeDecodeError:
@@ -53,6 +59,7 @@ def file_name(raw: bytes) -> str:
 
 
 def _checked(path: str, is_file: bool, size: int, read: Callable[[], bytes]) -> SourceFile:
+    """Return the file, or one that refuses to be read if it is unsafe or too large."""
     if not is_file:
         return _refused(path, _("This is a link or a device, so it is not followed."))
     if re.search(r"^/|^[A-Za-z]:|(?:^|/)\.\./", path):
@@ -72,6 +79,7 @@ def _check_totals(count: int, size: int = 0) -> None:
 
 
 def read_file(path: str | Path) -> bytes:
+    """Return the bytes of a file on disk, without following a link."""
     try:
         # It may have become a link since it was listed.
         with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
@@ -103,17 +111,18 @@ def in_folder(folder: Path) -> list[SourceFile]:
 
 def in_archive(data: bytes) -> list[SourceFile]:
     try:
-        members = _zipped(data) if data.startswith(b"PK") else _tarred(data)
+        members = _zip_members(data) if data.startswith(b"PK") else _tar_members(data)
         files = [file for file in members if not _HIDDEN.search(file.path)]
     except (tarfile.TarError, LZMAError, *DAMAGED_ARCHIVE) as error:
         raise UserError(_("This archive is damaged. Pack it again as a zip.")) from error
     # Packing a folder puts its name before every path; a link within it does not know that name.
     roots = {file.path.partition("/")[0] + "/" for file in files}
-    root = roots.pop() if len(roots) == 1 and roots.isdisjoint({"/", "../"}) else ""
+    has_one_root = len(roots) == 1 and roots.isdisjoint({"/", "../"})
+    root = roots.pop() if has_one_root else ""
     return [SourceFile(file.path.removeprefix(root), file.read) for file in files]
 
 
-def _zipped(data: bytes) -> Iterator[SourceFile]:
+def _zip_members(data: bytes) -> Iterator[SourceFile]:
     archive = zipfile.ZipFile(io.BytesIO(data))
     members = [member for member in archive.infolist() if not member.is_dir()]
     _check_totals(len(members), sum(member.file_size for member in members))
@@ -128,12 +137,14 @@ def _zipped(data: bytes) -> Iterator[SourceFile]:
             ) from error
 
     for member in members:
-        path = file_name(member.orig_filename.encode("utf-8" if member.flag_bits & 0x800 else "cp437"))
-        is_file = not stat.S_ISLNK(member.external_attr >> 16)
+        encoding = "utf-8" if member.flag_bits & _ZIP_UTF8_FLAG else "cp437"
+        path = file_name(member.orig_filename.encode(encoding))
+        unix_mode = member.external_attr >> 16
+        is_file = not stat.S_ISLNK(unix_mode)
         yield _checked(path, is_file, member.file_size, partial(read, member))
 
 
-def _tarred(data: bytes) -> Iterator[SourceFile]:
+def _tar_members(data: bytes) -> Iterator[SourceFile]:
     with tarfile.open(fileobj=io.BytesIO(data), encoding="utf-8") as archive:
         unpacked = 0
         for count, member in enumerate(archive, 1):
@@ -143,6 +154,5 @@ def _tarred(data: bytes) -> Iterator[SourceFile]:
                 # A compressed tar can only be read in order.
                 file = archive.extractfile(member) if member.isfile() and member.size <= MAX_BYTES else None
                 path = file_name(member.name.encode(errors="surrogateescape"))
-                yield _checked(
-                    path, member.isfile(), member.size, held(path, file.read() if file else b"").read
-                )
+                content = file.read() if file else b""
+                yield _checked(path, member.isfile(), member.size, held(path, content).read)

@@ -13,6 +13,11 @@ from knowledge.files.rows import DAMAGED_ARCHIVE, MAX_BYTES, Row, check_count, c
 from knowledge.import_export import json_files, markdown_files, tables
 from knowledge.tenants.exceptions import UserError
 
+# How much of a table is shown to the person who names its columns.
+SAMPLE_ROWS = 3
+SAMPLE_COLUMNS = 30
+SAMPLE_CELL_LENGTH = 40
+
 
 @dataclass(frozen=True)
 class Contents:
@@ -32,7 +37,7 @@ class UnclearColumns(UserError):
 
 
 def load(path: Path, encoding: str = "") -> bytes:
-    """A folder of Markdown files is read as an archive of them."""
+    """Return a file's bytes. A folder of Markdown files is returned as a zip of them."""
     if not path.is_dir():
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -45,19 +50,23 @@ def load(path: Path, encoding: str = "") -> bytes:
 
 
 def pack(files: dict[str, bytes]) -> bytes:
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    """Return a zip of these files."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():
             archive.writestr(name, data)
     return packed.getvalue()
 
 
 def read(name: str, data: bytes, mapping: list[str] | None = None, *, has_header: bool = True) -> Contents:
-    """`mapping` names each column's field, for a table whose header does not."""
+    """Read the articles in a file. `mapping` names each column's field, for a table whose header does not."""
     check_size(len(data))
-    if data.startswith(b"PK") and (notes := _markdown_archive(data)) is not None:
-        return Contents(notes)
+    if data.startswith(b"PK"):
+        notes = _markdown_archive(data)
+        if notes is not None:
+            return Contents(notes)
     if grids.is_workbook(data):
-        return _tables(grids.from_workbook(data), mapping, has_header)
+        return _read_tables(grids.from_workbook(data), mapping, has_header)
     text = decode(data)
     if text is None or data.startswith(b"%PDF"):
         raise UserError(
@@ -69,7 +78,7 @@ def read(name: str, data: bytes, mapping: list[str] | None = None, *, has_header
         return Contents(json_files.read(text))
     if name.lower().endswith(".md"):
         return Contents([markdown_files.read(name, data)])
-    return _tables([grids.from_text(text)], mapping, has_header)
+    return _read_tables([grids.from_text(text)], mapping, has_header)
 
 
 def _markdown_archive(data: bytes) -> list[Row] | None:
@@ -83,38 +92,53 @@ def _markdown_archive(data: bytes) -> list[Row] | None:
     return [markdown_files.read(file.path, file.read()) for file in notes]
 
 
-def _tables(found: list[grids.Grid], mapping: list[str] | None, has_header: bool) -> Contents:
-    found = [grid for grid in found if grid.rows]
-    check_count(sum(len(grid.rows) for grid in found) - grids.HEADER_WITHIN)
-    if mapping and not columns.is_usable(mapping):
-        raise UserError(_("Choose one column for the answer, and at least one for the question."))
-    layouts = [
-        tables.SheetLayout(mapping, tables.first_full_row(grid) + has_header)
-        if mapping
-        else tables.find_layout(grid)
-        for grid in found
-    ]
-    if not mapping and any(layout and layout.skip for layout in layouts):
-        # Beside sheets with a header, one without is a page of instructions.
-        layouts = [layout if layout and layout.skip else None for layout in layouts]
-    known = [(grid, layout) for grid, layout in zip(found, layouts, strict=True) if layout]
-    if found and not known:
-        raise UnclearColumns(_sample(found[0], tables.first_full_row(found[0])))
-    rows = [row for grid, layout in known for row in tables.read(grid, layout, one_of_several=len(found) > 1)]
-    check_count(len(rows))
-    left_out = [grid.name for grid, layout in zip(found, layouts, strict=True) if not layout]
-    for grid, layout in known:
-        header = grid.rows[layout.skip - 1][1] if layout.skip else []
-        left_out += [
-            cell for cell, name in zip(header, layout.fields, strict=False) if cell.strip() and not name
-        ]
-    if not known:
+def _read_tables(sheets: list[grids.Grid], mapping: list[str] | None, has_header: bool) -> Contents:
+    sheets = [grid for grid in sheets if grid.rows]
+    check_count(sum(len(grid.rows) for grid in sheets) - grids.HEADER_WITHIN)
+    layouts = _mapped_layouts(sheets, mapping, has_header) if mapping else _detected_layouts(sheets)
+    if not sheets:
         return Contents([])
-    grid, layout = known[0]
-    return Contents(
-        rows, list(dict.fromkeys(left_out)), _sample(grid, max(layout.skip - 1, 0)), layout.fields
-    )
+    known = [(grid, layout) for grid, layout in zip(sheets, layouts, strict=True) if layout]
+    if not known:
+        raise UnclearColumns(_sample(sheets[0], tables.first_full_row(sheets[0])))
+
+    rows = []
+    for grid, layout in known:
+        rows += tables.read(grid, layout, one_of_several=len(sheets) > 1)
+    check_count(len(rows))
+
+    left_out = [grid.name for grid, layout in zip(sheets, layouts, strict=True) if not layout]
+    for grid, layout in known:
+        left_out += _ignored_headers(grid, layout)
+    first_grid, first_layout = known[0]
+    sample = _sample(first_grid, max(first_layout.skip - 1, 0))
+    return Contents(rows, list(dict.fromkeys(left_out)), sample, first_layout.fields)
+
+
+def _mapped_layouts(
+    sheets: list[grids.Grid], mapping: list[str], has_header: bool
+) -> list[tables.SheetLayout | None]:
+    """Return each sheet's layout, with the columns that a person has named."""
+    if not columns.is_usable(mapping):
+        raise UserError(_("Choose one column for the answer, and at least one for the question."))
+    header_rows = 1 if has_header else 0
+    return [tables.SheetLayout(mapping, tables.first_full_row(grid) + header_rows) for grid in sheets]
+
+
+def _detected_layouts(sheets: list[grids.Grid]) -> list[tables.SheetLayout | None]:
+    """Return each sheet's layout, or None for a sheet that is not understood."""
+    layouts = [tables.find_layout(grid) for grid in sheets]
+    if any(layout and layout.skip for layout in layouts):
+        # Beside sheets with a header, one without is a page of instructions.
+        return [layout if layout and layout.skip else None for layout in layouts]
+    return layouts
+
+
+def _ignored_headers(grid: grids.Grid, layout: tables.SheetLayout) -> list[str]:
+    header = tables.header_of(grid, layout)
+    return [cell for cell, name in zip(header, layout.fields, strict=False) if cell.strip() and not name]
 
 
 def _sample(grid: grids.Grid, start: int) -> list[list[str]]:
-    return [[cell[:40] for cell in cells[:30]] for _number, cells in grid.rows[start : start + 3]]
+    rows = grid.rows[start : start + SAMPLE_ROWS]
+    return [[cell[:SAMPLE_CELL_LENGTH] for cell in row.cells[:SAMPLE_COLUMNS]] for row in rows]

@@ -16,14 +16,14 @@ from knowledge.import_export.article_files import pack
 from knowledge.models import Article, Values
 
 EXTENSIONS = {"xlsx": "xlsx", "csv": "csv", "jsonl": "jsonl", "markdown": "zip"}
+COLUMN_WIDTHS = {"content": 60, "synonyms": 28, "boundary": 28}
+DEFAULT_COLUMN_WIDTH = 16
 
 
 def articles() -> list[Values]:
-    return list(
-        ArticleFieldsSerializer(
-            Article.objects.select_related("category__parent", "shop").order_by("pk"), many=True
-        ).data
-    )
+    """Return all the merchant's articles, in the article format."""
+    queryset = Article.objects.select_related("category__parent", "shop").order_by("pk")
+    return list(ArticleFieldsSerializer(queryset, many=True).data)
 
 
 def export(kind: str) -> bytes:
@@ -31,13 +31,21 @@ def export(kind: str) -> bytes:
         return json_files.write(articles())
     if kind == "markdown":
         return pack(markdown_files.write(articles()))
-    found = articles()
-    names = [name for name in EXPORTED if name not in FOR_CHAINS or any(a[name] is not None for a in found)]
-    rows = [
-        [EXPORTED[name] for name in names],
-        *([_cell(name, article[name]) for name in names] for article in found),
-    ]
+    rows = _table(articles())
     return as_csv(rows) if kind == "csv" else _as_workbook(rows)
+
+
+def _table(exported: list[Values]) -> list[list[str]]:
+    """Return a header and a row for each article. A chain's columns are left out when nothing uses them."""
+    names = [
+        name
+        for name in EXPORTED
+        if name not in FOR_CHAINS or any(article[name] is not None for article in exported)
+    ]
+    rows = [[EXPORTED[name] for name in names]]
+    for article in exported:
+        rows.append([_cell(name, article[name]) for name in names])
+    return rows
 
 
 def _cell(name: str, value: Any) -> str:
@@ -48,13 +56,17 @@ def _cell(name: str, value: Any) -> str:
     if name == "topics" and value == []:
         return tables.NO_TOPIC
     if isinstance(value, list):
-        return "\n".join(value) + "\n" * any(tables.TAG_SEPARATORS.search(item) for item in value)
+        text = "\n".join(value)
+        if any(tables.TAG_SEPARATORS.search(item) for item in value):
+            text += "\n"  # This tells the importer to split at line breaks only.
+        return text
     return value or ""
 
 
 def as_csv(rows: list[list[Any]]) -> bytes:
-    """With a BOM, or Excel takes it for GBK."""
-    csv.writer(text := io.StringIO()).writerows([guard_formula(str(cell)) for cell in row] for row in rows)
+    """Return the rows as CSV in UTF-8. It has a BOM, or Excel would take it for GBK."""
+    text = io.StringIO()
+    csv.writer(text).writerows([guard_formula(str(cell)) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -63,16 +75,16 @@ def _as_workbook(rows: list[list[str]]) -> bytes:
     sheet = book.create_sheet("问答")
     sheet.freeze_panes = "A2"
     for letter, name in zip("ABCDEFGHIJKLMNOP", EXPORTED, strict=True):
-        sheet.column_dimensions[letter].width = {"content": 60, "synonyms": 28, "boundary": 28}.get(name, 16)
+        sheet.column_dimensions[letter].width = COLUMN_WIDTHS.get(name, DEFAULT_COLUMN_WIDTH)
     wrapped = Alignment(wrap_text=True, vertical="top")
     for row in rows:
         cells = [WriteOnlyCell(sheet, text) for text in row]
         for cell in cells:
-            cell.data_type, cell.number_format, cell.alignment = (
-                "s",
-                "@",
-                wrapped,
-            )  # Text, even after an equals sign.
+            # Every cell is text, even after an equals sign.
+            cell.data_type = "s"
+            cell.number_format = "@"
+            cell.alignment = wrapped
         sheet.append(cells)
-    book.save(data := io.BytesIO())
+    data = io.BytesIO()
+    book.save(data)
     return data.getvalue()

@@ -1,4 +1,4 @@
-"""One Markdown file an article: the answer as its body, the rest as front matter."""
+"""Reads and writes an article as a Markdown file: the answer is its body, and the rest is front matter."""
 
 import re
 from collections.abc import Iterable
@@ -14,26 +14,31 @@ from knowledge.import_export.tables import LOCKS
 from knowledge.models import Values
 from knowledge.text.markup import FRONT_MATTER
 
-MAX_FILE = 200_000
+MAX_FILE_BYTES = 200_000
+_NO_WRAPPING = 10**6  # A line width that YAML never reaches.
 
 
 def read(path: str, data: bytes) -> Row:
-    text = decode(data) if len(data) <= MAX_FILE else None
+    text = decode(data) if len(data) <= MAX_FILE_BYTES else None
     if text is None:
         return Row(path, {}, _("This is not a short text file."))
     front = FRONT_MATTER.match(text)
     try:
-        # Every value stays text: a key of 007 or a tag of "no" must not turn into something else.
-        fields = yaml.load(front[1] or "", yaml.BaseLoader) or {} if front else {}
-        fields = {name: _plain(name, value) for name, value in fields.items()}
+        fields = _front_matter_fields(front[1] or "") if front else {}
     except (yaml.YAMLError, AttributeError, RecursionError):
         return Row(path, {}, _("The front matter between the --- lines is not valid YAML."))
-    return Row(
-        path, {"title": PurePosixPath(path).stem, **fields, "content": text[front.end() if front else 0 :]}
-    )
+    body = text[front.end() :] if front else text
+    return Row(path, {"title": PurePosixPath(path).stem, **fields, "content": body})
 
 
-def _plain(name: str, value: object) -> object:
+def _front_matter_fields(source: str) -> Values:
+    # Every value stays text: a key of 007 or a tag of "no" must not turn into something else.
+    fields = yaml.load(source, yaml.BaseLoader) or {}
+    return {name: _field_value(name, value) for name, value in fields.items()}
+
+
+def _field_value(name: str, value: object) -> object:
+    """Convert a value of the front matter to the type that the article format expects."""
     if name == "locked" and isinstance(value, str):
         return LOCKS.get(value.lower(), value)
     if name in ("synonyms", "tags", "shops", "topics") and isinstance(value, str):
@@ -42,12 +47,15 @@ def _plain(name: str, value: object) -> object:
 
 
 def write(articles: Iterable[Values]) -> dict[str, bytes]:
+    """Return each article's file by its path, in folders named for its categories."""
     files = {}
     for article in articles:
         front = {name: "" if value is None else value for name, value in article.items() if name != "content"}
         folders = [file_name(article[name]) for name in ("parent_category", "category") if article[name]]
-        name = f"{file_name(article['title'])}-{sha256(article['key'].encode()).hexdigest()[:8]}.md"
-        text = f"---\n{yaml.safe_dump(front, allow_unicode=True, sort_keys=False, width=10**6)}---\n\n{article['content']}\n"
+        key_hash = sha256(article["key"].encode()).hexdigest()[:8]
+        name = f"{file_name(article['title'])}-{key_hash}.md"
+        front_matter = yaml.safe_dump(front, allow_unicode=True, sort_keys=False, width=_NO_WRAPPING)
+        text = f"---\n{front_matter}---\n\n{article['content']}\n"
         files["/".join([*folders, name])] = text.encode()
     return files
 

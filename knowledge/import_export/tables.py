@@ -16,8 +16,8 @@ from knowledge.text.normalise import alphanumeric, normalise
 SEPARATORS = re.compile("[\n|｜；;、]")
 TAG_SEPARATORS = re.compile("[\n|｜；;、,，]")
 NO_TOPIC = "-"
-# The first word of each is what exports write.
 LOCKS = {"": None, "是": True, "否": False, "true": True, "false": False}
+# The words for each value of a field. The first word of each is what exports write.
 WORDS: dict[str, dict[str, str]] = {
     "status": {
         Status.PUBLISHED: "使用中 已发布 发布 启用 已启用 上线 正常 有效 是",
@@ -42,71 +42,86 @@ class SheetLayout:
 
 
 def find_layout(grid: Grid) -> SheetLayout | None:
-    for position, (_number, cells) in enumerate(grid.rows[:HEADER_WITHIN]):
-        if columns.is_usable(fields := [columns.field_of(cell) for cell in cells]):
+    """Work out which column holds which field. Return None when that is unclear."""
+    for position, row in enumerate(grid.rows[:HEADER_WITHIN]):
+        fields = [columns.field_of(cell) for cell in row.cells]
+        if columns.is_usable(fields):
             return SheetLayout(fields, position + 1)
-    filled = sorted({i for _number, cells in grid.rows[:200] for i, cell in enumerate(cells) if cell.strip()})
-    named = any(columns.field_of(cell) for _number, cells in grid.rows[:2] for cell in cells)
-    if len(filled) == 2 and not named:  # RAGFlow: a question and an answer, with no header.
-        return SheetLayout(
-            [{filled[0]: QUESTION, filled[1]: "content"}.get(i, IGNORED) for i in range(filled[1] + 1)], 0
-        )
+    filled = sorted({i for row in grid.rows[:200] for i, cell in enumerate(row.cells) if cell.strip()})
+    names_a_field = any(columns.field_of(cell) for row in grid.rows[:2] for cell in row.cells)
+    if len(filled) == 2 and not names_a_field:  # RAGFlow: a question and an answer, with no header.
+        question_column, answer_column = filled
+        fields = [IGNORED] * (answer_column + 1)
+        fields[question_column] = QUESTION
+        fields[answer_column] = "content"
+        return SheetLayout(fields, 0)
     return None
 
 
 def first_full_row(grid: Grid) -> int:
-    """Where a header would be: titles above it fill one cell."""
-    return next((i for i, (_number, cells) in enumerate(grid.rows) if sum(map(bool, cells)) > 1), 0)
+    """Return the position where a header would be. Titles above it fill only one cell."""
+    return next((i for i, row in enumerate(grid.rows) if sum(map(bool, row.cells)) > 1), 0)
+
+
+def header_of(grid: Grid, layout: SheetLayout) -> list[str]:
+    return grid.rows[layout.skip - 1].cells if layout.skip else []
 
 
 def read(grid: Grid, layout: SheetLayout, *, one_of_several: bool) -> list[Row]:
-    is_category = "category" not in layout.fields and not _UNNAMED_SHEET.fullmatch(normalise(grid.name))
-    header = grid.rows[layout.skip - 1][1] if layout.skip else []
+    """Return the articles of a sheet. Rows that differ only in the question are one article."""
+    name_is_category = "category" not in layout.fields and not _UNNAMED_SHEET.fullmatch(normalise(grid.name))
+    header = header_of(grid, layout)
+    place_prefix = f"{grid.name} " if one_of_several else ""
     rows: list[Row] = []
     by_answer: dict[str, Row] = {}
     for number, cells in grid.rows[layout.skip :]:
         if cells == header:
             continue
-        row = Row(f"{grid.name} " * one_of_several + row_name(number), _fields(cells, layout.fields))
-        if is_category:
+        row = Row(place_prefix + row_name(number), _fields(cells, layout.fields))
+        if name_is_category:
             row.fields["category"] = grid.name
         if INDEXES not in layout.fields and any(map(str.strip, cells[len(layout.fields) :])):
             row.error = _(
                 "It has more cells than there are columns. Put text with a comma in quotation marks."
             )
-        # Rows that differ only in the question are one article.
-        rest = repr(
-            [(name, value) for name, value in row.fields.items() if name not in ("title", "synonyms")]
-        )
-        first = (
-            row
-            if row.error or _STANDS_ALONE.fullmatch(alphanumeric(row.fields["content"]))
-            else by_answer.setdefault(rest, row)
-        )
+        if row.error or _STANDS_ALONE.fullmatch(alphanumeric(row.fields["content"])):
+            rows.append(row)
+            continue
+        first = by_answer.setdefault(_answer_key(row), row)
         if first is row:
             rows.append(row)
         else:
-            asked = [row.fields.get("title"), *row.fields.get("synonyms", [])]
-            first.fields.setdefault("synonyms", []).extend(
-                a for a in asked if a and a != first.fields.get("title")
-            )
+            _merge_questions(row, into=first)
     return rows
 
 
+def _answer_key(row: Row) -> str:
+    """Return a key that rows share when they differ only in the question."""
+    return repr([(name, value) for name, value in row.fields.items() if name not in ("title", "synonyms")])
+
+
+def _merge_questions(row: Row, *, into: Row) -> None:
+    questions = [row.fields.get("title"), *row.fields.get("synonyms", [])]
+    synonyms = into.fields.setdefault("synonyms", [])
+    synonyms.extend(question for question in questions if question and question != into.fields.get("title"))
+
+
 def _fields(cells: list[str], layout: list[str]) -> dict[str, Any]:
+    """Convert one row's cells to the article format. `layout` names the field of each column."""
     found: dict[str, Any] = {}
     questions: list[str] = []
-    padded = [*cells, *[""] * (len(layout) - len(cells))]
+    padded = cells + [""] * (len(layout) - len(cells))
     for field, cell in zip(layout, padded, strict=False):
         text = cell.strip()
         if field == QUESTION:
             questions += _split(text, re.compile("\n" if "title" in layout else "[\n|｜]"))
         elif field in ("synonyms", "tags", "shops"):
-            found.setdefault(field, []).extend(
-                _split(cell, SEPARATORS if field == "synonyms" else TAG_SEPARATORS)
-            )
+            separators = SEPARATORS if field == "synonyms" else TAG_SEPARATORS
+            found.setdefault(field, []).extend(_split(cell, separators))
+        elif field == "topics" and text == NO_TOPIC:
+            found[field] = []
         elif field == "topics":
-            found[field] = [] if text == NO_TOPIC else _split(text, TAG_SEPARATORS) or None
+            found[field] = _split(text, TAG_SEPARATORS) or None
         elif field == "locked":
             found[field] = LOCKS.get(normalise(text), text)
         elif field in WORDS and text:

@@ -1,4 +1,4 @@
-"""An import made in the admin: checked, shown, saved and perhaps undone. Large files go to the worker."""
+"""Runs an import made in the admin: checked, shown, saved and perhaps undone. Large files go to the worker."""
 
 from collections import Counter
 from contextlib import suppress
@@ -15,7 +15,7 @@ from knowledge.changes import Progress, ProposalResult, undo
 from knowledge.files.rows import check_size
 from knowledge.import_export import article_files, importer
 from knowledge.jobs import start_job
-from knowledge.models import Import, Job, Stage
+from knowledge.models import Change, ChangeSet, Import, Job, Stage
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import Busy, Conflict, UserError
 from knowledge.tenants.locks import claim
@@ -24,61 +24,67 @@ from knowledge.tenants.scope import merchant_scope
 JOB_KIND = "import"
 BUSY = (Stage.CHECKING, Stage.SAVING)
 # A file this small is done before a worker could start on it.
-AT_ONCE_BYTES, AT_ONCE_ROWS = 100_000, 200
+AT_ONCE_BYTES = 100_000
+AT_ONCE_ROWS = 200
 
 
 @transaction.atomic
 def upload(name: str, data: bytes, *, by: Actor) -> Import:
+    """Save a file as a new import, and start checking it."""
     by.require(Permission.EDIT)
     check_size(len(data))
-    job = Import(name=name[-255:], data=data, author=by.user)
-    _start(job, Stage.CHECKING, by)
-    return job
+    created = Import(name=name[-255:], data=data, author=by.user)
+    _start_step(created, Stage.CHECKING, by)
+    return created
 
 
 @transaction.atomic
-def map_columns(job: Import, mapping: list[str] | None, has_header: bool, *, by: Actor) -> None:
-    _take(job, Stage.CHECKED, by)
-    job.mapping, job.has_header = mapping, has_header
-    _start(job, Stage.CHECKING, by)
+def map_columns(upload: Import, mapping: list[str] | None, has_header: bool, *, by: Actor) -> None:
+    """Save which field each column holds, and check the file again."""
+    _lock_at_stage(upload, Stage.CHECKED, by)
+    upload.mapping = mapping
+    upload.has_header = has_header
+    _start_step(upload, Stage.CHECKING, by)
 
 
 @transaction.atomic
-def confirm(job: Import, *, by: Actor) -> None:
-    _take(job, Stage.CHECKED, by)
-    job.author = by.user
-    _start(job, Stage.SAVING, by)
+def confirm(upload: Import, *, by: Actor) -> None:
+    """Start saving the rows of an import that has been checked."""
+    _lock_at_stage(upload, Stage.CHECKED, by)
+    upload.author = by.user
+    _start_step(upload, Stage.SAVING, by)
 
 
 @transaction.atomic
-def undo_import(job: Import, *, by: Actor) -> tuple[ProposalResult, list[str]]:
-    _take(job, Stage.DONE, by)
-    job.stage = Stage.UNDONE
-    job.save()
-    return undo(
-        [s for s in (job.applied, job.waiting) if s], by=by, reason=_("Undoing the import of %s") % job
-    )
+def undo_import(upload: Import, *, by: Actor) -> tuple[ProposalResult, list[str]]:
+    _lock_at_stage(upload, Stage.DONE, by)
+    upload.stage = Stage.UNDONE
+    upload.save()
+    change_sets = [change_set for change_set in (upload.applied, upload.waiting) if change_set]
+    return undo(change_sets, by=by, reason=_("Undoing the import of %s") % upload)
 
 
-def _take(job: Import, expected: Stage, by: Actor) -> None:
+def _lock_at_stage(upload: Import, expected: Stage, by: Actor) -> None:
+    """Check permission, then lock and reload the import. Raise Conflict if it is at another stage."""
     by.require(Permission.EDIT)
-    job.refresh_from_db(from_queryset=Import.objects.select_for_update(no_key=True))
-    if job.stage != expected:
-        raise Conflict(_("This import has moved on: %s.") % job.get_stage_display())
+    upload.refresh_from_db(from_queryset=Import.objects.select_for_update(no_key=True))
+    if upload.stage != expected:
+        raise Conflict(_("This import has moved on: %s.") % upload.get_stage_display())
 
 
-def _start(job: Import, stage: Stage, by: Actor) -> None:
-    job.stage = stage
-    job.preview.pop("stopped", None)
-    job.save()
-    is_small = len(job.data) <= AT_ONCE_BYTES and (
-        stage == Stage.CHECKING or len(job.preview.get("rows", ())) <= AT_ONCE_ROWS
+def _start_step(upload: Import, stage: Stage, by: Actor) -> None:
+    """Save the new stage, and do its step: at once for a small file, and otherwise in a job."""
+    upload.stage = stage
+    upload.preview.pop("stopped", None)
+    upload.save()
+    is_small = len(upload.data) <= AT_ONCE_BYTES and (
+        stage == Stage.CHECKING or len(upload.preview.get("rows", ())) <= AT_ONCE_ROWS
     )
     if is_small:
         with suppress(Busy):
-            _do_step(job, by, lambda done, total: None, timezone.now())
+            _do_step(upload, by, lambda done, total: None, timezone.now())
             return
-    start_job(JOB_KIND, str(job.pk), by=by, shop_id=job.shop_id)
+    start_job(JOB_KIND, str(upload.pk), by=by, shop_id=upload.shop_id)
 
 
 def running_job(import_id: int) -> Job | None:
@@ -119,41 +125,55 @@ def abandon(job: Job) -> None:
         upload.save(update_fields=["stage", "preview"])
 
 
-def _do_step(job: Import, by: Actor, progress: Progress, asked_at: datetime) -> None:
+def _do_step(upload: Import, by: Actor, progress: Progress, asked_at: datetime) -> None:
     """Do the step that the import waits for. A fault in the file is left on it, for its page to show."""
     try:
         with transaction.atomic():
-            contents = article_files.read(job.name, bytes(job.data), job.mapping, has_header=job.has_header)
+            contents = article_files.read(
+                upload.name, bytes(upload.data), upload.mapping, has_header=upload.has_header
+            )
             progress(0, 1)
-            if job.stage == Stage.SAVING:
-                outcome = importer.import_rows(
-                    contents.rows, by=by, source=job.name, progress=progress, asked_at=asked_at
+            if upload.stage == Stage.SAVING:
+                result = importer.import_rows(
+                    contents.rows, by=by, source=upload.name, progress=progress, asked_at=asked_at
                 )
-                finish(job, outcome)
+                finish(upload, result)
                 return
-            job.preview = describe(contents, by)
+            upload.preview = describe(contents, by)
     except Busy:
         raise
-    except article_files.UnclearColumns as unclear:
-        job.preview = {"error": str(unclear), "sample": unclear.sample}
-    except (UserError, PermissionDenied) as refusal:
-        job.preview = {"error": str(refusal), "sample": job.preview.get("sample"), "fields": job.mapping}
-    job.stage = Stage.CHECKED
-    job.save()
+    except article_files.UnclearColumns as error:
+        upload.preview = {"error": str(error), "sample": error.sample}
+    except (UserError, PermissionDenied) as error:
+        upload.preview = {
+            "error": str(error),
+            "sample": upload.preview.get("sample"),
+            "fields": upload.mapping,
+        }
+    upload.stage = Stage.CHECKED
+    upload.save()
 
 
 def describe(contents: article_files.Contents, by: Actor) -> dict[str, object]:
+    """Return the preview that the import's page shows, with the rows that have errors first."""
     rows = sorted(importer.preview(contents.rows, by=by), key=lambda row: row.fate != "error")
     return {
         "rows": [asdict(row) for row in rows],
         "counts": Counter(row.fate for row in rows),
-        **{name: getattr(contents, name) for name in ("left_out", "sample", "fields")},
+        "left_out": contents.left_out,
+        "sample": contents.sample,
+        "fields": contents.fields,
     }
 
 
-def finish(job: Import, outcome: ProposalResult) -> None:
-    job.applied, job.waiting = (
-        changes[0].change_set if changes else None for changes in (outcome.applied, outcome.waiting)
-    )
-    job.stage, job.data = Stage.DONE, b""
-    job.save()
+def finish(upload: Import, result: ProposalResult) -> None:
+    """Save the import as done, with the change sets that can undo it, and drop its file."""
+    upload.applied = _change_set_of(result.applied)
+    upload.waiting = _change_set_of(result.waiting)
+    upload.stage = Stage.DONE
+    upload.data = b""
+    upload.save()
+
+
+def _change_set_of(changes: list[Change]) -> ChangeSet | None:
+    return changes[0].change_set if changes else None

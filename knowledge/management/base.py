@@ -1,4 +1,4 @@
-"""The base of ShopKB's commands: a refusal becomes one line and a non-zero exit."""
+"""Base classes for ShopKB's commands: a UserError becomes one line and a non-zero exit."""
 
 import json
 import time
@@ -14,7 +14,7 @@ from knowledge.tenants.actors import Actor
 from knowledge.tenants.exceptions import Busy, UserError
 from knowledge.tenants.models import Merchant
 
-PATIENCE = timedelta(minutes=30)
+RETRY_FOR = timedelta(minutes=30)
 
 
 class Command(BaseCommand):
@@ -25,15 +25,15 @@ class Command(BaseCommand):
         self.stderr.style_func = None  # It carries progress, not only errors.
         self.started_at = timezone.now()
         try:
-            return self._execute_patiently(*args, **options)
-        except UserError as refusal:
-            raise CommandError(str(refusal)) from refusal
+            return self._execute_with_retries(*args, **options)
+        except UserError as error:
+            raise CommandError(str(error)) from error
         except OSError as error:
             raise CommandError(f"{error.filename}: {error.strerror}") from error
 
-    def _execute_patiently(self, *args: Any, **options: Any) -> Any:
+    def _execute_with_retries(self, *args: Any, **options: Any) -> Any:
         """Start again while other work is in the way. A command holds no thread that anyone else needs."""
-        while self.may_start_again and timezone.now() < self.started_at + PATIENCE:
+        while self.may_start_again and timezone.now() < self.started_at + RETRY_FOR:
             try:
                 return super().execute(*args, **options)
             except Busy:
@@ -50,6 +50,7 @@ class Command(BaseCommand):
 
     @staticmethod
     def write_folder(files: dict[str, bytes], folder: Path) -> None:
+        """Write the files, by their relative paths, into a new or empty folder."""
         if folder.exists() and any(folder.iterdir()):
             # A renamed item's old file would stay, and be read back as its twin.
             raise CommandError(f"{folder} is not empty; name a new folder.")
@@ -62,11 +63,14 @@ class Command(BaseCommand):
 
 
 class MerchantCommand(Command):
+    """A command that works on the merchant named by `--merchant`."""
+
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--merchant", required=True, metavar="SLUG")
 
     @staticmethod
     def operator_of(slug: str) -> Actor:
+        """Return the operator as an actor in the merchant with this slug."""
         if merchant := Merchant.objects.filter(slug=slug).first():
             return Actor.operator(merchant)
         raise CommandError(f"there is no merchant {slug!r}; create it with: shopkb merchant create {slug}")

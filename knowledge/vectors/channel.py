@@ -15,7 +15,9 @@ from knowledge.vectors.models import Space
 
 NAME = "vectors"
 NEIGHBOURS = 40
+MAX_ROWS = 4 * NEIGHBOURS  # The most phrasings that are compared with each other.
 SHARPNESS = 2.0
+VECTOR_HEADER_BYTES = 4  # What vector_send() puts before the numbers.
 
 # An exact scan: an HNSW index filters by merchant afterwards, and can leave a small merchant nothing.
 NEAREST = """
@@ -37,6 +39,7 @@ NEAREST_PASSAGES = """
 
 
 def attach(merchant: Merchant, questions: Questions) -> None:
+    """Embed the questions and give each its vector channel. If that fails, mark the search as degraded."""
     if embeddings.is_on(merchant):
         try:
             texts = [question.text for question in questions.values()]
@@ -46,31 +49,36 @@ def attach(merchant: Merchant, questions: Questions) -> None:
 
 
 def use(questions: Questions, vectors: np.ndarray) -> None:
+    """Give each question a channel for its vector."""
     for question, vector in zip(questions.values(), vectors, strict=True):
         question.meaning = VectorChannel(vector, questions.degraded)
 
 
 @dataclass(frozen=True)
 class VectorChannel:
+    """Finds the phrasings and passages that are nearest to one question's vector."""
+
     vector: np.ndarray
     degraded: list[str]
 
     def __call__(
         self, index: ArticleIndex, near_by_grams: np.ndarray, usable: np.ndarray
     ) -> Neighbourhood | None:
+        """Return the question's neighbourhood by meaning, or None while some phrasings have no vector."""
         wanted = index.digests[near_by_grams].tolist()
         stored = self._fetch(wanted)
         spread = Space.objects.values_list("spread", flat=True).first()
-        if not (stored and spread) or not stored.keys() >= set(wanted):
+        if not (stored and spread and stored.keys() >= set(wanted)):
             # A phrasing without its vector would lose unfairly, so none is used until the worker catches up.
-            self._report()
+            self._record_missing_vectors()
             return None
-        rows = np.flatnonzero(np.isin(index.digests, list(stored)) & usable)[: 4 * NEIGHBOURS]
+        rows = np.flatnonzero(np.isin(index.digests, list(stored)) & usable)[:MAX_ROWS]
         vectors = np.array([self.vector, *(stored[digest] for digest in index.digests[rows].tolist())])
         kernel = np.exp(SHARPNESS * (vectors @ vectors.T - 1) / spread)
         return Neighbourhood(rows, kernel[0, 1:], kernel[1:, 1:])
 
     def passages(self) -> dict[int, float]:
+        """Return the closeness of the nearest passages by their ids, nearest first."""
         with connection.cursor() as cursor:
             cursor.execute(
                 NEAREST_PASSAGES, [Vector(self.vector).to_text(), embeddings.model_name(), len(self.vector)]
@@ -78,6 +86,7 @@ class VectorChannel:
             return dict(cursor.fetchall())
 
     def _fetch(self, wanted: list[int]) -> dict[int, np.ndarray]:
+        """Return the vectors of the nearest phrasings and of the wanted ones, by digest."""
         arguments = {
             "model": embeddings.model_name(),
             "size": len(self.vector),
@@ -87,9 +96,12 @@ class VectorChannel:
         }
         with connection.cursor() as cursor:
             cursor.execute(NEAREST, arguments)
-            return {digest: np.frombuffer(packed, ">f4", offset=4) for digest, packed in cursor.fetchall()}
+            return {
+                digest: np.frombuffer(packed, ">f4", offset=VECTOR_HEADER_BYTES)
+                for digest, packed in cursor.fetchall()
+            }
 
-    def _report(self) -> None:
+    def _record_missing_vectors(self) -> None:
         if NAME not in self.degraded:
             self.degraded.append(NAME)
         # If the endpoint's vectors have changed size, this makes the next sweep embed everything again.

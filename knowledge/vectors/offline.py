@@ -1,4 +1,4 @@
-"""Vectors for an evaluation, which embeds everything first and then runs in one transaction."""
+"""Provides vectors for an evaluation, which embeds everything first and then runs in one transaction."""
 
 from collections.abc import Callable, Sequence
 
@@ -16,18 +16,23 @@ from knowledge.vectors import channel, passages, store
 def prepare(
     phrasings: Sequence[str], asked: Sequence[str], of_documents: Sequence[Passage] = ()
 ) -> Callable[[Merchant], Questions]:
-    texts, asked = [*phrasings, *map(passages.text_of, of_documents)], list(dict.fromkeys(asked))
+    """Embed the texts now. Return a function that saves them for a merchant and returns the questions."""
+    texts = [*phrasings, *map(passages.text_of, of_documents)]
+    asked = list(dict.fromkeys(asked))
     try:
-        of_text = dict(zip(texts, embed(texts, None, questions=False), strict=True))
-        of_question = embed(asked, None, questions=True)
-    except Unavailable as cause:
-        raise UserError(f"The embedding model failed: {cause}.") from cause
+        vector_by_text = dict(zip(texts, embed(texts, None, questions=False), strict=True))
+        question_vectors = embed(asked, None, questions=True)
+    except Unavailable as error:
+        raise UserError(f"The embedding model failed: {error}.") from error
+
+    def look_up(wanted: Sequence[str]) -> np.ndarray:
+        return np.array([vector_by_text[text] for text in wanted])
 
     def install(merchant: Merchant) -> Questions:
-        for catch_up in (store.catch_up, passages.catch_up):
-            catch_up(merchant, lambda wanted: np.array([of_text[text] for text in wanted]))
+        store.update_embeddings(merchant, look_up)
+        passages.update_vectors(merchant, look_up)
         questions = Questions(asked)
-        channel.use(questions, of_question)
+        channel.use(questions, question_vectors)
         return questions
 
     return install

@@ -14,19 +14,22 @@ from knowledge.vectors.models import Embedding, Space
 
 # Saved in steps, so that a failure keeps what was already paid for.
 STEP = 256
+MIN_SPREAD = 0.01  # The spread is a divisor.
 
 
 def is_current(merchant: Merchant) -> bool:
+    """Return whether the embeddings were brought up to date after the last edit, by the current model."""
     with merchant_scope(merchant):
         return Space.objects.filter(model=embeddings.model_name(), stamp=merchant.stamp).exists()
 
 
 def of_size(dimensions: int) -> QuerySet[Embedding]:
+    """Return the current model's embeddings that have this many dimensions."""
     size = Func("vector", function="vector_dims", output_field=IntegerField())
     return Embedding.objects.alias(size=size).filter(model=embeddings.model_name(), size=dimensions)
 
 
-def catch_up(merchant: Merchant, embed: Callable[[Sequence[str]], np.ndarray]) -> None:
+def update_embeddings(merchant: Merchant, embed: Callable[[Sequence[str]], np.ndarray]) -> None:
     """Embed what is missing and drop what is no longer used. Safe to repeat, and to run twice at once."""
     model = embeddings.model_name()
     with merchant_scope(merchant):
@@ -37,25 +40,39 @@ def catch_up(merchant: Merchant, embed: Callable[[Sequence[str]], np.ndarray]) -
     texts = dict(zip(index.digests.tolist(), index.texts, strict=True))
     missing = [digest for digest in texts if digest not in known]
     while missing:
-        step, missing = missing[:STEP], missing[STEP:]
+        step = missing[:STEP]
+        missing = missing[STEP:]
         vectors = embed([texts[digest] for digest in step])
         if vectors.shape[1] != dimensions:
             # Another model, perhaps under the same name: nothing older can be compared with these.
-            dimensions, missing = vectors.shape[1], [*missing, *(known & texts.keys())]
+            dimensions = vectors.shape[1]
+            missing += known & texts.keys()
             known = set()
         with merchant_scope(merchant):
-            Embedding.objects.bulk_create(
-                [Embedding(model=model, digest=d, vector=v) for d, v in zip(step, vectors, strict=True)],
-                update_conflicts=True,
-                unique_fields=["merchant", "digest", "model"],
-                update_fields=["vector"],
-            )
+            _save_embeddings(step, vectors, model)
             Space.objects.update(model=model, dimensions=dimensions)
     with merchant_scope(merchant):
-        # If the knowledge has moved on meanwhile, the run for that edit finishes the job.
+        # If the articles have changed meanwhile, the run for that edit finishes the job.
         if Merchant.objects.filter(pk=merchant.pk, stamp=merchant.stamp).exists():
             used = of_size(dimensions).filter(digest__in=texts)
             Embedding.objects.exclude(pk__in=used.values("pk")).delete()
-            centre = used.aggregate(centre=Avg("vector", output_field=VectorField()))["centre"]
-            spread = None if centre is None else max(1 - float(np.dot(centre, centre)), 0.01)
+            spread = _spread(used)
             Space.objects.update(model=model, dimensions=dimensions, stamp=merchant.stamp, spread=spread)
+
+
+def _save_embeddings(digests: list[int], vectors: np.ndarray, model: str) -> None:
+    rows = [
+        Embedding(model=model, digest=digest, vector=vector)
+        for digest, vector in zip(digests, vectors, strict=True)
+    ]
+    Embedding.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["merchant", "digest", "model"], update_fields=["vector"]
+    )
+
+
+def _spread(used: QuerySet[Embedding]) -> float | None:
+    """Return the mean of 1 - cosine between these embeddings, or None when there are none."""
+    centre = used.aggregate(centre=Avg("vector", output_field=VectorField()))["centre"]
+    if centre is None:
+        return None
+    return max(1 - float(np.dot(centre, centre)), MIN_SPREAD)

@@ -1,3 +1,5 @@
+"""Celery tasks that keep each merchant's vectors up to date."""
+
 import logging
 from functools import partial
 
@@ -15,37 +17,41 @@ from knowledge.vectors.models import Embedding, Space
 
 logger = logging.getLogger(__name__)
 
-STEPS_A_RUN = 4  # A big library is embedded over many sweeps, so that no other merchant waits for it.
+STEPS_A_RUN = 4  # Many documents are embedded over many sweeps, so that no other merchant waits for them.
 
 embedding_threads = ThreadShare(total=2, each=1)
 
 
 @shared_task
 def embed_knowledge(merchant_id: int) -> None:
+    """Embed the merchant's phrasings and passages that have no vector yet."""
     merchant = Merchant.objects.filter(pk=merchant_id).first()
     if merchant and embeddings.is_on(merchant):
         embed = partial(embeddings.embed, merchant=merchant, questions=False)
         try:
             with embedding_threads.slot(merchant_id):
                 if not store.is_current(merchant):
-                    store.catch_up(merchant, embed)
-                passages.catch_up(merchant, embed, STEPS_A_RUN)
+                    store.update_embeddings(merchant, embed)
+                passages.update_vectors(merchant, embed, STEPS_A_RUN)
         except (ShareTaken, Busy):
             pass  # The next sweep does it.
-        except Unavailable as cause:
-            logger.warning("Embedding for %s is put off: %s", merchant.slug, cause)
+        except Unavailable as error:
+            logger.warning("Embedding for %s is put off: %s", merchant.slug, error)
 
 
 @shared_task
 @one_at_a_time
 def sweep() -> None:
-    """Catches a change of model, a lost task, and an endpoint that has come back."""
+    """Embed what every merchant lacks, after a change of model, a lost task or an outage of the endpoint."""
     for merchant_id in Merchant.objects.filter(uses_vectors=True).values_list("pk", flat=True):
         embed_knowledge(merchant_id)
 
 
 def embed_again(merchant: Merchant) -> None:
-    """The passages' vectors went with their passages, and sweeps make them again."""
+    """Delete the merchant's embeddings and make them again, after a reindex.
+
+    The passages' vectors went with their passages, and sweeps make them again.
+    """
     with merchant_scope(merchant):
         Embedding.objects.all().delete()
         Space.objects.all().delete()

@@ -1,3 +1,5 @@
+"""`shopkb ask` answers a question from a merchant's articles and documents."""
+
 from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
@@ -24,12 +26,12 @@ class Command(MerchantCommand):
         parser.add_argument("--json", action="store_true", help="with the trace")
 
     def handle(self, *, merchant: str, **options: Any) -> None:
-        request = AskRequestSerializer(
+        serializer = AskRequestSerializer(
             data={name: value for name, value in options.items() if value is not None}
         )
-        if not request.is_valid():
-            raise CommandError(one_line(request.errors))
-        answer = ask(Asked(**request.validated_data), by=self.operator_of(merchant))
+        if not serializer.is_valid():
+            raise CommandError(one_line(serializer.errors))
+        answer = ask(Asked(**serializer.validated_data), by=self.operator_of(merchant))
         if options["json"]:
             return self.print_json(AskResponseSerializer(answer).data)
         self.stdout.write(f"{answer.answer}\n\n")

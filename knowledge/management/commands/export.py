@@ -1,3 +1,5 @@
+"""`shopkb export` writes a merchant's articles to a file, a folder or standard output."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any

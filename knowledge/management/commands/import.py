@@ -1,3 +1,5 @@
+"""`shopkb import` creates or updates a merchant's articles from a file."""
+
 from argparse import ArgumentParser
 from collections import Counter
 from pathlib import Path
@@ -6,12 +8,15 @@ from typing import Any
 from django.core.management import CommandError
 
 from knowledge.files import columns
+from knowledge.files.rows import Row
 from knowledge.import_export import article_files, importer, uploads
 from knowledge.management.base import MerchantCommand
 from knowledge.models import Import
+from knowledge.tenants.actors import Actor
 from knowledge.tenants.scope import merchant_scope
 
 FIELDS = ", ".join(filter(None, columns.CHOICES))
+PROGRESS_EVERY = 1000  # Rows.
 
 
 class Command(MerchantCommand):
@@ -32,40 +37,46 @@ class Command(MerchantCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *, file: Path, merchant: str, approve: bool, dry_run: bool, **options: Any) -> None:
-        operator, contents = (
-            self.operator_of(merchant),
-            self.read(file, options["columns"], options["no_header"], options["encoding"]),
-        )
+        operator = self.operator_of(merchant)
+        contents = self.read(file, options["columns"], options["no_header"], options["encoding"])
         with merchant_scope(operator.merchant):
             if dry_run:
                 rows = importer.preview(contents.rows, by=operator, approved=approve)
                 importer.refuse_errors(contents.rows)
                 fates = Counter(row.fate for row in rows)
             else:
-                outcome = importer.import_rows(
-                    contents.rows,
-                    by=operator,
-                    source=file.name,
-                    approved=approve,
-                    progress=self.progress,
-                    asked_at=self.started_at,
-                )
-                fates = Counter("updated" if change.before else "created" for change in outcome.applied)
-                fates["waiting"] = len(outcome.waiting)
-                fates["unchanged"] = len(contents.rows) - fates.total()
-                if outcome.applied or outcome.waiting:
-                    uploads.finish(Import(name=file.name, preview={"counts": fates}), outcome)
+                fates = self.import_rows(contents.rows, file.name, operator, approve)
         counts = {fate: fates[fate] for fate in ("created", "updated", "unchanged", "waiting")}
         if options["json"]:
             return self.print_json(counts | {"dry_run": dry_run})
-        for row in rows if dry_run else ():
-            self.stdout.write(f"{row.place}: {row.fate}: {row.title}")
         summary = (
             "{created} created, {updated} updated, {unchanged} unchanged, {waiting} waiting for approval."
         )
-        self.stdout.write("Dry run, nothing saved: " * dry_run + summary.format(**counts))
+        if dry_run:
+            for row in rows:
+                self.stdout.write(f"{row.place}: {row.fate}: {row.title}")
+            summary = "Dry run, nothing saved: " + summary
+        self.stdout.write(summary.format(**counts))
+
+    def import_rows(self, rows: list[Row], source: str, operator: Actor, approve: bool) -> Counter[str]:
+        """Import the rows, record the import so that it can be undone, and count what became of them."""
+        result = importer.import_rows(
+            rows,
+            by=operator,
+            source=source,
+            approved=approve,
+            progress=self.progress,
+            asked_at=self.started_at,
+        )
+        fates = Counter("updated" if change.before else "created" for change in result.applied)
+        fates["waiting"] = len(result.waiting)
+        fates["unchanged"] = len(rows) - fates.total()
+        if result.applied or result.waiting:
+            uploads.finish(Import(name=source, preview={"counts": fates}), result)
+        return fates
 
     def read(self, file: Path, named: str | None, no_header: bool, encoding: str) -> article_files.Contents:
+        """Read the file's articles. `named` is the value of `--columns`."""
         mapping = [name.strip() for name in named.split(",")] if named else None
         if not set(mapping or ()) <= {*columns.NAMES, columns.IGNORED}:
             raise CommandError(f"--columns takes these names: {FIELDS}")
@@ -73,12 +84,12 @@ class Command(MerchantCommand):
             contents = article_files.read(
                 file.name, article_files.load(file, encoding), mapping, has_header=not no_header
             )
-        except article_files.UnclearColumns as unclear:
-            raise CommandError(f"{unclear}. Name them, for example: --columns question,content") from unclear
+        except article_files.UnclearColumns as error:
+            raise CommandError(f"{error}. Name them, for example: --columns question,content") from error
         if contents.left_out:
             self.stderr.write(f"Left out: {', '.join(contents.left_out)}")
         return contents
 
     def progress(self, done: int, total: int) -> None:
-        if done % 1000 == 0:
+        if done % PROGRESS_EVERY == 0:
             self.stderr.write(f"{done} of {total} saved")

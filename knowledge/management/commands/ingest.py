@@ -1,3 +1,5 @@
+"""`shopkb ingest` syncs a file, an archive or a folder into a merchant's documents."""
+
 from argparse import ArgumentParser
 from dataclasses import asdict
 from pathlib import Path
@@ -7,6 +9,8 @@ from django.core.management import CommandError
 
 from knowledge.documents.actions import ingest
 from knowledge.management.base import MerchantCommand
+
+MAX_FAILURES_NAMED = 20
 
 
 class Command(MerchantCommand):
@@ -29,7 +33,7 @@ class Command(MerchantCommand):
         )
         failures = [f"{name}: {cause}" for name, cause in report.failed.items()]
         if failures and not (report.added or report.updated or report.moved or report.unchanged):
-            raise CommandError(" ".join(failures[:20]))
+            raise CommandError(" ".join(failures[:MAX_FAILURES_NAMED]))
         for failure in failures:
             self.stderr.write(failure)
         if options["json"]:

@@ -1,4 +1,7 @@
+"""`shopkb merchant` creates, exports or deletes a merchant, or sets what it may use."""
+
 from argparse import ArgumentParser, BooleanOptionalAction
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +14,8 @@ from knowledge.onboarding.merchants import open_merchant
 from knowledge.tenants import offboarding
 from knowledge.tenants.actions import change_settings
 from knowledge.tenants.scope import merchant_scope
+
+AI_BUDGET_LIMIT = 10**15
 
 
 class Command(base.Command):
@@ -39,7 +44,13 @@ class Command(base.Command):
         delete.add_argument("--yes", action="store_true", help="confirm it")
 
     def handle(self, *, action: str, **options: Any) -> None:
-        getattr(self, "change" if action == "set" else action)(**options)
+        handlers: dict[str, Callable[..., None]] = {
+            "create": self.create,
+            "set": self.change,
+            "export": self.export,
+            "delete": self.delete,
+        }
+        handlers[action](**options)
 
     def export(self, *, slug: str, output: Path, **options: Any) -> None:
         merchant = base.MerchantCommand.operator_of(slug).merchant
@@ -64,16 +75,15 @@ class Command(base.Command):
                 {"merchant": slug, "owner": owner, "keys": opened.keys, "invitation": link}
             )
         self.stdout.write(f"Created {slug}. These are shown only once:")
-        for label, value in (owner | {f"{kind} key": key for kind, key in opened.keys.items()}).items():
+        credentials = owner | {f"{kind} key": key for kind, key in opened.keys.items()}
+        for label, value in credentials.items():
             self.stdout.write(f"  {label + ':':12} {value}")
         self.stdout.write(f"Or send the owner this link, to choose her own password:\n  {link}")
 
     def change(self, *, slug: str, **options: Any) -> None:
-        operator, names = (
-            base.MerchantCommand.operator_of(slug),
-            ("uses_vectors", "writes_replies", "ai_consent", "ai_budget"),
-        )
-        if not 0 <= (options["ai_budget"] or 0) < 10**15:
+        operator = base.MerchantCommand.operator_of(slug)
+        names = ("uses_vectors", "writes_replies", "ai_consent", "ai_budget")
+        if not 0 <= (options["ai_budget"] or 0) < AI_BUDGET_LIMIT:
             raise CommandError("--ai-budget must be a number of tokens, 0 or more.")
         with merchant_scope(operator.merchant):
             change_settings({name: options[name] for name in names if options[name] is not None}, by=operator)

@@ -1,3 +1,5 @@
+"""`shopkb shops` imports a chain's shops, closes one, or makes a key for one."""
+
 from argparse import ArgumentParser
 from collections import Counter
 from pathlib import Path
@@ -37,27 +39,32 @@ class Command(MerchantCommand):
         operator = self.operator_of(merchant)
         with merchant_scope(operator.merchant):
             if action == "import":
-                return self.take(operator, **options)
+                return self.import_shops(operator, **options)
             shop = find_shop(operator.merchant, options["code"])
             if action == "close":
                 return set_closed(shop, True, by=operator)
             self.stdout.write(issue_key(options["kind"], by=operator, shop=shop))
 
-    def take(self, operator: Actor, *, file: Path, approve: bool, dry_run: bool, **options: Any) -> None:
-        rows, waiting = shop_sheets.read(load(file, options["encoding"])), 0
+    def import_shops(
+        self, operator: Actor, *, file: Path, approve: bool, dry_run: bool, **options: Any
+    ) -> None:
+        rows = shop_sheets.read(load(file, options["encoding"]))
+        waiting = 0
         if dry_run:
             planned = shop_sheets.plan(rows)
             refuse_errors(rows)
         else:
-            planned, outcome = shop_sheets.import_shops(rows, by=operator, source=file.name, approved=approve)
-            waiting = len(outcome.waiting)
+            planned, result = shop_sheets.import_shops(rows, by=operator, source=file.name, approved=approve)
+            waiting = len(result.waiting)
         fates = Counter(item.fate for item in planned)
         counts = {fate: fates[fate] for fate in ("created", "updated", "unchanged")} | {"waiting": waiting}
         if options["json"]:
             return self.print_json(counts | {"dry_run": dry_run})
-        for item in planned if dry_run else ():
-            self.stdout.write(
-                f"{item.row.place}: {item.fate}: {item.shop.code} {item.shop.name} {item.facts or ''}"
-            )
         summary = "{created} created, {updated} updated, {unchanged} unchanged; {waiting} facts waiting for approval."
-        self.stdout.write("Dry run, nothing saved: " * dry_run + summary.format(**counts))
+        if dry_run:
+            for item in planned:
+                self.stdout.write(
+                    f"{item.row.place}: {item.fate}: {item.shop.code} {item.shop.name} {item.facts or ''}"
+                )
+            summary = "Dry run, nothing saved: " + summary
+        self.stdout.write(summary.format(**counts))
