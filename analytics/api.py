@@ -1,3 +1,5 @@
+"""The API that reports the rates over a period."""
+
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -52,7 +54,8 @@ class MetricsView(MerchantView):
     @extend_schema(parameters=[MetricsQuerySerializer], responses={200: FiguresSerializer, **ERRORS})
     def get(self, request: Request) -> Response:
         """The rates over some business dates: by default the last seven, today included."""
-        merchant, query = self.actor.merchant, self.read(MetricsQuerySerializer, request.query_params)
+        merchant = self.actor.merchant
+        query = self.read(MetricsQuerySerializer, request.query_params)
         with merchant_scope(merchant):
             shop = find_shop(merchant, query["shop"], even_closed=True) if query["shop"] else None
             period = Period.of(merchant, query["from"], query["to"], shop)

@@ -1,3 +1,5 @@
+"""Daily counts, weekly snapshots, and the records of the weekly review."""
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -7,7 +9,7 @@ from knowledge.tenants.models import Owned, Shop, ShopOwned
 
 
 class ShopDay(Owned):
-    """One business day's counts. Derived: made again whenever a conversation of that day changes."""
+    """Holds a shop's counts for one business day. They are rebuilt whenever a conversation of that day changes."""
 
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="+")
     date = models.DateField()
@@ -18,6 +20,8 @@ class ShopDay(Owned):
 
 
 class ArticleDay(Owned):
+    """Holds the hits and votes of one version of an article, in one shop on one business day."""
+
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="+", db_index=False)
     date = models.DateField()
     article = models.ForeignKey(Article, models.CASCADE, related_name="+")
@@ -31,7 +35,7 @@ class ArticleDay(Owned):
 
 
 class StaleDay(Owned):
-    """Staleness is a state, so its past has to be written down."""
+    """Records how many articles were stale on a day. Staleness is a state, so its past must be written down."""
 
     date = models.DateField()
     stale = models.PositiveIntegerField()
@@ -42,7 +46,7 @@ class StaleDay(Owned):
 
 
 class Week(ShopOwned):
-    """A finished week, as it stood when it ended."""
+    """Records a finished week's rates as they stood when it ended."""
 
     monday = models.DateField()
     rates = models.JSONField()
@@ -66,6 +70,8 @@ class Fix(models.TextChoices):
 
 
 class Done(ShopOwned):
+    """Records a fix that someone made in the weekly review."""
+
     at = models.DateTimeField(default=timezone.now)
     actor = models.CharField(max_length=200)
     fix = models.CharField(max_length=20, choices=Fix)
@@ -73,13 +79,13 @@ class Done(ShopOwned):
 
 
 class IgnoredWording(ShopOwned):
-    """Masked, and kept apart from the transcripts, which are erased in time."""
+    """Holds a masked question that staff chose to ignore, apart from the transcripts, which are erased in time."""
 
     text = models.TextField()
 
 
 class Sent(Owned):
-    """A scheduled message that has gone out, so that a repeated run sends nothing twice."""
+    """Records that a scheduled message has gone out, so that a repeated run sends nothing twice."""
 
     key = models.CharField(max_length=100)
 

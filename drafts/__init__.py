@@ -1,1 +1,4 @@
-"""The layer for raw material on its way to becoming an article. It has no features yet."""
+"""Drafts of articles from notes, files and chats, suggested tags, and the assistant that plans changes.
+
+It may import `knowledge`, but not `support`, `analytics` or `config`.
+"""

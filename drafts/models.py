@@ -1,3 +1,5 @@
+"""Drafts, and the record of which tags were suggested for an article."""
+
 from typing import Any
 
 from django.conf import settings
@@ -12,6 +14,7 @@ from knowledge.models.documents import passage_address
 from knowledge.tenants.models import Owned, ShopOwned
 
 TYPES = ("售后", "产品", "运营", "行业")
+MAX_CANDIDATES = 3  # How many of the related articles are offered for a merge.
 
 
 class DraftStatus(models.TextChoices):
@@ -25,7 +28,7 @@ class DraftStatus(models.TextChoices):
 
 
 class Kind(models.TextChoices):
-    """What a chat can teach."""
+    """The kinds of knowledge that a chat can yield."""
 
     FAQ = "faq", _("Question and answer")
     ROOT_CAUSE = "root_cause", _("Root cause")
@@ -53,7 +56,7 @@ class ModelHelp(models.TextChoices):
 
 
 class Draft(ShopOwned):
-    """Raw material. It is in no search index, so no customer can get it."""
+    """A text that may become an article. It is in no search index, so no customer can get it."""
 
     day = models.DateField()
     sequence = models.PositiveIntegerField()
@@ -80,7 +83,7 @@ class Draft(ShopOwned):
     reason = models.TextField()
     sureness = models.CharField(max_length=10, choices=Confidence)
     model_help = models.CharField(max_length=10, choices=ModelHelp, blank=True)
-    stamp = models.UUIDField(null=True)  # Of the knowledge that the advice is about.
+    stamp = models.UUIDField(null=True)  # The stamp of the catalog that the advice is based on.
 
     fate = models.CharField(max_length=10, choices=DraftStatus, default=DraftStatus.PENDING)
     decided_by = models.CharField(max_length=200, blank=True)
@@ -116,19 +119,19 @@ class Draft(ShopOwned):
 
     @property
     def candidates(self) -> list[dict[str, Any]]:
-        return self.related[:3]
+        return self.related[:MAX_CANDIDATES]
 
     @property
     def source_address(self) -> str:
         if self.document_id:
             return passage_address(self.document_id, self.passage_number or 1)
-        return (
-            reverse(settings.CONVERSATION_PAGE, args=[self.conversation_id]) if self.conversation_id else ""
-        )
+        if self.conversation_id:
+            return reverse(settings.CONVERSATION_PAGE, args=[self.conversation_id])
+        return ""
 
 
 class SuggestedTags(Owned):
-    """Which of an article's tags no person set, and the text that they were suggested for."""
+    """Records which of an article's tags no person set, and a digest of the text they were suggested for."""
 
     article = models.OneToOneField(Article, models.CASCADE, primary_key=True, related_name="+")
     tags = ArrayField(models.TextField())

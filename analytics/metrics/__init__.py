@@ -1,0 +1,4 @@
+"""Defines the counts, keeps them by day, and turns them into rates.
+
+It may import `analytics.models` and the apps below `analytics`.
+"""

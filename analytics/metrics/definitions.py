@@ -1,4 +1,4 @@
-"""Each count, defined once as a condition on recorded facts. docs/metrics.md gives them in words."""
+"""Defines each count once, as a condition on recorded facts. docs/metrics.md gives them in words."""
 
 from datetime import datetime
 from typing import Any
@@ -38,43 +38,47 @@ RATES = {
     "confirmed": ("confirmed", "eligible"),
     "retrieval": ("lookups_found", "lookups"),
 }
+FULL_SCORE = 100
 PENALTIES = {"no_answer": 40, "missed": 20, "repeated": 20, "disliked": 30, "handed_off": 20}
 
 
-def _turn(*conditions: Q, **equal: Any) -> Q:
+def _has_turn(*conditions: Q, **equal: Any) -> Q:
     return Q(Exists(Turn.objects.filter(*conditions, conversation=OuterRef("pk"), **equal)))
 
 
 def _faults() -> dict[str, Q]:
     return {
-        "no_answer": ~_turn(outcome=Outcome.ANSWERED),
-        "missed": _turn(outcome__in=[Outcome.FALLBACK, Outcome.UNCLARIFIED]),
+        "no_answer": ~_has_turn(outcome=Outcome.ANSWERED),
+        "missed": _has_turn(outcome__in=[Outcome.FALLBACK, Outcome.UNCLARIFIED]),
         "repeated": Q(repeated=True),
-        "disliked": _turn(feedback__useful=False),
+        "disliked": _has_turn(feedback__useful=False),
         "handed_off": Q(Exists(Ticket.objects.filter(conversation=OuterRef("pk")))),
     }
 
 
 def score() -> Expression:
-    """From 100, less a penalty for each fault. None where nothing but small talk was said."""
-    points: Any = Value(100)
+    """Return a conversation's score: full marks less a penalty for each fault, or NULL for mere small talk."""
+    points: Any = Value(FULL_SCORE)
     for name, fault in _faults().items():
         points -= Case(When(fault, then=PENALTIES[name]), default=0)
-    return Case(When(_turn(~Q(outcome="") | ~Q(reason="")), then=Greatest(points, 0)))
+    return Case(When(_has_turn(~Q(outcome="") | ~Q(reason="")), then=Greatest(points, 0)))
 
 
 def conversations(now: datetime) -> dict[str, Q]:
+    """Return the condition for each count of conversations, by the count's name."""
     risky = Ticket.objects.filter(conversation=OuterRef("pk"), reason__in=RISK_REASONS)
-    apart = Q(Exists(risky.exclude(ending=Ending.FALSE_ALARM)))
-    asked = _turn(~Q(outcome="") | Q(reason=Reason.REQUESTED)) | Q(Exists(risky))
-    eligible = ~ongoing(now) & ~Q(channel=Channel.RETRIEVAL) & asked & ~apart
+    safety_case = Q(Exists(risky.exclude(ending=Ending.FALSE_ALARM)))
+    asked = _has_turn(~Q(outcome="") | Q(reason=Reason.REQUESTED)) | Q(Exists(risky))
+    eligible = ~ongoing(now) & ~Q(channel=Channel.RETRIEVAL) & asked & ~safety_case
     # Full marks are exactly: an answer, and no miss, repeat, bad vote or ticket.
-    resolved = ~ongoing(now) & ~Q(channel=Channel.RETRIEVAL) & Q(score=100, verdict__in=["", Verdict.PASSED])
-    praised = Q(verdict=Verdict.PASSED) | _turn(outcome=Outcome.ANSWERED, feedback__useful=True)
+    resolved = (
+        ~ongoing(now) & ~Q(channel=Channel.RETRIEVAL) & Q(score=FULL_SCORE, verdict__in=["", Verdict.PASSED])
+    )
+    praised = Q(verdict=Verdict.PASSED) | _has_turn(outcome=Outcome.ANSWERED, feedback__useful=True)
     return {
         "eligible": eligible,
         "resolved": resolved,
         "confirmed": resolved & praised,
-        "safety_cases": apart,
+        "safety_cases": safety_case,
         "samples": Q(channel=Channel.SAMPLE),
     }

@@ -1,6 +1,7 @@
-"""Rates over a period, summed from the daily counts. The dashboard, the API and the digest share them."""
+"""Sums the daily counts into rates over a period, for the dashboard, the API and the digest alike."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Any, Self
@@ -18,6 +19,7 @@ from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant, Shop
 
 SMALL_SAMPLE = 20
+DEFAULT_DAYS = 7
 MAX_DAYS = 366
 UNUSED_AFTER = timedelta(days=30)
 ARTICLE_SUMS = {f"total_{name}": Sum(name) for name in ("hits", "useful", "not_useful")}
@@ -39,7 +41,7 @@ class Rate:
 
 @dataclass(frozen=True)
 class Period:
-    """Business dates, both included."""
+    """A range of business dates with both ends included, for a whole merchant or one shop."""
 
     merchant: Merchant
     first: date
@@ -52,7 +54,7 @@ class Period:
     ) -> Self:
         """Return a checked period, by default the last seven business dates."""
         last = last or (shop or merchant).clock.today()
-        first = first or last - min(timedelta(days=6), last - date.min)
+        first = first or last - min(timedelta(days=DEFAULT_DAYS - 1), last - date.min)
         if first > last:
             raise UserError(_("The end must come after the start."))
         if (last - first).days >= MAX_DAYS:
@@ -65,9 +67,11 @@ class Period:
 
     @property
     def before(self) -> Self:
+        """Return the period of the same length that ends just before this one."""
         return replace(self, first=self.first - self.length, last=self.last - self.length)
 
     def holds(self, path: str = "", day: str = "date") -> Q:
+        """Return the condition that a row is in the period. `path` leads to the model with the shop and the `day` field."""
         within = Q(**{f"{path}{day}__range": (self.first, self.last)})
         return within & Q(**{f"{path}shop": self.shop}) if self.shop else within
 
@@ -80,10 +84,14 @@ def daily_counts(period: Period) -> dict[date, Counter[str]]:
 
 
 def rates_of(counts: Counter[str]) -> dict[str, Rate]:
-    return {name: Rate(counts[top], counts[bottom]) for name, (top, bottom) in definitions.RATES.items()}
+    return {
+        name: Rate(counts[numerator], counts[denominator])
+        for name, (numerator, denominator) in definitions.RATES.items()
+    }
 
 
 def figures(period: Period) -> dict[str, Any]:
+    """Return every rate and total of a period, by name."""
     counts = sum(daily_counts(period).values(), Counter[str]())
     return rates_of(counts) | {
         "stale": stale_at_end_of(period),
@@ -102,6 +110,7 @@ def live_articles(now: datetime, shop: Shop | None = None) -> QuerySet[Article]:
 
 
 def stale(now: datetime, shop: Shop | None = None) -> Rate:
+    """Return the share of live articles that are expired or overdue for a check."""
     counts = live_articles(now, shop).aggregate(
         all=Count("pk"), stale=Count("pk", expired(now) | overdue(now))
     )
@@ -109,13 +118,11 @@ def stale(now: datetime, shop: Shop | None = None) -> Rate:
 
 
 def stale_days(period: Period) -> QuerySet[StaleDay]:
-    """Snapshots are of the whole merchant, so one of a chain's shops has none."""
+    """Return the period's snapshots. They are of the whole merchant, so one of a chain's shops has none."""
     is_part = period.merchant.is_chain and (period.shop or period.merchant.limited_to)
-    return (
-        StaleDay.objects.none()
-        if is_part
-        else StaleDay.objects.filter(date__range=(period.first, period.last))
-    )
+    if is_part:
+        return StaleDay.objects.none()
+    return StaleDay.objects.filter(date__range=(period.first, period.last))
 
 
 def stale_at_end_of(period: Period) -> Rate:
@@ -127,7 +134,7 @@ def stale_at_end_of(period: Period) -> Rate:
 
 @dataclass
 class Breakdown:
-    """An article's, a category's or a tag's share of a period."""
+    """The hits and bad votes of one article, category or tag in a period."""
 
     label: str
     id: object
@@ -137,27 +144,40 @@ class Breakdown:
 
 
 def breakdowns(period: Period) -> dict[str, list[Breakdown]]:
+    """Return the period's breakdowns by article, by top category and by tag, each with the most hits first."""
     rows = ArticleDay.objects.filter(period.holds()).values("article").annotate(**ARTICLE_SUMS)
     sums: dict[int, Any] = {row["article"]: row for row in rows}
     found: dict[str, dict[object, Breakdown]] = {"article": {}, "category": {}, "tag": {}}
-    for article in Article.objects.filter(started(timezone.now()) | Q(pk__in=sums)).select_related(
-        "category__parent"
-    ):
-        top = article.category and (article.category.parent or article.category)
-        groups = [
-            ("article", article.pk, article.title),
-            ("category", top.pk if top else 0, str(top or _("No category"))),
-        ]
-        for kind, key, label in groups + [("tag", tag, tag) for tag in article.tags]:
-            tally = found[kind].setdefault(key, Breakdown(label, key, article.updated_at))
-            tally.updated_at = max(tally.updated_at, article.updated_at)
-            tally.hits += sums.get(article.pk, {}).get("total_hits", 0)
-            tally.not_useful += sums.get(article.pk, {}).get("total_not_useful", 0)
-    return {kind: sorted(tallies.values(), key=lambda tally: -tally.hits) for kind, tallies in found.items()}
+    articles = Article.objects.filter(started(timezone.now()) | Q(pk__in=sums))
+    for article in articles.select_related("category__parent"):
+        totals = sums.get(article.pk, {})
+        for kind, key, label in _groups_of(article):
+            breakdown = found[kind].setdefault(key, Breakdown(label, key, article.updated_at))
+            breakdown.updated_at = max(breakdown.updated_at, article.updated_at)
+            breakdown.hits += totals.get("total_hits", 0)
+            breakdown.not_useful += totals.get("total_not_useful", 0)
+    return {
+        kind: sorted(by_key.values(), key=lambda breakdown: -breakdown.hits) for kind, by_key in found.items()
+    }
+
+
+def _groups_of(article: Article) -> Iterator[tuple[str, object, str]]:
+    """Yield the kind, key and label of each breakdown that the article counts towards."""
+    yield "article", article.pk, article.title
+    if article.category:
+        top = article.category.parent or article.category
+        yield "category", top.pk, str(top)
+    else:
+        yield "category", 0, _("No category")
+    for tag in article.tags:
+        yield "tag", tag, tag
 
 
 def unused(period: Period) -> list[Article]:
-    """No hit in 30 days. Younger articles are skipped, and so are high-risk ones, which should be rarely needed."""
+    """Return the articles with no hit in 30 days.
+
+    Younger articles are skipped, and so are high-risk ones, which should rarely be needed.
+    """
     since = timezone.now() - UNUSED_AFTER
     month = replace(period, first=period.merchant.clock.date_of(since), last=period.merchant.clock.today())
     old_enough = Article.history.filter(updated_at__lte=since).values("id")

@@ -1,4 +1,4 @@
-"""The week in one sentence, and the ten things most worth doing."""
+"""Sums up the week in one sentence, and picks the ten tasks most worth doing."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -21,8 +21,12 @@ from support.models import RISK_REASONS, Feedback, Ticket
 
 MOST_TASKS = 10
 ENDS_SOON = timedelta(days=3)
-MANY_HITS, MANY_BAD_VOTES = 5, 3
-Task = tuple[str, Any]
+MANY_HITS = 5
+MANY_BAD_VOTES = 3
+MOST_DISLIKED = 2
+VOTES_SHOWN = 5
+RESERVED_AFTER_GAPS = 4  # Places on the list that gaps leave for the tasks after them.
+Task = tuple[str, Any]  # The kind of task, and what the review page shows for it.
 
 
 def monday_of(day: date) -> date:
@@ -30,6 +34,7 @@ def monday_of(day: date) -> date:
 
 
 def sentence(rates: dict[str, Rate]) -> str:
+    """Return one sentence on how many questions were asked, answered and voted not useful."""
     hit, useful = rates["hit"], rates["useful"]
     if not hit.denominator:
         return _("No customer asked anything.")
@@ -57,7 +62,10 @@ def due_for_a_check() -> QuerySet[Article]:
 
 
 def _disliked(writable: Q) -> Iterator[tuple[Article, list[Feedback]]]:
-    """By votes on the current text only, so that a rewrite starts afresh."""
+    """Yield the articles often voted not useful, each with its latest such votes.
+
+    Only votes on the current text count, so that a rewrite starts afresh.
+    """
     votes = Feedback.objects.filter(
         Q(
             useful=False,
@@ -71,43 +79,37 @@ def _disliked(writable: Q) -> Iterator[tuple[Article, list[Feedback]]]:
         votes.values("article_id").annotate(bad=Count("pk")).filter(bad__gte=MANY_BAD_VOTES).order_by("-bad")
     )
     for row in counted:
-        if (
-            article := live_articles(timezone.now())
-            .filter(writable, pk=row["article_id"], usage__hits__gte=MANY_HITS)
-            .first()
-        ):
-            yield (
-                article,
-                list(votes.filter(article_id=article.pk).select_related("turn").order_by("-pk")[:5]),
-            )
+        candidates = live_articles(timezone.now())
+        article = candidates.filter(writable, pk=row["article_id"], usage__hits__gte=MANY_HITS).first()
+        if article:
+            latest = votes.filter(article_id=article.pk).select_related("turn").order_by("-pk")
+            yield article, list(latest[:VOTES_SHOWN])
 
 
 def _all_tasks(actor: Actor) -> Iterator[Task]:
-    shop, writable = first_shop(actor.merchant), actor.writable
+    """Yield the tasks, the most urgent kind first. Later kinds are looked up only if they are asked for."""
+    shop = first_shop(actor.merchant)
+    writable = actor.writable
     cases = Ticket.objects.filter(closed_at=None, reason__in=RISK_REASONS, conversation__is_test=False)
-    yield from (("safety", ticket) for ticket in cases.order_by("priority", "opened_at")[:MOST_TASKS])
+    for ticket in cases.order_by("priority", "opened_at")[:MOST_TASKS]:
+        yield "safety", ticket
     for change_set in ChangeSet.objects.filter(state=State.PENDING).order_by("pk")[:MOST_TASKS]:
         # A long set is approved on its own page, where all of it can be read.
-        yield (
-            "approval",
-            (
-                change_set,
-                diff_change(change_set.changes.get()) if change_set.size == 1 else None,
-                may_approve(change_set, actor),
-            ),
-        )
-    yield from (("fact", item) for item in missing_facts().items())
-    yield from (("ending", article) for article in ending_soon().filter(writable)[:MOST_TASKS])
+        diffs = diff_change(change_set.changes.get()) if change_set.size == 1 else None
+        yield "approval", (change_set, diffs, may_approve(change_set, actor))
+    for name_and_articles in missing_facts().items():
+        yield "fact", name_and_articles
+    for article in ending_soon().filter(writable)[:MOST_TASKS]:
+        yield "ending", article
     # Gaps never run out, so they leave room for what follows.
-    later = [
-        *islice((("disliked", item) for item in _disliked(writable)), 2),
-        *(("check", a) for a in due_for_a_check().filter(writable)[:MOST_TASKS]),
-    ]
-    frequent = gaps.groups(shop, at_least=2)
-    yield from (("gap", group) for group in islice(frequent, MOST_TASKS - min(len(later), 4)))
+    later: list[Task] = [("disliked", item) for item in islice(_disliked(writable), MOST_DISLIKED)]
+    later += [("check", article) for article in due_for_a_check().filter(writable)[:MOST_TASKS]]
+    room_for_gaps = MOST_TASKS - min(len(later), RESERVED_AFTER_GAPS)
+    for group in islice(gaps.groups(shop, at_least=2), room_for_gaps):
+        yield "gap", group
     yield from later
 
 
 def tasks(actor: Actor) -> list[Task]:
-    """A shop is given none about head office's articles."""
+    """Return the tasks most worth doing. A shop's staff are given none about head office's articles."""
     return list(islice(_all_tasks(actor), MOST_TASKS))

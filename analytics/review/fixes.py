@@ -1,4 +1,4 @@
-"""The review's fixes. Whatever changes an answer goes through `propose()`, and each is written down."""
+"""Applies and records the weekly review's fixes. Whatever changes an answer goes through `propose()`."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -28,6 +28,8 @@ EXTENSION = timedelta(days=7)
 
 @dataclass(frozen=True)
 class Replay:
+    """The result of filling a gap, and how many of the gap's wordings are answered with it."""
+
     outcome: ProposalResult
     answered: int
     asked: int
@@ -53,29 +55,30 @@ def fill_gap(ticked: QuerySet[Turn], group: QuerySet[Turn], target: Article | st
     wordings = _wordings(ticked)
     shops = _shops(ticked)
     if isinstance(target, Article):
-        if left_out := [shop for shop in shops if not target.is_for(shop)]:
+        left_out = [shop for shop in shops if not target.is_for(shop)]
+        if left_out:
             raise UserError(
                 _("%(shop)s asked this, and does not use “%(answer)s”. Choose another answer.")
                 % {"shop": left_out[0], "answer": target}
             )
-        outcome = teach(target, wordings, by=by)
+        result = teach(target, wordings, by=by)
         record(Fix.TAUGHT, target, by=by)
     else:
         fields = {"title": min(wordings, key=len), "synonyms": wordings[:MAX_SYNONYMS], "content": target}
-        outcome = save_article(fields, None, by=by, door=ChangeSource.ADMIN)
+        result = save_article(fields, None, by=by, door=ChangeSource.ADMIN)
         record(Fix.WROTE, fields["title"], by=by)
     save_questions(wordings, by=by)
-    if not outcome.waiting:  # Otherwise the gap closes by itself on approval, and stays on rejection.
+    if not result.waiting:  # Otherwise the gap closes by itself on approval, and stays on rejection.
         ticked.update(gap="")
-    return _replay(
-        outcome, distinct([*wordings, *map(gap_question, group)]), first_shop(by.merchant, shops[0].pk)
-    )
+    all_wordings = distinct([*wordings, *map(gap_question, group)])
+    return _replay(result, all_wordings, first_shop(by.merchant, shops[0].pk))
 
 
-def _replay(outcome: ProposalResult, wordings: list[str], shop: Shop) -> Replay:
-    knowledge = get_catalog(shop.merchant).with_unsaved(change.proposed() for change in outcome.waiting)
-    answered = sum(bool(search(Question(text), shop, knowledge, top_k=1).answer) for text in wordings)
-    return Replay(outcome, answered, len(wordings))
+def _replay(result: ProposalResult, wordings: list[str], shop: Shop) -> Replay:
+    """Search for each wording again, as if the changes that wait for approval were applied."""
+    catalog = get_catalog(shop.merchant).with_unsaved(change.proposed() for change in result.waiting)
+    answered = sum(bool(search(Question(text), shop, catalog, top_k=1).answer) for text in wordings)
+    return Replay(result, answered, len(wordings))
 
 
 @transaction.atomic
@@ -92,10 +95,10 @@ def ignore_gap(group: QuerySet[Turn], *, by: Actor) -> None:
 
 @transaction.atomic
 def change_article(article: Article, fix: Fix, content: str = "", *, by: Actor) -> ProposalResult:
+    """Propose to extend, take down or rewrite an article, as `fix` says."""
     clock = by.merchant.clock
-    last_day = clock.date_of(
-        max(timezone.now(), article.valid_until or timezone.now()) - timedelta(seconds=1)
-    )
+    end = max(timezone.now(), article.valid_until or timezone.now())
+    last_day = clock.date_of(end - timedelta(seconds=1))
     values = {
         Fix.EXTENDED: {"valid_until": clock.end_of(last_day + EXTENSION)},
         Fix.TOOK_DOWN: {"status": Status.ARCHIVED},
@@ -107,7 +110,7 @@ def change_article(article: Article, fix: Fix, content: str = "", *, by: Actor) 
 
 @transaction.atomic
 def mark_wrong_matches(article: Article, *, by: Actor) -> None:
-    """The disliked questions were not for this article: they join the gaps, to be given to another."""
+    """Record that the disliked questions were not for this article. They join the gaps, to be given to another."""
     by.require(Permission.EDIT)
     votes = Feedback.objects.filter(useful=False, looked_into=False, turn__citations__article=article)
     Turn.objects.filter(feedback__in=votes).update(gap=Gap.WRONG)

@@ -1,3 +1,5 @@
+"""The `masked` filter, which hides personal details in a customer's words."""
+
 from django import template
 
 from knowledge.text.privacy import mask

@@ -1,7 +1,7 @@
-"""A chain's shops side by side, and what one of them told a customer."""
+"""The pages that compare a chain's shops, and trace what one of them told a customer."""
 
 from collections import Counter, defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.core.paginator import Paginator
@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from analytics.metrics import rollup
-from analytics.metrics.rates import rates_of
+from analytics.metrics.rates import Rate, rates_of
 from analytics.models import ShopDay
 from analytics.views.dashboard import PERIODS, TILES
 from analytics.views.periods import period_asked
@@ -25,23 +25,32 @@ from support.models import Turn
 
 COMPARED = ("hit", "useful", "resolution")
 TRACE = _("Trace a reply")
+TURNS_PER_PAGE = 20
+
+
+class ShopRates(NamedTuple):
+    shop: Shop
+    rates: list[Rate]  # In the order of COMPARED.
+
+
+def _worst_first(rate: Rate) -> tuple[bool, bool, float]:
+    """Return a sort key that puts low rates first, but small samples last: a handful of questions says little."""
+    return rate.small_sample, rate.rate is None, rate.rate or 0
 
 
 @merchant_page(Permission.VIEW)
 def compare(request: PageRequest) -> HttpResponse:
-    period, by = period_asked(request), request.GET.get("by", "")
+    period = period_asked(request)
+    by = request.GET.get("by", "")
     rollup.update_counts(period.merchant)
     counts: dict[int, Counter[str]] = defaultdict(Counter)
     for shop_id, day in ShopDay.objects.filter(period.holds()).values_list("shop", "counts"):
         counts[shop_id].update(day)
     shops = Shop.objects.filter(Q(closed_at=None) | Q(pk__in=counts)).order_by("code")
-    rows = [(shop, [rates_of(counts[shop.pk])[name] for name in COMPARED]) for shop in shops]
+    rows = [ShopRates(shop, [rates_of(counts[shop.pk])[name] for name in COMPARED]) for shop in shops]
     column = COMPARED.index(by) if by in COMPARED else 0
-    # The worst first, but a handful of questions says little.
-    rows.sort(
-        key=lambda row: (row[1][column].small_sample, row[1][column].rate is None, row[1][column].rate or 0)
-    )
-    columns = [(name, TILES[name][0]) for name in COMPARED]
+    rows.sort(key=lambda row: _worst_first(row.rates[column]))
+    columns = [(name, TILES[name].label) for name in COMPARED]
     context: dict[str, Any] = {
         "rows": rows,
         "columns": columns,
@@ -70,18 +79,20 @@ class TraceForm(forms.Form):
 
 @merchant_page(Permission.SERVE)
 def trace(request: PageRequest) -> HttpResponse:
-    form, turns = TraceForm(request.GET), Turn.objects.none()
+    form = TraceForm(request.GET)
+    turns = Turn.objects.none()
     if form.is_valid():
-        shop, day, words = (form.cleaned_data[name] for name in ("shop", "day", "words"))
+        shop = form.cleaned_data["shop"]
+        day = form.cleaned_data["day"]
+        words = form.cleaned_data["words"]
         wanted = {"conversation__shop": shop, "conversation__business_date": day}
-        turns = Turn.objects.filter(conversation__is_test=False, **{k: v for k, v in wanted.items() if v})
+        filters = {lookup: value for lookup, value in wanted.items() if value}
+        turns = Turn.objects.filter(conversation__is_test=False, **filters)
         if words:
             theirs = Q(conversation__customer=words) | Q(conversation__reference=words)
             said = Q(text__icontains=words) | Q(response__reply__icontains=words)
             turns = turns.filter(theirs | said | Q(conversation__tickets__order_number=words)).distinct()
-    page = Paginator(turns.select_related("conversation__shop").order_by("-at"), 20).get_page(
-        request.GET.get("page")
-    )
-    return render_page(
-        request, "analytics/trace.html", TRACE, form=form, page=page, rows=[(t, provenance(t)) for t in page]
-    )
+    paginator = Paginator(turns.select_related("conversation__shop").order_by("-at"), TURNS_PER_PAGE)
+    page = paginator.get_page(request.GET.get("page"))
+    rows = [(turn, provenance(turn)) for turn in page]
+    return render_page(request, "analytics/trace.html", TRACE, form=form, page=page, rows=rows)

@@ -1,14 +1,20 @@
+"""Reads a period from a page's query string, and writes one back."""
+
 from datetime import date, timedelta
 
 from django import forms
 from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
-from analytics.metrics.rates import MAX_DAYS, Period
+from analytics.metrics.rates import DEFAULT_DAYS, MAX_DAYS, Period
 from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.shops import find_shop
 from knowledge.web.forms import DateInput
 from knowledge.web.site import PageRequest
+
+# Bounds on the last day, which keep date arithmetic from overflowing.
+EARLIEST = date(2000, 1, 1)
+LATEST = date(3000, 1, 1)
 
 
 class PeriodForm(forms.Form):
@@ -19,13 +25,14 @@ class PeriodForm(forms.Form):
 
 
 def period_asked(request: PageRequest) -> Period:
-    form, merchant = PeriodForm(request.GET), request.actor.merchant
+    form = PeriodForm(request.GET)
+    merchant = request.actor.merchant
     if form.is_valid():
         asked = form.cleaned_data
         shop = find_shop(merchant, asked["shop"], even_closed=True) if asked["shop"] else None
         last = asked["last"] or (shop or merchant).clock.today()
-        if date(2000, 1, 1) < last < date(3000, 1, 1):
-            first = asked["first"] or last - timedelta(days=(asked["days"] or 7) - 1)
+        if EARLIEST < last < LATEST:
+            first = asked["first"] or last - timedelta(days=(asked["days"] or DEFAULT_DAYS) - 1)
             return Period.of(merchant, first, last, shop)
     raise UserError(_("Choose a period of at most 366 days."))
 

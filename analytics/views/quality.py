@@ -1,4 +1,4 @@
-"""Staff judge the worst conversations, and a random few."""
+"""The pages where staff judge the worst conversations, and a random few."""
 
 from datetime import timedelta
 
@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from analytics.metrics import rollup
-from analytics.metrics.definitions import PENALTIES
+from analytics.metrics.definitions import FULL_SCORE, PENALTIES
 from analytics.views.evidence import with_first_words
 from knowledge.tenants.actors import Permission
 from knowledge.web.decorators import merchant_page
@@ -21,7 +21,9 @@ from support.desk.verdicts import judge
 from support.models import Channel, Conversation, Verdict
 
 TITLE = _("Spot checks")
-WORST, RANDOM = 8, 4
+WORST_LISTED = 8
+RANDOM_LISTED = 4
+WINDOW = timedelta(days=14)
 
 
 @merchant_page(Permission.SERVE)
@@ -29,9 +31,10 @@ def queue(request: PageRequest) -> HttpResponse:
     rollup.update_counts(request.actor.merchant)
     today = request.actor.merchant.clock.today()
     waiting = Conversation.objects.filter(counted=True, verdict="", erased=False, score__isnull=False)
-    waiting = waiting.filter(business_date__gt=today - timedelta(days=14)).exclude(channel=Channel.RETRIEVAL)
-    worst = list(waiting.filter(score__lt=100).order_by("score", "-pk").values_list("pk", flat=True)[:WORST])
-    sample = list(waiting.exclude(pk__in=worst).order_by("?").values_list("pk", flat=True)[:RANDOM])
+    waiting = waiting.filter(business_date__gt=today - WINDOW).exclude(channel=Channel.RETRIEVAL)
+    faulty = waiting.filter(score__lt=FULL_SCORE).order_by("score", "-pk")
+    worst = list(faulty.values_list("pk", flat=True)[:WORST_LISTED])
+    sample = list(waiting.exclude(pk__in=worst).order_by("?").values_list("pk", flat=True)[:RANDOM_LISTED])
     lists = [
         (label, with_first_words(waiting.filter(pk__in=ids)).order_by("score"))
         for label, ids in ((_("Lowest scores"), worst), (_("Picked at random"), sample))
@@ -53,11 +56,9 @@ class VerdictForm(forms.Form):
 @merchant_page(Permission.SERVE)
 def one_conversation(request: PageRequest, conversation_pk: int) -> HttpResponse:
     found = Conversation.objects.filter(pk=conversation_pk, is_test=False)
-    conversation, form, back = (
-        get_object_or_404(found),
-        VerdictForm(post_data(request)),
-        reverse("admin:quality"),
-    )
+    conversation = get_object_or_404(found)
+    form = VerdictForm(post_data(request))
+    back = reverse("admin:quality")
     if form.is_valid():
         with user_errors_on(form):
             judge(conversation, form.cleaned_data["verdict"], by=request.actor)

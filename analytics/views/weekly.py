@@ -1,5 +1,6 @@
-"""The weekly review and the list of gaps. Every task is done on the page itself."""
+"""The pages of the weekly review and of the gaps. Every task is done on the page itself."""
 
+from collections.abc import Callable
 from datetime import date, timedelta
 from itertools import islice
 from typing import Any
@@ -33,6 +34,10 @@ from support.models import Ending, Ticket, Turn
 
 TITLE = _("Weekly review")
 LISTED_GAPS = 20
+LISTED_ARTICLES = 500
+LISTED_WEEKS = 26
+MAX_FACT_LENGTH = 200
+MAX_ID_DIGITS = 15
 
 
 class FixForm(forms.Form):
@@ -43,9 +48,10 @@ class FixForm(forms.Form):
     text = ParagraphField(required=False, max_length=MAX_CONTENT)
 
     def turns(self, name: str) -> QuerySet[Turn]:
+        """Return the turns whose ids were sent, separated by commas, in the inputs of this name."""
         ids = ",".join(self.data.getlist(name)).split(",")  # type: ignore[attr-defined]
         return Turn.objects.filter(
-            pk__in=[pk for pk in ids if pk.isascii() and pk.isdecimal() and len(pk) < 16]
+            pk__in=[pk for pk in ids if pk.isascii() and pk.isdecimal() and len(pk) <= MAX_ID_DIGITS]
         )
 
 
@@ -56,25 +62,28 @@ def _done_in(request: PageRequest, monday: date) -> QuerySet[Done]:
     ).order_by("-pk")
 
 
-def _page(request: PageRequest, template: str, title: object, context: Any) -> HttpResponse:
+def _fix_or_render(
+    request: PageRequest, template: str, title: object, get_context: Callable[[], dict[str, Any]]
+) -> HttpResponse:
+    """Apply a posted fix, or else render the page. The context is costly, so it is built only for rendering."""
     form = FixForm(post_data(request))
     if form.is_valid():
         with user_errors_on(form):
-            return _fix(request, form) or redirect(request.path)
+            return _apply_fix(request, form) or redirect(request.path)
     elif form.is_bound:
         form.add_error(None, _("That could not be saved. An answer may have 4,000 characters at most."))
     articles = (
         Article.objects.filter(request.actor.writable, status=Status.PUBLISHED)
         .order_by("pk")
-        .only("title")[:500]
+        .only("title")[:LISTED_ARTICLES]
     )
-    return render_page(request, template, title, form=form, articles=list(articles), **context())
+    return render_page(request, template, title, form=form, articles=list(articles), **get_context())
 
 
 @merchant_page(Permission.VIEW)
 def this_week(request: PageRequest) -> HttpResponse:
     merchant = request.actor.merchant
-    return _page(
+    return _fix_or_render(
         request,
         "analytics/review.html",
         TITLE,
@@ -82,7 +91,7 @@ def this_week(request: PageRequest) -> HttpResponse:
             "sentence": _sentence_of_the_week(merchant),
             "tasks": agenda.tasks(request.actor),
             "done": _done_in(request, agenda.monday_of(merchant.clock.today())),
-            "weeks": Week.objects.order_by("-monday")[:26],
+            "weeks": Week.objects.order_by("-monday")[:LISTED_WEEKS],
         },
     )
 
@@ -90,7 +99,7 @@ def this_week(request: PageRequest) -> HttpResponse:
 @merchant_page(Permission.VIEW)
 def all_gaps(request: PageRequest) -> HttpResponse:
     groups = islice(gaps.groups(first_shop(request.actor.merchant)), LISTED_GAPS)
-    return _page(
+    return _fix_or_render(
         request,
         "analytics/gaps.html",
         _("Unanswered questions"),
@@ -115,9 +124,13 @@ def past_week(request: PageRequest, week_id: int) -> HttpResponse:
     )
 
 
-def _fix(request: PageRequest, form: FixForm) -> HttpResponse | None:
-    actor, given = request.actor, form.cleaned_data
-    fix, row_id, text = given["fix"], given["id"] or 0, given["text"]
+def _apply_fix(request: PageRequest, form: FixForm) -> HttpResponse | None:
+    """Apply the fix that the form asks for. Return a response, or None when the page should just reload."""
+    actor = request.actor
+    given = form.cleaned_data
+    fix = given["fix"]
+    row_id = given["id"] or 0
+    text = given["text"]
     actor.require(Permission.SERVE if fix == Fix.CLOSED else Permission.EDIT)
     if not text and fix in (Fix.FILLED, Fix.WROTE, Fix.REWROTE):
         raise UserError(_("Write something first."))
@@ -127,41 +140,46 @@ def _fix(request: PageRequest, form: FixForm) -> HttpResponse | None:
         close_ticket(get_object_or_404(Ticket, pk=row_id), Ending.SOLVED, text, by=actor)
         fixes.record(fix, "", by=actor)
     elif fix == Fix.APPROVED:
-        approve(change_set := get_object_or_404(ChangeSet, pk=row_id), by=actor)
+        change_set = get_object_or_404(ChangeSet, pk=row_id)
+        approve(change_set, by=actor)
         fixes.record(fix, change_set, by=actor)
     elif fix == Fix.FILLED:
-        values, fact = (
-            {"name": given["name"], "value": text[:200], "shop_id": actor.own_shop_id()},
-            Fact.objects.filter(name=given["name"], shop=actor.own_shop_id()).first(),
-        )
-        fixes.record(fix, given["name"], by=actor)
-        return redirect_after_proposal(
-            request,
-            propose(
-                [Edit.of(fact, **values) if fact else Edit(Fact, values)], by=actor, door=ChangeSource.ADMIN
-            ),
-            request.path,
-        )
+        return _save_fact(request, given["name"], text)
     elif fix == Fix.IGNORED:
         fixes.ignore_gap(form.turns("group"), by=actor)
     elif fix in (Fix.TAUGHT, Fix.WROTE):
         target = text if fix == Fix.WROTE else get_object_or_404(Article, pk=row_id)
-        replay = fixes.fill_gap(form.turns("ticked"), form.turns("group"), target, by=actor)
-        said = (
-            _("Once it is approved, %(answered)d of these %(asked)d will be answered.")
-            if replay.outcome.waiting
-            else _("%(answered)d of these %(asked)d are now answered.")
-        )
-        messages.success(request, said % vars(replay))
-        return (
-            redirect_after_proposal(request, replay.outcome, request.path) if replay.outcome.waiting else None
-        )
+        return _fill_gap(request, form, target)
     else:
-        return _fix_article(request, get_object_or_404(Article, actor.writable, pk=row_id), given)
+        return _apply_article_fix(request, get_object_or_404(Article, actor.writable, pk=row_id), given)
     return None
 
 
-def _fix_article(request: PageRequest, article: Article, given: dict[str, Any]) -> HttpResponse | None:
+def _save_fact(request: PageRequest, name: str, value: str) -> HttpResponse:
+    """Propose a value for a missing fact, and record the fix."""
+    actor = request.actor
+    values: dict[str, Any] = {"name": name, "value": value[:MAX_FACT_LENGTH], "shop_id": actor.own_shop_id()}
+    fact = Fact.objects.filter(name=name, shop=actor.own_shop_id()).first()
+    fixes.record(Fix.FILLED, name, by=actor)
+    edit = Edit.of(fact, **values) if fact else Edit(Fact, values)
+    result = propose([edit], by=actor, door=ChangeSource.ADMIN)
+    return redirect_after_proposal(request, result, request.path)
+
+
+def _fill_gap(request: PageRequest, form: FixForm, target: Article | str) -> HttpResponse | None:
+    """Give the ticked wordings to an article or to a new answer, and say how many of the group that answers."""
+    replay = fixes.fill_gap(form.turns("ticked"), form.turns("group"), target, by=request.actor)
+    counts = {"answered": replay.answered, "asked": replay.asked}
+    if replay.outcome.waiting:
+        messages.success(
+            request, _("Once it is approved, %(answered)d of these %(asked)d will be answered.") % counts
+        )
+        return redirect_after_proposal(request, replay.outcome, request.path)
+    messages.success(request, _("%(answered)d of these %(asked)d are now answered.") % counts)
+    return None
+
+
+def _apply_article_fix(request: PageRequest, article: Article, given: dict[str, Any]) -> HttpResponse | None:
     if article.version != given["version"]:
         raise Conflict(_("“%s” was changed meanwhile. Please look at it again.") % article)
     if given["fix"] == Fix.CHECKED:
@@ -172,14 +190,12 @@ def _fix_article(request: PageRequest, article: Article, given: dict[str, Any]) 
             request, _("Those questions are now among the unanswered ones, to be given to another answer.")
         )
     else:
-        return redirect_after_proposal(
-            request,
-            fixes.change_article(article, given["fix"], given["text"], by=request.actor),
-            request.path,
-        )
+        result = fixes.change_article(article, given["fix"], given["text"], by=request.actor)
+        return redirect_after_proposal(request, result, request.path)
     return None
 
 
 def _sentence_of_the_week(merchant: Merchant) -> str:
+    """Bring the counts up to date, and return the sentence on the last seven days."""
     rollup.update_counts(merchant)
     return agenda.sentence(figures(Period.of(merchant)))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from django.utils.translation import gettext as _
@@ -15,14 +16,16 @@ from knowledge.search import Questions, Result, rank
 from knowledge.text import markup
 from knowledge.text.normalise import alphanumeric, normalise
 
-RELATED, RELATED_FROM = 5, 0.02
+MAX_RELATED = 5
+RELATED_FROM = 0.02
 MERGE_FROM = 0.4
 # How far the relevance lies from MERGE_FROM, as a share of the way to 0 or 1.
-HIGH_FROM, MEDIUM_FROM = 0.4, 0.12
-WHOLE_SHARE = 0.5
-SENTENCES = 8
-OWN_SUBJECT = 0.5
-SHORTEST_PART = 6
+HIGH_FROM = 0.4
+MEDIUM_FROM = 0.12
+WHOLE_SHARE = 0.5  # The whole text's weight in the relevance. The title and the sentences share the rest.
+MAX_SENTENCES = 8
+OWN_SUBJECT_FROM = 0.5  # The confidence from which a sentence takes the subject of its best match.
+SHORTEST_PART = 6  # Characters.
 
 
 @dataclass(frozen=True)
@@ -47,51 +50,75 @@ class Comparison:
     parts: list[Part]
 
 
+class _Subject(NamedTuple):
+    category: str
+    name: str
+
+
 def texts_of(title: str, content: str) -> list[str]:
-    """What is searched: the whole, then the title and each sentence."""
-    return [f"{title} {content}", *dict.fromkeys([title, *markup.sentences(content)[:SENTENCES]])]
+    """Return the texts to search for: the whole draft, then its title and its first sentences."""
+    return [f"{title} {content}", *dict.fromkeys([title, *markup.sentences(content)[:MAX_SENTENCES]])]
 
 
 def compare(
-    title: str, content: str, knowledge: Catalog, shop_id: int | None, questions: Questions
+    title: str, content: str, catalog: Catalog, shop_id: int | None, questions: Questions
 ) -> Comparison:
+    """Return the articles related to a draft, and advice on what to do with it."""
     # Expired articles count too: a draft may be what renews one.
-    allowed = np.array([entry.article.shop_id in (None, shop_id) for entry in knowledge.index.entries], bool)
+    allowed = np.array([entry.article.shop_id in (None, shop_id) for entry in catalog.index.entries], bool)
     whole, *pieces = texts_of(title, content)
-    results = {text: rank(knowledge.index, questions[text], allowed, RELATED) for text in (whole, *pieces)}
-    related = _related(
-        [(results[whole], WHOLE_SHARE)] + [(results[p], (1 - WHOLE_SHARE) / len(pieces)) for p in pieces]
-    )
-    same = alphanumeric(normalise(content))
-    for i in knowledge.index.verbatim.get(same, ()):
-        if allowed[i] and (entry := knowledge.index.entries[i]).analysis.verbatim[-1] == same:
-            twin = Related(entry.article, 1, _("It already says exactly this."))
-            related = [twin, *(other for other in related if other.article != twin.article)][:RELATED]
+    results = {text: rank(catalog.index, questions[text], allowed, MAX_RELATED) for text in (whole, *pieces)}
+    weighted = [(results[whole], WHOLE_SHARE)]
+    weighted += [(results[piece], (1 - WHOLE_SHARE) / len(pieces)) for piece in pieces]
+    related = _with_identical_first(_related(weighted), content, catalog, allowed)
     best = related[0].relevance if related else 0
+
     pairs = parts.pairs_in(content)
-    found = [Part(*pair) for pair in pairs] if pairs else _subjects(title, content, results, knowledge)
+    if pairs:
+        found = [Part(pair.question, pair.answer) for pair in pairs]
+    else:
+        found = _parts_by_subject(title, content, results, catalog)
     if len(found) > 1 and best < 1:
         reason = _("It covers several subjects: %s.") % "、".join(part.title[:20] for part in found[:5])
-        sureness = Confidence.HIGH if pairs else Confidence.MEDIUM
-        return Comparison(related, AdvisedAction.SPLIT, reason, sureness, found)
+        confidence = Confidence.HIGH if pairs else Confidence.MEDIUM
+        return Comparison(related, AdvisedAction.SPLIT, reason, confidence, found)
+
     if best >= MERGE_FROM:
-        rival = related[1].relevance if len(related) > 1 else 0
-        margin = min((best - MERGE_FROM) / (1 - MERGE_FROM), best - rival)
-        advised, reason = AdvisedAction.MERGE, _("“%s” is about the same thing.") % related[0].article
+        runner_up = related[1].relevance if len(related) > 1 else 0
+        margin = min((best - MERGE_FROM) / (1 - MERGE_FROM), best - runner_up)
+        advised = AdvisedAction.MERGE
+        reason = _("“%s” is about the same thing.") % related[0].article
     else:
-        margin, advised = 1 - best / MERGE_FROM, AdvisedAction.NEW
+        margin = 1 - best / MERGE_FROM
+        advised = AdvisedAction.NEW
         reason = _("No answer covers this yet.")
-    sureness = (
-        Confidence.HIGH
-        if margin >= HIGH_FROM
-        else Confidence.MEDIUM
-        if margin >= MEDIUM_FROM
-        else Confidence.LOW
-    )
-    return Comparison(related, advised, reason, sureness, [])
+    return Comparison(related, advised, reason, _confidence(margin), [])
+
+
+def _confidence(margin: float) -> Confidence:
+    if margin >= HIGH_FROM:
+        return Confidence.HIGH
+    if margin >= MEDIUM_FROM:
+        return Confidence.MEDIUM
+    return Confidence.LOW
+
+
+def _with_identical_first(
+    related: list[Related], content: str, catalog: Catalog, allowed: np.ndarray
+) -> list[Related]:
+    """Return the list headed, at full relevance, by any article that already has this very content."""
+    spelling = alphanumeric(normalise(content))
+    for position in catalog.index.verbatim.get(spelling, ()):
+        entry = catalog.index.entries[position]
+        if allowed[position] and entry.analysis.verbatim[-1] == spelling:
+            identical = Related(entry.article, 1, _("It already says exactly this."))
+            others = [other for other in related if other.article != identical.article]
+            related = [identical, *others][:MAX_RELATED]
+    return related
 
 
 def _related(weighted: list[tuple[list[Result], float]]) -> list[Related]:
+    """Return the best articles by their weighted confidence, summed over several searches."""
     relevance: dict[Article, float] = defaultdict(float)
     nearest: dict[Article, Result] = {}
     for results, weight in weighted:
@@ -101,7 +128,7 @@ def _related(weighted: list[tuple[list[Result], float]]) -> list[Related]:
                 nearest[result.article] = result
     return [
         Related(article, round(score, 3), _reason(nearest[article]))
-        for article, score in sorted(relevance.items(), key=lambda item: -item[1])[:RELATED]
+        for article, score in sorted(relevance.items(), key=lambda item: -item[1])[:MAX_RELATED]
         if score >= RELATED_FROM
     ]
 
@@ -112,33 +139,47 @@ def _reason(nearest: Result) -> str:
     return _("It resembles the wording “%s”.") % nearest.phrasing[:40]
 
 
-def _subjects(title: str, content: str, results: dict[str, list[Result]], knowledge: Catalog) -> list[Part]:
-    """The statements, grouped where they fall under different categories. An answer may well touch on neighbours."""
-    is_takeaway = not knowledge.index.entries or bool(knowledge.index.links.nnz)
+def _subject_of(
+    text: str, results: dict[str, list[Result]], catalog: Catalog, is_takeaway: bool
+) -> _Subject | None:
+    """Return the subject of the text's common takeaway topic, or else of the article that it matches well."""
+    topic = suggestions.topic_of(text, "") if is_takeaway else None
+    if topic:
+        return _Subject(topic.category, topic.name)
+    best = next(iter(results.get(text, ())), None)
+    if best and best.confidence >= OWN_SUBJECT_FROM:
+        category = catalog.categories.get(best.article.category_id or 0)
+        if category:
+            return _Subject(str(category.parent or category), best.article.title)
+    return None
 
-    def subject_of(text: str) -> tuple[str, str] | None:
-        if topic := suggestions.topic_of(text, "") if is_takeaway else None:
-            return topic.category, topic.name
-        if (best := next(iter(results.get(text, ())), None)) and best.confidence >= OWN_SUBJECT:
-            category = knowledge.categories.get(best.article.category_id or 0)
-            return (str(category.parent or category), best.article.title) if category else None
-        return None
 
-    named = subject_of(title)
+def _parts_by_subject(
+    title: str, content: str, results: dict[str, list[Result]], catalog: Catalog
+) -> list[Part]:
+    """Return the sentences grouped by category, not by topic: one answer may well touch on neighbouring topics."""
+    is_takeaway = not catalog.index.entries or bool(catalog.index.links.nnz)
+    title_subject = _subject_of(title, results, catalog, is_takeaway)
     groups: dict[str, list[str]] = {}
     names: dict[str, str] = {}
-    leading: list[str] = []
+    leading: list[str] = []  # The sentences before the first subject. They join the first group.
     current = ""
     for line in content.split("\n"):
-        for number, sentence in enumerate(markup.sentences(line)):
+        for position, sentence in enumerate(markup.sentences(line)):
             # Under a title that names its subject, only a new line can start another.
             may_start = (
-                not (named and number) and len(sentence) >= SHORTEST_PART and not parts.is_question(sentence)
+                (title_subject is None or position == 0)
+                and len(sentence) >= SHORTEST_PART
+                and not parts.is_question(sentence)
             )
-            if may_start and (subject := subject_of(sentence)):
-                current = subject[0]
-                names.setdefault(*subject)
-            (groups.setdefault(current, leading if not groups else []) if current else leading).append(
-                sentence
-            )
+            subject = _subject_of(sentence, results, catalog, is_takeaway) if may_start else None
+            if subject:
+                current = subject.category
+                names.setdefault(subject.category, subject.name)
+            if not current:
+                leading.append(sentence)
+            elif not groups:
+                groups[current] = [*leading, sentence]
+            else:
+                groups.setdefault(current, []).append(sentence)
     return [Part(names[category], "".join(sentences)) for category, sentences in groups.items()]

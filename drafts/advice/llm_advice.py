@@ -12,36 +12,45 @@ from knowledge.models import Article
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import merchant_scope
 
-TAGS_SHAPE = """"tags": {"problem": [...], "wording": [...], "product": [...]}
+TAGS_FORMAT = """"tags": {"problem": [...], "wording": [...], "product": [...]}
 - tags: 5 to 10 short Chinese tags in all: the core problem, other ways to say it, and products or devices named."""
 INSTRUCTIONS = f"""You sort a takeaway shop's notes into its knowledge base. Reply with one JSON object:
-{{"action": "merge" | "new" | "split", "target": ..., "reason": ..., "confidence": "high" | "medium" | "low", "synonyms": [...], {TAGS_SHAPE}
+{{"action": "merge" | "new" | "split", "target": ..., "reason": ..., "confidence": "high" | "medium" | "low", "synonyms": [...], {TAGS_FORMAT}
 - action: merge if a candidate is about the same question, split if the draft covers several unrelated ones, else new.
 - target: for merge, that candidate's number; else null.
 - reason: one sentence in Simplified Chinese.
 - synonyms: up to six ways in which a customer would ask what the draft answers."""
-CHANGED = ("tags", "synonyms", "advised", "target_id", "reason", "sureness", "model_help")
+REFINED_FIELDS = ("tags", "synonyms", "advised", "target_id", "reason", "sureness", "model_help")
+MAX_SYNONYMS = 10
+# How many characters the model is shown.
+MAX_TEXT_SHOWN = 1500
+MAX_CANDIDATE_SHOWN = 300
 
 
 @outside_transaction()
-def refine(draft: Draft, merchant: Merchant) -> None:
-
+def refine_and_save(draft: Draft, merchant: Merchant) -> None:
+    """Have the model read a draft that waits for it, and save the result if the draft is still pending."""
     if draft.model_help != ModelHelp.WANTED:
         return
+    ids = [candidate["id"] for candidate in draft.candidates]
     with merchant_scope(merchant):
-        articles = Article.objects.in_bulk([candidate["id"] for candidate in draft.related[:3]])
-    candidates = dict(enumerate((articles[c["id"]] for c in draft.related[:3] if c["id"] in articles), 1))
-    shown = [{"number": n, "title": a.title, "text": a.content[:300]} for n, a in candidates.items()]
-    data = {"title": draft.title, "content": draft.content[:1500], "candidates": shown}
+        articles = Article.objects.in_bulk(ids)
+    candidates = dict(enumerate((articles[pk] for pk in ids if pk in articles), 1))
+    shown = [
+        {"number": number, "title": article.title, "text": article.content[:MAX_CANDIDATE_SHOWN]}
+        for number, article in candidates.items()
+    ]
+    data = {"title": draft.title, "content": draft.content[:MAX_TEXT_SHOWN], "candidates": shown}
     answer = chat.ask_object(INSTRUCTIONS, data, merchant, "draft") or {}
-    draft.model_help = ModelHelp.USED if _take(answer, draft, candidates) else ModelHelp.FAILED
+    draft.model_help = ModelHelp.USED if _apply_answer(answer, draft, candidates) else ModelHelp.FAILED
     with merchant_scope(merchant):
         Draft.objects.filter(pk=draft.pk, fate=DraftStatus.PENDING).update(
-            **{name: getattr(draft, name) for name in CHANGED}
+            **{name: getattr(draft, name) for name in REFINED_FIELDS}
         )
 
 
 def tags_in(answer: Mapping[str, Any]) -> suggestions.Tags | None:
+    """Return the tags in a model's answer, or None when too few are usable."""
     offered = answer.get("tags")
     if not isinstance(offered, dict):
         return None
@@ -49,20 +58,22 @@ def tags_in(answer: Mapping[str, Any]) -> suggestions.Tags | None:
     return tags if len(suggestions.flat(tags)) >= suggestions.FEWEST else None
 
 
-def _take(answer: dict[str, Any], draft: Draft, candidates: dict[int, Article]) -> bool:
-    action, tags, reason = answer.get("action"), tags_in(answer), chat.texts([answer.get("reason")])
-    target = next((a for number, a in candidates.items() if str(number) == str(answer.get("target"))), None)
-    is_whole = (
-        tags and reason and action in AdvisedAction.values and answer.get("confidence") in Confidence.values
+def _apply_answer(answer: dict[str, Any], draft: Draft, candidates: dict[int, Article]) -> bool:
+    """Copy a complete and valid answer onto the draft, without saving. Return whether it was one."""
+    action = answer.get("action")
+    tags = tags_in(answer)
+    reasons = chat.texts([answer.get("reason")])
+    by_number = {str(number): article for number, article in candidates.items()}
+    target = by_number.get(str(answer.get("target")))
+    is_complete = (
+        tags and reasons and action in AdvisedAction.values and answer.get("confidence") in Confidence.values
     )
-    if not is_whole or (action == AdvisedAction.MERGE and not target):
+    if not is_complete or (action == AdvisedAction.MERGE and not target):
         return False
-    draft.tags, draft.advised, draft.reason, draft.sureness = (
-        tags,
-        str(action),
-        reason[0],
-        answer["confidence"],
-    )
+    draft.tags = tags
+    draft.advised = str(action)
+    draft.reason = reasons[0]
+    draft.sureness = answer["confidence"]
     draft.target = target if action == AdvisedAction.MERGE else None
-    draft.synonyms = distinct(chat.texts(answer.get("synonyms")) + draft.synonyms)[:10]
+    draft.synonyms = distinct(chat.texts(answer.get("synonyms")) + draft.synonyms)[:MAX_SYNONYMS]
     return True

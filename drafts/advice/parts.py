@@ -1,6 +1,7 @@
 """Finds the questions and answers in running text."""
 
 import re
+from typing import NamedTuple
 
 from knowledge.text import markup
 
@@ -13,7 +14,13 @@ _ASKS = re.compile(
     r"[?？]$|[吗么呢嘛]$|^(?:怎么|如何|为什么|为啥|能不能|可不可以|是否|请问)|怎么办$|多少钱?$|多久$"
 )
 _ASKS_INSIDE = re.compile("怎么|怎样|如何|为什么|为啥|什么|多少|多久|几点|哪|咋|(.)[不没]\\1")
-SHORT_QUESTION = 40
+SHORT_QUESTION = 40  # Characters.
+SHORT_HEADING = 15  # Characters.
+
+
+class Pair(NamedTuple):
+    question: str
+    answer: str
 
 
 def is_question(text: str) -> bool:
@@ -22,30 +29,59 @@ def is_question(text: str) -> bool:
     return bool(_ASKS.search(text) or (is_short and _ASKS_INSIDE.search(text)))
 
 
-def pairs_in(text: str) -> list[tuple[str, str]]:
-    """Marked with 问： and 答： or Q: and A:, or else a question on a line of its own above its answer."""
-    pairs, text = [], re.sub(r"[【\[](问题?|答案?|[QA])[】\]][:：]?", r" \1：", text)
+def pairs_in(text: str) -> list[Pair]:
+    """Return the questions that have an answer.
+
+    They are marked with 问： and 答： or Q: and A:, or else each stands on a line of its own above its answer.
+    """
+    text = re.sub(r"[【\[](问题?|答案?|[QA])[】\]][:：]?", r" \1：", text)
+    pairs = _marked_pairs(text) or _unmarked_pairs(text)
+    return [pair for pair in pairs if pair.question and pair.answer]
+
+
+def _marked_pairs(text: str) -> list[Pair]:
+    pairs = []
     for block in _QUESTION.split(text)[1:]:
         pieces = _ANSWER.split(block, maxsplit=1)
-        question, answer = pieces if len(pieces) == 2 else block.partition("\n")[::2]
-        pairs.append((question.strip(), answer.strip()))
-    if not pairs:
-        is_numbered = False
-        for line in text.split("\n"):
-            body = re.sub(f"^{_NUMBER}", "", line)
-            found = re.fullmatch(r"(.{2,40}?[?？])(.*)" if body != line else r"(.{2,40}[?？])()", body)
-            # In a numbered list of questions, a bare heading is one too.
-            is_next = is_numbered and body != line and len(body) <= 15 and not re.search("[，。]", body)
-            if found or is_next or re.fullmatch(".{2,40}吗", body):
-                pairs.append((found[1], _ANSWER.sub("", found[2], count=1).strip()) if found else (body, ""))
-                is_numbered = body != line
-            elif pairs:
-                pairs[-1] = (pairs[-1][0], f"{pairs[-1][1]}\n{_ANSWER.sub('', line, count=1)}".strip())
-    return [(question, answer) for question, answer in pairs if question and answer]
+        if len(pieces) == 2:
+            question, answer = pieces
+        else:
+            question, _newline, answer = block.partition("\n")
+        pairs.append(Pair(question.strip(), answer.strip()))
+    return pairs
+
+
+def _unmarked_pairs(text: str) -> list[Pair]:
+    pairs: list[Pair] = []
+    in_numbered_list = False
+    for line in text.split("\n"):
+        body = re.sub(f"^{_NUMBER}", "", line)
+        is_numbered = body != line
+        # Only after a numbered question may the answer start on the same line.
+        found = re.fullmatch(r"(.{2,40}?[?？])(.*)" if is_numbered else r"(.{2,40}[?？])()", body)
+        # In a numbered list of questions, a bare heading is one too.
+        is_heading = (
+            in_numbered_list and is_numbered and len(body) <= SHORT_HEADING and not re.search("[，。]", body)
+        )
+        if found:
+            pairs.append(Pair(found[1], _ANSWER.sub("", found[2], count=1).strip()))
+            in_numbered_list = is_numbered
+        elif is_heading or re.fullmatch(".{2,40}吗", body):
+            pairs.append(Pair(body, ""))
+            in_numbered_list = is_numbered
+        elif pairs:
+            question, answer = pairs[-1]
+            continuation = _ANSWER.sub("", line, count=1)
+            pairs[-1] = Pair(question, f"{answer}\n{continuation}".strip())
+    return pairs
 
 
 def questions_and_statements(text: str) -> tuple[list[str], list[str]]:
     if pairs := pairs_in(text):
-        return [question for question, _answer in pairs], markup.sentences("\n".join(a for _q, a in pairs))
-    sentences = markup.sentences(text)
-    return [s for s in sentences if is_question(s)], [s for s in sentences if not is_question(s)]
+        questions = [pair.question for pair in pairs]
+        statements = markup.sentences("\n".join(pair.answer for pair in pairs))
+    else:
+        sentences = markup.sentences(text)
+        questions = [sentence for sentence in sentences if is_question(sentence)]
+        statements = [sentence for sentence in sentences if not is_question(sentence)]
+    return questions, statements

@@ -1,3 +1,5 @@
+"""The API for proposing a change set, in words or as exact edits, and for seeing what became of it."""
+
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -70,17 +72,16 @@ class PlannedSerializer(serializers.Serializer):
 
 
 def propose_changes(request: str, edits: list[dict[str, Any]] | None = None, *, by: Actor) -> dict[str, Any]:
+    """Save a pending change set, and return it serialized. Without `edits`, the assistant plans the request."""
     plan = None if edits else assistant.plan(request, by=by)
     with merchant_scope(by.merchant):
         if plan is None:
             bench = Workbench(by)
             for edit in edits or ():
-                bench.edit(
-                    bench.article(edit["key"]) if edit["key"] else None, edit["values"], edit["base_version"]
-                )
-            plan = assistant.Plan(
-                hold(bench.edits.values(), by=by, door=ChangeSource.ASSISTANT, reason=request), [], []
-            )
+                article = bench.article(edit["key"]) if edit["key"] else None
+                bench.edit(article, edit["values"], edit["base_version"])
+            change_set = hold(bench.edits.values(), by=by, door=ChangeSource.ASSISTANT, reason=request)
+            plan = assistant.Plan(change_set, remarks=[], steps=[])
         return PlannedSerializer(plan).data
 
 

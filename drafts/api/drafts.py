@@ -1,3 +1,5 @@
+"""The API for handing in drafts and reading them."""
+
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -47,7 +49,7 @@ class AdviceSerializer(serializers.Serializer):
 
 
 @extend_schema_field({"type": "array", "items": {"type": "string"}})
-class Texts(serializers.ReadOnlyField):
+class TextListField(serializers.ReadOnlyField):
     pass
 
 
@@ -56,14 +58,14 @@ class StoredDraftSerializer(MaterialFieldsSerializer):
     number = serializers.CharField()
     status = serializers.CharField(source="fate")
     kind = serializers.CharField(help_text="For a draft from a chat.")
-    tags = Texts(source="all_tags")
+    tags = TextListField(source="all_tags")
     tags_by_kind = serializers.DictField(source="tags")
-    synonyms = Texts()
+    synonyms = TextListField()
     category = serializers.CharField()
     related = RelatedArticleSerializer(many=True)
     candidates = RelatedArticleSerializer(many=True)
     advice = AdviceSerializer(source="*")
-    one_offs = Texts(help_text="Promises to one customer, left out of the content.")
+    one_offs = TextListField(help_text="Promises to one customer, left out of the content.")
     model = serializers.CharField(
         source="model_help", help_text="Empty with no model; else wanted, used or failed."
     )
@@ -81,7 +83,7 @@ class DraftFilterSerializer(PagingSerializer):
 class DraftView(MerchantView):
     permission = Permission.EDIT
 
-    def batch(self, materials: list[Material], *, force: bool = False) -> Response:
+    def create_batch(self, materials: list[Material], *, force: bool = False) -> Response:
         drafts, duplicates = actions.create_many(materials, by=self.actor, force=force)
         return Response(DraftBatchSerializer({"drafts": drafts, "duplicates": duplicates}).data, 201)
 
@@ -117,7 +119,7 @@ class BatchView(DraftView):
         """Hand in several notes. Duplicates are counted and left out."""
         sent = self.read(NewDraftsSerializer)
         with merchant_scope(self.actor.merchant):
-            return self.batch([Material(**fields) for fields in sent["drafts"]], force=sent["force"])
+            return self.create_batch([Material(**fields) for fields in sent["drafts"]], force=sent["force"])
 
 
 class DraftDetailView(DraftView):
@@ -133,4 +135,4 @@ class FromDocumentView(DraftView):
     def post(self, request: Request, document_id: int) -> Response:
         """Turn a menu, a notice or a question sheet into drafts."""
         with merchant_scope(self.actor.merchant):
-            return self.batch(extraction.materials_in(get_object_or_404(Document, pk=document_id)))
+            return self.create_batch(extraction.materials_in(get_object_or_404(Document, pk=document_id)))

@@ -1,4 +1,7 @@
-"""Turns a request into a change set that waits for a person. It never changes an article or a fact."""
+"""Turns a request into a change set that waits for a person. It never changes an article or a fact.
+
+It may import `drafts.intake`, `drafts.advice`, `drafts.tags`, `drafts.models` and `knowledge`.
+"""
 
 from dataclasses import dataclass
 
@@ -26,23 +29,26 @@ class Plan:
 
 @outside_transaction()
 def plan(request: str, *, by: Actor) -> Plan:
-
+    """Save the edits that a request asks for as a pending change set. A model plans them, or else the rules do."""
     by.require(Permission.EDIT)
-    bench, remarks = Workbench(by), []
+    bench = Workbench(by)
+    remarks: list[str] = []
     steps: list[dict[str, object]] = []
     if chat.is_available(by.merchant):
         steps, is_finished = planner.run(request, bench)
         if not (is_finished and bench.edits):
-            # Half a plan looks like a whole one.
-            bench, remarks = Workbench(by), [_("AI gave nothing usable, so this was worked out without it.")]
+            # Start again, because half a plan would look like a whole one.
+            bench = Workbench(by)
+            remarks.append(_("AI gave nothing usable, so this was worked out without it."))
     with merchant_scope(by.merchant):
-        try:
-            remarks += [] if bench.edits else rules.carry_out(request, bench)
-        except UserError as refusal:
-            return Plan(None, [*remarks, str(refusal)], steps)
+        if not bench.edits:
+            try:
+                remarks += rules.carry_out(request, bench)
+            except UserError as error:
+                return Plan(None, [*remarks, str(error)], steps)
         change_set = hold(
             bench.edits.values(), by=by, door=ChangeSource.ASSISTANT, reason="\n".join([request, *remarks])
         )
-    return Plan(
-        change_set, remarks if change_set else [*remarks, _("Nothing needs to change for this.")], steps
-    )
+    if not change_set:
+        remarks.append(_("Nothing needs to change for this."))
+    return Plan(change_set, remarks, steps)

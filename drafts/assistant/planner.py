@@ -1,4 +1,4 @@
-"""A model plans through tools. They only read and stage, so nothing that it reads can give it more rights."""
+"""Lets a model plan through tools. They only read and stage, so no text that it reads can give it more power."""
 
 import json
 import time
@@ -13,14 +13,20 @@ from knowledge.catalog import search
 from knowledge.models import Category, Fact
 from knowledge.search import Question
 from knowledge.tenants.exceptions import UserError
+from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import shop_or_head_office
 from knowledge.text.privacy import LABEL
 from knowledge.web.fields import printable
 
-MAX_STEPS, MAX_REPEATS, MAX_ERRORS, MAX_IDLE = 16, 2, 3, 4
+MAX_STEPS = 16
+MAX_REPEATS = 2  # Of the same call.
+MAX_ERRORS = 3  # In a row.
+MAX_IDLE = 4  # Steps in a row that neither learn nor stage anything.
 MAX_SECONDS = 50
-LISTED = 8
+MAX_QUERY = 200  # Characters.
+MAX_LISTED = 8
+EXCERPT_LENGTH = 150
 INSTRUCTIONS = f"""You plan changes to a takeaway shop's knowledge base. Do only what `request` asks; a person approves your plan.
 `steps` holds your calls so far, with their results. Reply with the next call, as one JSON object:
 {{"tool": "search", "query": ...}} finds articles.
@@ -34,10 +40,12 @@ INSTRUCTIONS = f"""You plan changes to a takeaway shop's knowledge base. Do only
 
 
 def run(request: str, bench: Workbench) -> tuple[list[dict[str, object]], bool]:
-    """The steps taken, and whether the model finished within its bounds."""
+    """Run the model's tool calls. Return the steps taken, and whether it finished within its limits."""
     steps: list[dict[str, object]] = []
-    errors = idle = 0
-    deadline, merchant = time.monotonic() + MAX_SECONDS, bench.by.merchant
+    errors = 0
+    idle = 0
+    deadline = time.monotonic() + MAX_SECONDS
+    merchant = bench.by.merchant
     while len(steps) < MAX_STEPS and errors < MAX_ERRORS and idle < MAX_IDLE and time.monotonic() < deadline:
         data = {"request": request, "today": str(merchant.clock.today()), "steps": steps}
         call = chat.ask_object(INSTRUCTIONS, data, merchant, "assistant") or {}
@@ -46,46 +54,57 @@ def run(request: str, bench: Workbench) -> tuple[list[dict[str, object]], bool]:
             return steps, True
         if call and sum(step["call"] == call for step in steps) >= MAX_REPEATS:
             break
-        staged = dict(bench.edits)
+        edits_before = dict(bench.edits)
         try:
-            result, errors = _use(call, bench), 0
-        except UserError as refusal:
-            result, errors = {"error": str(refusal)}, errors + 1
+            result = _run_tool(call, bench)
+            errors = 0
+        except UserError as error:
+            result = {"error": str(error)}
+            errors += 1
         is_news = bool(result) and not errors and all(step["result"] != result for step in steps)
-        idle = 0 if is_news or bench.edits != staged else idle + 1
+        if is_news or bench.edits != edits_before:
+            idle = 0
+        else:
+            idle += 1
         steps.append({"call": call, "result": result})
     return steps, False
 
 
-def _text(call: dict[str, Any], name: str) -> str:
-    if not isinstance(value := call.get(name), str):
+def _text_argument(call: dict[str, Any], name: str) -> str:
+    value = call.get(name)
+    if not isinstance(value, str):
         raise UserError(f"`{name}` must be a text.")
     return value
 
 
-def _use(call: dict[str, Any], bench: Workbench) -> object:
-    tool, merchant = call.get("tool"), bench.by.merchant
+def _run_tool(call: dict[str, Any], bench: Workbench) -> object:
+    tool = call.get("tool")
+    merchant = bench.by.merchant
     if tool == "look_up":
-        asked = Asked(_text(call, "query")[:200], multi_query=False, rerank=False, write=False)
+        asked = Asked(_text_argument(call, "query")[:MAX_QUERY], multi_query=False, rerank=False, write=False)
         return ask(asked, by=bench.by).answer
     with merchant_scope(merchant):
         if tool == "search":
-            query = _text(call, "query")[:200]
-            found = search(Question(query), shop_or_head_office(merchant, "")).options
-            about, mentioning = selection.select(query)
-            articles = list(dict.fromkeys([*about, *mentioning, *(result.article for result in found)]))
-            return [{"key": a.key, "title": a.title, "content": a.content[:150]} for a in articles[:LISTED]]
+            return _search_articles(_text_argument(call, "query")[:MAX_QUERY], merchant)
         if tool == "read":
-            return {
-                k: v
-                for k, v in ArticleFieldsSerializer(bench.staged(bench.article(call.get("key")))).data.items()
-                if k in FIELDS
-            }
+            article = bench.staged(bench.article(call.get("key")))
+            fields = ArticleFieldsSerializer(article).data
+            return {name: value for name, value in fields.items() if name in FIELDS}
         if tool == "outline":
             facts = Fact.objects.filter(shop=None).values_list("name", "value")
             return {"categories": [category.name for category in Category.tree()], "facts": dict(facts)}
         _stage(tool, call, bench)
         return "staged"
+
+
+def _search_articles(query: str, merchant: Merchant) -> list[dict[str, str]]:
+    found = search(Question(query), shop_or_head_office(merchant, "")).options
+    about, mentioning = selection.select(query)
+    articles = list(dict.fromkeys([*about, *mentioning, *(result.article for result in found)]))
+    return [
+        {"key": article.key, "title": article.title, "content": article.content[:EXCERPT_LENGTH]}
+        for article in articles[:MAX_LISTED]
+    ]
 
 
 def _stage(tool: object, call: dict[str, Any], bench: Workbench) -> None:
@@ -94,13 +113,20 @@ def _stage(tool: object, call: dict[str, Any], bench: Workbench) -> None:
             "A masked detail such as [电话] cannot be written back; replace only the words around it."
         )
     if tool == "replace":
-        article, old = bench.article(call.get("key")), _text(call, "old")
-        if not old or old not in (content := bench.staged(article).content):
+        article = bench.article(call.get("key"))
+        old = _text_argument(call, "old")
+        content = bench.staged(article).content
+        if not old or old not in content:
             raise UserError("The content does not hold `old`.")
-        bench.edit(article, {"content": content.replace(old, _text(call, "new"))})
-    elif tool == "edit" and isinstance(call.get("fields"), dict):
-        bench.edit(None if call.get("key") is None else bench.article(call["key"]), call["fields"])
-    elif tool == "set_fact" and (fact := Fact.objects.filter(shop=None, name=_text(call, "name")).first()):
-        bench.set_fact(fact, _text(call, "value"))
-    else:
-        raise UserError("Reply with one of the listed calls, naming a fact or an article that exists.")
+        bench.edit(article, {"content": content.replace(old, _text_argument(call, "new"))})
+        return
+    if tool == "edit" and isinstance(call.get("fields"), dict):
+        existing = None if call.get("key") is None else bench.article(call["key"])
+        bench.edit(existing, call["fields"])
+        return
+    if tool == "set_fact":
+        fact = Fact.objects.filter(shop=None, name=_text_argument(call, "name")).first()
+        if fact:
+            bench.set_fact(fact, _text_argument(call, "value"))
+            return
+    raise UserError("Reply with one of the listed calls, naming a fact or an article that exists.")

@@ -1,4 +1,4 @@
-"""Replacing words and amounts. Where it is unclear what is meant, it asks rather than guesses."""
+"""Replaces words and amounts in articles and facts. Where it is unclear what is meant, it asks."""
 
 import re
 
@@ -9,7 +9,11 @@ from drafts.assistant.workbench import Workbench
 from knowledge.models import Fact
 from knowledge.tenants.exceptions import UserError
 
+LONGEST_AMOUNT = 6  # Characters. A longer number is taken for something else, such as a phone number.
 _NUMBER = r"\d+(?:\.\d+)?"
+_NO_DIGIT_BEFORE = r"(?<![\d.])"
+_NO_DIGIT_AFTER = r"(?!\.?\d)"
+# The first group is the number, and the second its unit, which may be empty.
 _AMOUNT = re.compile(rf"({_NUMBER}) ?(元|块|公里|分钟|)钱?")
 _CLAUSE = re.compile(r"[^，。；！？、,;!?\n]+")
 _QUOTED_FACT = r"[{｛]{2}[^{}｛｝]*[}｝]{2}"
@@ -17,47 +21,62 @@ _PRICED = re.compile("费|价|满|每|押金")
 
 
 def replace(bench: Workbench, old: str, new: str, subject: str = "") -> list[str]:
-    subject, facts = subject_in(subject), list(Fact.objects.filter(bench.by.writable))
-    amount = _AMOUNT.fullmatch(new)
+    """Stage the replacement of `old` by `new`, and return remarks on what was left alone.
+
+    With no subject, `old` may name a fact or a dish, rather than the text to replace.
+    """
+    subject = subject_in(subject)
+    facts = list(Fact.objects.filter(bench.by.writable))
+    new_amount = _AMOUNT.fullmatch(new)
     if not subject and not re.search(r"\d", old):
         own = [fact for fact in facts if fact.shop_id == bench.by.own_shop_id()]
-        name = spelled(subject_in(old))
-        named = [f for f in own if spelled(f.name) == name] or [
-            f for f in own if len(name) > 1 and spelled(f.name).endswith(name)
-        ]
+        named = _facts_named(old, own)
         if len(named) == 1:
             bench.set_fact(named[0], _new_value(named[0], new))
             return []
         if re.search(r"\d", new):
             # 小龙虾涨到98元 names the dish, not the text to replace.
-            if not amount or named:
+            if not new_amount or named:
                 raise _unclear(old)
+            any_amount = _NUMBER + _unit_pattern(new_amount[2] or "元")
             return _rewrite(
-                bench,
-                facts,
-                subject_in(old),
-                _NUMBER + _unit(amount[2] or "元"),
-                _with_unit(amount, "元"),
-                sole=True,
+                bench, facts, subject_in(old), any_amount, _with_unit(new_amount, "元"), sole=True
             )
-    before = _AMOUNT.fullmatch(old)
     # 3元 is not in 13元 or 0.3元, and is also written 3块 or 3 元.
-    pattern = (
-        re.escape(before[1]) + _unit(before[2])
-        if before
-        else re.escape(old) + r"(?!\.?\d)" * old[-1].isdigit()
-    )
-    return _rewrite(
-        bench, facts, subject, pattern, _with_unit(amount, before[2]) if amount and before else new
-    )
+    if old_amount := _AMOUNT.fullmatch(old):
+        number, unit = old_amount.groups()
+        pattern = re.escape(number) + _unit_pattern(unit)
+        if new_amount:
+            new = _with_unit(new_amount, unit)
+    else:
+        pattern = re.escape(old)
+        if old[-1].isdigit():
+            pattern += _NO_DIGIT_AFTER
+    return _rewrite(bench, facts, subject, pattern, new)
 
 
-def _unit(unit: str) -> str:
-    return " ?[元块]" if unit in ("元", "块") else f" ?{unit}" if unit else r"(?!\.?\d)"
+def _facts_named(text: str, facts: list[Fact]) -> list[Fact]:
+    """Return the facts of this name, or else those whose names end with it."""
+    name = spelled(subject_in(text))
+    if exact := [fact for fact in facts if spelled(fact.name) == name]:
+        return exact
+    return [fact for fact in facts if len(name) > 1 and spelled(fact.name).endswith(name)]
 
 
-def _with_unit(amount: re.Match[str], unit: str) -> str:
-    return amount[1] + ((amount[2] or unit) if unit else "")
+def _unit_pattern(unit: str) -> str:
+    if unit in ("元", "块"):
+        return " ?[元块]"
+    if unit:
+        return f" ?{unit}"
+    return _NO_DIGIT_AFTER
+
+
+def _with_unit(amount: re.Match[str], old_unit: str) -> str:
+    """Return the amount with its own unit or else the old one. A number that had no unit gets none."""
+    number, unit = amount.groups()
+    if not old_unit:
+        return number
+    return number + (unit or old_unit)
 
 
 def _unclear(subject: str) -> UserError:
@@ -67,16 +86,16 @@ def _unclear(subject: str) -> UserError:
 
 
 def _new_value(fact: Fact, new: str) -> str:
-    """3元起 keeps its 起. 营业时间改到2点 does not say which of its two times is meant."""
-    numbers, given = (re.findall(r"\d+(?:[:.]\d+)?", text) for text in (fact.value, new))
-    if (
-        (amount := _AMOUNT.fullmatch(new))
-        and len(numbers) == 1
-        and (old := _AMOUNT.search(fact.value))
-        and old[2]
-    ):
-        return fact.value.replace(old[0], _with_unit(amount, old[2]))
-    if len(given) == 1 < len(numbers) and ((amount and len(new) < 7) or re.search("[点:]", new)):
+    """Return the fact's value with `new` put in. A single amount keeps the words around it, as 3元起 keeps its 起."""
+    old_numbers, new_numbers = (re.findall(r"\d+(?:[:.]\d+)?", text) for text in (fact.value, new))
+    new_amount = _AMOUNT.fullmatch(new)
+    if new_amount and len(old_numbers) == 1:
+        old_amount = _AMOUNT.search(fact.value)
+        if old_amount and (old_unit := old_amount[2]):
+            return fact.value.replace(old_amount.group(), _with_unit(new_amount, old_unit))
+    # 营业时间改到2点 does not say which of the two times is meant.
+    is_amount_or_time = (new_amount and len(new) <= LONGEST_AMOUNT) or re.search("[点:]", new)
+    if len(new_numbers) == 1 and len(old_numbers) > 1 and is_amount_or_time:
         raise _unclear(f"{fact.name}：{fact.value}")
     return new
 
@@ -84,8 +103,15 @@ def _new_value(fact: Fact, new: str) -> str:
 def _rewrite(
     bench: Workbench, facts: list[Fact], subject: str, pattern: str, new: str, *, sole: bool = False
 ) -> list[str]:
-    """With a subject, only where the text is about it: 配送费从3元改成4元 leaves 打包费3元 alone."""
-    exact = re.compile(rf"({_QUOTED_FACT})|" + r"(?<![\d.])" * (pattern[0].isdigit() or sole) + pattern)
+    """Stage `new` in place of `pattern` in facts and articles, and return remarks on what was left alone.
+
+    With a subject, only text about it changes: 配送费从3元改成4元 leaves 打包费3元 alone.
+    With `sole`, the pattern stands for any amount, so it may match only once in the text about the subject.
+    """
+    if pattern[0].isdigit() or sole:
+        pattern = _NO_DIGIT_BEFORE + pattern
+    # A quoted fact is matched first, as the only group, so that nothing inside its braces is replaced.
+    exact = re.compile(rf"({_QUOTED_FACT})|" + pattern)
 
     def count(text: str) -> int:
         return sum(not quoted for quoted in exact.findall(text))
@@ -104,18 +130,22 @@ def _rewrite(
             raise _unclear(subject)
         return _CLAUSE.sub(lambda clause: swapped(clause[0]) if clause[0] in meant else clause[0], text)
 
-    others, staged = [], dict(bench.edits)
+    others = []
+    edits_before = dict(bench.edits)
     for fact in facts:
-        if (value := rewritten(fact.value, fact.name)) != fact.value:
+        value = rewritten(fact.value, fact.name)
+        if value != fact.value:
             bench.set_fact(fact, value)
     for article in in_use():
-        now, heading = bench.staged(article), heading_of(article)
-        texts = {name: rewritten(getattr(now, name), heading) for name in ("title", "content", "boundary")}
-        if changed := {name: text for name, text in texts.items() if text != getattr(now, name)}:
+        staged = bench.staged(article)
+        heading = heading_of(article)
+        texts = {name: rewritten(getattr(staged, name), heading) for name in ("title", "content", "boundary")}
+        changed = {name: text for name, text in texts.items() if text != getattr(staged, name)}
+        if changed:
             bench.edit(article, changed)
-        elif count(now.content) and not sole:
+        elif count(staged.content) and not sole:
             others.append(article)
-    if bench.edits == staged:
+    if bench.edits == edits_before:
         if bench.by.merchant.limited_to:
             raise UserError(
                 _(

@@ -1,4 +1,4 @@
-"""The requests that need no model: replace, retag, move, extend and archive."""
+"""Understands the requests that need no model: replace, retag, move, extend and archive."""
 
 import re
 from collections.abc import Callable
@@ -19,6 +19,7 @@ _TO = "(?:修改|更改|替换|调整|改|换|变|涨|降|调|提高|降低)[成
 _DOWN = "下线|下架|停用|撤下|撤掉|删除|删掉|归档"
 _LONGER = "延长|延期|续期|顺延|延"
 _ANY_VERB = f"{_TO}|{_DOWN}|{_LONGER}|标签|[移挪]动?到"
+# What separates two instructions in one request.
 _BETWEEN = re.compile(
     rf"\s*(?:[；;。\n]|[，,\s]\s*(?:然后|另外|并且|再|还有)?(?=[^，,\s]+?(?:{_ANY_VERB})|(?:{_DOWN})\S))\s*"
 )
@@ -26,31 +27,33 @@ _COURTESY = re.compile(
     r"^(?:请|麻烦你?|帮我|帮忙)*[把将]?|(?:[，,\s]*(?:谢谢|可以吗|好吗|行吗|一下|[吧了！!？?]))++$"
 )
 _DAYS = {"天": 1, "周": 7, "星期": 7, "月": 30}
-NEXT_YEAR_WITHIN = timedelta(days=180)
+NEXT_YEAR_AFTER = timedelta(days=180)
 
 
 def carry_out(request: str, bench: Workbench) -> list[str]:
-    """Stages the edits, and returns remarks on what was left alone."""
+    """Stage the edits that a request asks for, and return remarks on what was left alone."""
     remarks = []
-    wishes = (
-        _COURTESY.sub("", wish)
-        for wish in _BETWEEN.split(re.sub(rf"\s*({_TO}|从)\s*", r"\1", request.strip()))
-    )
-    for wish in filter(None, wishes):
-        for pattern, handle in _WISHES:
-            if found := re.fullmatch(pattern, wish):
-                named = {name: text.strip(QUOTES) for name, text in found.groupdict().items() if text}
-                if all(named.values()):
-                    remarks += handle(bench, **named)
-                    break
-        else:
-            raise UserError(
-                _("“%s” was not understood. Say what to replace, tag, move, extend or take down.") % wish
-            )
+    compact = re.sub(rf"\s*({_TO}|从)\s*", r"\1", request.strip())
+    for piece in _BETWEEN.split(compact):
+        if instruction := _COURTESY.sub("", piece):
+            remarks += _follow(instruction, bench)
     return remarks
 
 
-def _each(bench: Workbench, subject: str, change: Callable[[Article], dict[str, object]]) -> list[str]:
+def _follow(instruction: str, bench: Workbench) -> list[str]:
+    """Pass one instruction to the handler of the first pattern that fits it."""
+    for pattern, handler in _HANDLERS:
+        if found := re.fullmatch(pattern, instruction):
+            arguments = {name: text.strip(QUOTES) for name, text in found.groupdict().items() if text}
+            if all(arguments.values()):
+                return handler(bench, **arguments)
+    raise UserError(
+        _("“%s” was not understood. Say what to replace, tag, move, extend or take down.") % instruction
+    )
+
+
+def _edit_each(bench: Workbench, subject: str, change: Callable[[Article], dict[str, object]]) -> list[str]:
+    """Stage a change to each article about the subject, and return remarks on those that only mention it."""
     chosen, others = select(subject)
     if not chosen:
         raise UserError(" ".join([_("No answer is about “%s”.") % subject, *left_alone(others)]))
@@ -60,23 +63,26 @@ def _each(bench: Workbench, subject: str, change: Callable[[Article], dict[str, 
 
 
 def _archive(bench: Workbench, subject: str) -> list[str]:
-    return _each(bench, subject, lambda _article: {"status": Status.ARCHIVED})
+    return _edit_each(bench, subject, lambda _article: {"status": Status.ARCHIVED})
 
 
 def _move(bench: Workbench, subject: str, category: str) -> list[str]:
     names = list(Category.objects.values_list("name", flat=True))
     alike = [name for name in names if name == category] or [name for name in names if category in name]
-    return _each(bench, subject, lambda _article: {"category": alike[0] if len(alike) == 1 else category})
+    chosen = alike[0] if len(alike) == 1 else category
+    return _edit_each(bench, subject, lambda _article: {"category": chosen})
 
 
 def _retag(bench: Workbench, subject: str = "", old: str = "", new: str = "") -> list[str]:
+    """Remove the tag `old` and add the tags in `new`. With no subject, do so wherever `old` is used."""
+
     def tags(article: Article) -> dict[str, object]:
-        return {
-            "tags": [tag for tag in article.tags if tag != old] + re.split("[、，,]|(?<=..)和(?=..)", new)
-        }
+        kept = [tag for tag in article.tags if tag != old]
+        added = re.split("[、，,]|(?<=..)和(?=..)", new)
+        return {"tags": kept + added}
 
     if subject:
-        return _each(bench, subject, tags)
+        return _edit_each(bench, subject, tags)
     for article in in_use():
         if old in article.tags:
             bench.edit(article, tags(bench.staged(article)))
@@ -84,8 +90,10 @@ def _retag(bench: Workbench, subject: str = "", old: str = "", new: str = "") ->
 
 
 def _extend(bench: Workbench, subject: str, until: str = "", count: str = "", unit: str = "") -> list[str]:
-    clock, endless = bench.by.merchant.clock, []
-    day = _date(normalise(until), clock.today()) if until else None
+    """Move the articles' last day to the date `until`, or on by `count` days, weeks or months."""
+    clock = bench.by.merchant.clock
+    endless: list[Article] = []
+    day = _parse_date(normalise(until), clock.today()) if until else None
 
     def later(article: Article) -> dict[str, object]:
         if not article.valid_until:
@@ -96,22 +104,27 @@ def _extend(bench: Workbench, subject: str, until: str = "", count: str = "", un
             raise UserError(_("%(day)s is no later than %(last)s.") % {"day": day, "last": last})
         return {"valid_until": str(day or last + timedelta(_DAYS[unit] * value_of(count)))}
 
-    return _each(bench, subject, later) + [_("“%s” has no end date.") % article for article in endless]
+    remarks = _edit_each(bench, subject, later)
+    return remarks + [_("“%s” has no end date.") % article for article in endless]
 
 
-def _date(text: str, today: date) -> date:
-    """In December, 1月5日 is next year's."""
+def _parse_date(text: str, today: date) -> date:
+    """Return the date that the text names. One long past means next year's, as 1月5日 does in December."""
     if text in ("月底", "本月底", "这个月底"):
-        return (today.replace(day=28) + timedelta(4)).replace(day=1) - timedelta(1)
+        in_next_month = today.replace(day=28) + timedelta(days=4)
+        return in_next_month.replace(day=1) - timedelta(days=1)
     with suppress(ValueError):
         if found := re.fullmatch(r"(?:(\d{4}) ?[年/.-] ?)?(\d\d?) ?[月/.-] ?(\d\d?) ?[日号]?", text):
-            day = date(int(found[1] or today.year), int(found[2]), int(found[3]))
-            is_next_year = not found[1] and today - day > NEXT_YEAR_WITHIN
-            return day.replace(year=day.year + is_next_year)
+            year, month, day = found.groups()
+            parsed = date(int(year or today.year), int(month), int(day))
+            if not year and today - parsed > NEXT_YEAR_AFTER:
+                return parsed.replace(year=parsed.year + 1)
+            return parsed
     raise UserError(_("“%s” is not a date. Write it like 10月10日.") % text)
 
 
-_WISHES: list[tuple[str, Callable[..., list[str]]]] = [
+# The first pattern that fits wins. Its named groups become the handler's arguments.
+_HANDLERS: list[tuple[str, Callable[..., list[str]]]] = [
     (f"标签(?P<old>.+?){_TO}(?P<new>.+)", _retag),
     (f"(?P<old>.+?)标签{_TO}(?P<new>.+)", _retag),
     ("给?(?P<subject>.+?)(?:加上?|打上?|添加)个?标签[:：]?(?P<new>.+)", _retag),

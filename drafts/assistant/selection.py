@@ -1,4 +1,4 @@
-"""Which articles a few words mean: 所有国庆活动, 配送费."""
+"""Finds the articles that a few words refer to, such as 所有国庆活动 or 配送费."""
 
 import re
 
@@ -14,19 +14,22 @@ _PADDING = re.compile(
     "^(?:所有|全部|全店)的?|(?:跟|和|与|关于)(?=.+[相有]关)|^关于|(?:[相有]关)?的?(?:问答|回答|文章|内容|条目|知识|规则|分类[下里]?的?)?(?:都|全部|全都)?$"
 )
 _PROMOTION = re.compile("活动|优惠|促销|满.{0,4}减|[打\\d]折|特价|券|赠|[买就]送|送.{0,2}[份瓶杯只]")
+MAX_TITLES_LISTED = 10
 QUOTES = "“”\"'「」《》【】‘’ "
 
 
 def spelled(text: str) -> str:
+    """Return the text in a standard spelling, for comparison."""
     return alphanumeric(standardise(normalise(text)))
 
 
 def subject_in(text: str) -> str:
+    """Return the text without quotation marks and padding such as 所有 or 相关的问答."""
     return _PADDING.sub("", text.strip(QUOTES)).strip(QUOTES)
 
 
 def mentions(text: str, subject: str) -> bool:
-    """Every word of the subject is there. A promotion need not call itself one."""
+    """Return whether the text has every word of the subject. A promotion need not call itself one."""
     spelling = spelled(text)
     return spelled(subject) in spelling or all(
         spelled(word) in spelling or (_PROMOTION.fullmatch(word) and _PROMOTION.search(text))
@@ -36,30 +39,41 @@ def mentions(text: str, subject: str) -> bool:
 
 
 def heading_of(article: Article) -> str:
-    category, topic = article.category, topic_of(article.title, "")
-    filed_under = [category, category and category.parent, topic and topic.name]
-    return " ".join([article.title, *article.tags, *map(str, filter(None, filed_under))])
+    """Return the words that say what an article is about: its title, tags, categories and topic."""
+    category = article.category
+    topic = topic_of(article.title, "")
+    labels = [article.title, *article.tags]
+    if category:
+        labels.append(str(category))
+        if category.parent:
+            labels.append(str(category.parent))
+    if topic and topic.name:
+        labels.append(topic.name)
+    return " ".join(labels)
 
 
 def in_use() -> list[Article]:
-    """Those that the actor may change."""
+    """Return the articles that are not archived and that the actor may change."""
     writable = Article.objects.exclude(shop=None) if current_shop_id() else Article.objects.all()
     return list(writable.exclude(status=Status.ARCHIVED).select_related("category__parent").order_by("pk"))
 
 
 def select(text: str) -> tuple[list[Article], list[Article]]:
-    """Those that are about it, and those that only mention it."""
-    subject, articles = subject_in(text), in_use()
+    """Return the articles that are about the text's subject, and those that only mention it."""
+    subject = subject_in(text)
+    articles = in_use()
     if not alphanumeric(subject):
         return [], []
     named = [a for a in articles if spelled(subject) == spelled(a.title) or subject == a.key]
     headings = {article: heading_of(article) for article in articles}
     about = [a for a in articles if mentions(headings[a], subject)]
     mentioning = [a for a in articles if mentions(f"{headings[a]} {a.synonyms} {a.content}", subject)]
-    chosen = (named if not re.search("所有|全部|都|[相有]关", text) else []) or about
+    wants_all = re.search("所有|全部|都|[相有]关", text)
+    chosen = named if named and not wants_all else about
     return chosen, [article for article in mentioning if article not in chosen]
 
 
 def left_alone(articles: list[Article]) -> list[str]:
-    titles = "、".join(article.title for article in articles[:10])
+    """Return a remark that names these unchanged articles, or no remark if there are none."""
+    titles = "、".join(article.title for article in articles[:MAX_TITLES_LISTED])
     return [_("These mention it too, and were left alone: %s") % titles] if articles else []

@@ -1,4 +1,4 @@
-"""Edits staged in memory. The rules, a model and an outside agent can do no more than this allows."""
+"""Stages edits in memory. The rules, a model and an outside agent can do no more than this allows."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,6 +15,7 @@ from knowledge.text import placeholders
 from knowledge.web.fields import one_line
 
 MAX_EDITS = 100
+MAX_FACT_LENGTH = 200
 FIELDS = (
     "title",
     "content",
@@ -29,14 +30,14 @@ FIELDS = (
 
 
 class Workbench:
-    """Its methods are called inside the merchant."""
+    """Collects checked edits without saving them. Call its methods inside the merchant's scope."""
 
     def __init__(self, by: Actor) -> None:
         self.by = by
         self.edits: dict[tuple[type, object], Edit] = {}
 
     def staged(self, article: Article) -> Article:
-        """As the edits so far would leave it."""
+        """Return an unsaved copy of the article, as the edits so far would leave it."""
         edit = self.edits.get((Article, article.pk))
         return Article.unsaved(article.pk, article.values() | (edit.values if edit else {}))
 
@@ -48,35 +49,34 @@ class Workbench:
     def edit(
         self, article: Article | None, fields: Mapping[str, Any], base_version: int | None = None
     ) -> None:
-        """With no article, a new one."""
+        """Check and stage an edit of the article, or a new article when none is given."""
         if unknown := fields.keys() - set(FIELDS):
             raise UserError(_("These cannot be changed here: %s") % ", ".join(sorted(unknown)))
-        checked = ArticleFieldsSerializer(
-            article and self.staged(article), fields, context={"merchant": self.by.merchant}
-        )
-        if not checked.is_valid():
-            raise UserError(one_line(checked.errors))
-        values = dict(checked.validated_data)
+        instance = self.staged(article) if article else None
+        serializer = ArticleFieldsSerializer(instance, fields, context={"merchant": self.by.merchant})
+        if not serializer.is_valid():
+            raise UserError(one_line(serializer.errors))
+        values = dict(serializer.validated_data)
         if name := values.get("category"):
             # Making a category would be a write.
-            if not (category := Category.objects.filter(name=name).first()):
+            category = Category.objects.filter(name=name).first()
+            if not category:
                 raise UserError(_("There is no category called “%s”. Add it first.") % name)
             values["category_id"] = category.pk
         if article:
             self._stage(article.pk, Edit(Article, values, article.pk, base_version or article.version))
         else:
-            owner = self.by.own_shop_id()
-            self._stage(
-                values["title"],
-                Edit(Article, values | {"key": key_for(values["title"], owner), "shop_id": owner}),
-            )
+            shop_id = self.by.own_shop_id()
+            key = key_for(values["title"], shop_id)
+            self._stage(values["title"], Edit(Article, values | {"key": key, "shop_id": shop_id}))
 
     def set_fact(self, fact: Fact, value: str) -> None:
-        if len(value) > 200 or placeholders.names_in(value):
+        if len(value) > MAX_FACT_LENGTH or placeholders.names_in(value):
             raise UserError(_("A shop detail is at most 200 characters, without double braces."))
         self._stage(fact.pk, Edit.of(fact, value=value))
 
     def _stage(self, identity: object, edit: Edit) -> None:
+        """Keep the edit, merged into any earlier edit of the same thing."""
         if earlier := self.edits.get((edit.model, identity)):
             edit = replace(earlier, values=earlier.values | edit.values)
         elif len(self.edits) >= MAX_EDITS:

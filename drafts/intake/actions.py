@@ -1,4 +1,4 @@
-"""Takes material in as numbered drafts, each with its tags, candidates and advice."""
+"""Saves material as numbered drafts, each with its tags, candidates and advice."""
 
 import re
 from collections.abc import Sequence
@@ -22,6 +22,7 @@ from knowledge.changes import Progress
 from knowledge.concurrency.transactions import outside_transaction
 from knowledge.jobs import start_job
 from knowledge.models import Article, Job
+from knowledge.presets.topic_bank import Topic
 from knowledge.search import Questions
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import Conflict, UserError
@@ -31,7 +32,8 @@ from knowledge.tenants.scope import all_shops, merchant_scope
 from knowledge.text.normalise import alphanumeric, normalise
 
 MAX_BATCH = 500
-SYNONYMS = 6
+MAX_SYNONYMS = 6
+DEFAULT_TYPE = "运营"
 _TYPE_WORDS = {
     "售后": "退[款货单钱]|赔|投诉|差评|售后|漏送|少送|送错|洒|补发|取消|故障|维修|异物",
     "产品": "口味|配料|食材|分量|份量|菜单|价格|新品|套餐|规格|做法|[辣甜]度?|过敏|元/|多少钱",
@@ -43,31 +45,31 @@ _TYPE_WORDS = {
 class Duplicate(Conflict):
     code = "duplicate"
 
-    def __init__(self, twin: Draft) -> None:
-        super().__init__(_("The same draft is already waiting for review, as %s.") % twin.number)
+    def __init__(self, original: Draft) -> None:
+        super().__init__(_("The same draft is already waiting for review, as %s.") % original.number)
 
 
 @outside_transaction()
 def create(material: Material, *, by: Actor, force: bool = False) -> Draft:
-    """It may wait for a model."""
+    """Create one draft. This may wait for a language model."""
     by.require(Permission.EDIT)
     questions = Questions.prepared(by.merchant, comparison.texts_of(material.title, material.content))
     with merchant_scope(by.merchant):
-        draft = _take(material, by, questions, force=force)
-    llm_advice.refine(draft, by.merchant)
+        draft = _create_draft(material, by, questions, force=force)
+    llm_advice.refine_and_save(draft, by.merchant)
     return draft
 
 
 @transaction.atomic
 def create_many(materials: Sequence[Material], *, by: Actor, force: bool = False) -> tuple[list[Draft], int]:
-    """Also returns how many were duplicates. A model reads them afterwards, in the background."""
+    """Create drafts, and return them with the number of duplicates skipped. A model reads them later, in a job."""
     by.require(Permission.EDIT)
     if len(materials) > MAX_BATCH:
         raise UserError(_("This would make more than %d drafts at once. Split it.") % MAX_BATCH)
     drafts = []
     for material in materials:
         try:
-            drafts.append(_take(material, by, Questions(), force=force))
+            drafts.append(_create_draft(material, by, Questions(), force=force))
         except Duplicate:
             continue
     if wanted := [draft.pk for draft in drafts if draft.model_help == ModelHelp.WANTED]:
@@ -76,86 +78,110 @@ def create_many(materials: Sequence[Material], *, by: Actor, force: bool = False
 
 
 def refine_later(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
-    by.require(
-        Permission.SERVE if by.can(Permission.SERVE) else Permission.EDIT
-    )  # An agent's chats become drafts too.
+    """Run the "refine" job, in which a model reads those of the job's drafts that are still pending."""
+    # An agent's chats become drafts too.
+    by.require(Permission.SERVE if by.can(Permission.SERVE) else Permission.EDIT)
     with merchant_scope(by.merchant):
         drafts = list(Draft.objects.filter(pk__in=job.arguments["drafts"], fate=DraftStatus.PENDING))
     for done, draft in enumerate(drafts, 1):
-        llm_advice.refine(draft, by.merchant)
+        llm_advice.refine_and_save(draft, by.merchant)
         progress(done, len(drafts))
     return {}
 
 
-def _take(material: Material, by: Actor, questions: Questions, *, force: bool) -> Draft:
+def _create_draft(material: Material, by: Actor, questions: Questions, *, force: bool) -> Draft:
     draft = Draft(**asdict(material), author_name=by.name, day=timezone.localdate())
     draft.shop_id = draft.shop_id or by.own_shop_id()
-    # Digits keep their punctuation: 3.5元 is not 35元.
-    spelling = (
-        re.sub(r"(?<!\d)[\W_]|[\W_](?!\d)", "", normalise(text)) or text
-        for text in (draft.title, draft.content)
-    )
-    draft.digest = digest("\n".join(spelling))
+    draft.digest = _digest_of(draft)
     advisory_lock("drafts", by.merchant.pk)
-    twins = Draft.objects.filter(fate=DraftStatus.PENDING, digest=draft.digest, shop=draft.shop_id)
-    if not force and (twin := twins.first()):
-        raise Duplicate(twin)
-    knowledge = get_catalog(by.merchant)
-    advise(draft, knowledge, questions)
-    _describe(draft, knowledge)
-    draft.model_help = draft.model_help or (ModelHelp.WANTED if chat.is_available(by.merchant) else "")
+    duplicates = Draft.objects.filter(fate=DraftStatus.PENDING, digest=draft.digest, shop=draft.shop_id)
+    if not force and (original := duplicates.first()):
+        raise Duplicate(original)
+    catalog = get_catalog(by.merchant)
+    advise(draft, catalog, questions)
+    _describe(draft, catalog)
+    if not draft.model_help:
+        draft.model_help = ModelHelp.WANTED if chat.is_available(by.merchant) else ""
     with all_shops():
-        draft.sequence = 1 + (
-            Draft.objects.filter(day=draft.day).aggregate(last=Max("sequence"))["last"] or 0
-        )
+        last_sequence = Draft.objects.filter(day=draft.day).aggregate(last=Max("sequence"))["last"] or 0
+    draft.sequence = last_sequence + 1
     draft.save()
     return draft
 
 
-def advise(draft: Draft, knowledge: Catalog, questions: Questions) -> None:
-    found = comparison.compare(draft.title, draft.content, knowledge, draft.shop_id, questions)
+def _digest_of(draft: Draft) -> str:
+    """Return the digest by which duplicates are found. It ignores punctuation and spaces."""
+    # Digits keep their punctuation: 3.5元 is not 35元.
+    spellings = (
+        re.sub(r"(?<!\d)[\W_]|[\W_](?!\d)", "", normalise(text)) or text
+        for text in (draft.title, draft.content)
+    )
+    return digest("\n".join(spellings))
+
+
+def advise(draft: Draft, catalog: Catalog, questions: Questions) -> None:
+    """Set the draft's related articles and advice, without saving."""
+    found = comparison.compare(draft.title, draft.content, catalog, draft.shop_id, questions)
     draft.related = [
         {
-            "id": r.article.pk,
-            "key": r.article.key,
-            "title": r.article.title,
-            "relevance": r.relevance,
-            "reason": r.reason,
+            "id": related.article.pk,
+            "key": related.article.key,
+            "title": related.article.title,
+            "relevance": related.relevance,
+            "reason": related.reason,
         }
-        for r in found.related
+        for related in found.related
     ]
-    draft.advised, draft.reason, draft.sureness = found.advised, found.reason, found.sureness
+    draft.advised = found.advised
+    draft.reason = found.reason
+    draft.sureness = found.sureness
     draft.target_id = found.related[0].article.pk if found.advised == AdvisedAction.MERGE else None
-    draft.stamp = knowledge.stamp
+    draft.stamp = catalog.stamp
 
 
-def _describe(draft: Draft, knowledge: Catalog) -> None:
-    text = f"{draft.title} {draft.title} {draft.content}"
+def _describe(draft: Draft, catalog: Catalog) -> None:
+    """Set the draft's type, category, tags and synonyms, without saving."""
+    draft.type = draft.type or _guess_type(draft)
+    topic = suggestions.topic_of(draft.title, draft.content)
+    draft.category = _guess_category(draft, topic, catalog)
+    draft.tags = suggestions.tags_for(draft.title, draft.content, draft.type, draft.category)
+    draft.synonyms = _suggest_synonyms(draft, topic, catalog)
+
+
+def _guess_type(draft: Draft) -> str:
+    text = f"{draft.title} {draft.title} {draft.content}"  # The title counts double.
     counts = {name: len(re.findall(words, text)) for name, words in _TYPE_WORDS.items()}
-    draft.type = draft.type or (max(counts, key=counts.__getitem__) if any(counts.values()) else "运营")
-    topic, target = (
-        suggestions.topic_of(draft.title, draft.content),
-        knowledge.index.position.get(draft.target_id or 0),
-    )
-    inherited = (
-        None
-        if target is None
-        else knowledge.categories.get(knowledge.index.entries[target].article.category_id or 0)
-    )
-    names = [category.name for category in knowledge.categories.values()]
+    if not any(counts.values()):
+        return DEFAULT_TYPE
+    return max(counts, key=lambda name: counts[name])
+
+
+def _guess_category(draft: Draft, topic: Topic | None, catalog: Catalog) -> str:
+    """Return the merge target's category, or else the topic's, or else one whose name holds the draft's type."""
+    position = catalog.index.position.get(draft.target_id or 0)
+    inherited = None
+    if position is not None:
+        target = catalog.index.entries[position].article
+        inherited = catalog.categories.get(target.category_id or 0)
+    names = [category.name for category in catalog.categories.values()]
     offered = (
         inherited.name if inherited else "",
         topic.category if topic else "",
-        *(n for n in names if draft.type in n),
+        *(name for name in names if draft.type in name),
     )
-    draft.category = next((name for name in offered if name in names), "")
-    draft.tags = suggestions.tags_for(draft.title, draft.content, draft.type, draft.category)
-    asked = parts.questions_and_statements(draft.content)[0]
+    return next((name for name in offered if name in names), "")
+
+
+def _suggest_synonyms(draft: Draft, topic: Topic | None, catalog: Catalog) -> list[str]:
+    """Return the questions in the draft, then wordings borrowed from its topic."""
+    asked, _statements = parts.questions_and_statements(draft.content)
     borrowed = (
-        editor_hints.suggestions(Article(title=draft.title, topics=[topic.id]), knowledge) if topic else []
+        editor_hints.suggestions(Article(title=draft.title, topics=[topic.id]), catalog) if topic else []
     )
-    draft.synonyms = [
+    title_spelling = alphanumeric(normalise(draft.title))
+    synonyms = [
         text
         for text in distinct([*asked, *borrowed])
-        if len(text) <= MAX_PHRASING and alphanumeric(normalise(text)) != alphanumeric(normalise(draft.title))
-    ][:SYNONYMS]
+        if len(text) <= MAX_PHRASING and alphanumeric(normalise(text)) != title_spelling
+    ]
+    return synonyms[:MAX_SYNONYMS]

@@ -1,4 +1,4 @@
-"""What a finished chat teaches. Only a person's conclusions count: the bot's replies are knowledge already."""
+"""Finds material in a finished chat. Only what staff concluded counts: the bot's replies are known already."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,15 +16,20 @@ from knowledge.tenants.models import Merchant
 from knowledge.text import markup
 from knowledge.text.normalise import alphanumeric, normalise
 
-MOST = 5
-SHORTEST = 4  # Characters of a conclusion.
+MAX_DRAFTS = 5
+SHORTEST_CONCLUSION = 4  # Characters.
 LONGEST_TITLE = 60
+LONGEST_MODEL_TEXT = 2000
+# How much of a chat the model is shown: the last lines, and the first characters of each.
+MAX_LINES_SHOWN = 40
+LONGEST_LINE_SHOWN = 300
 INSTRUCTIONS = f"""You turn a takeaway shop's finished chat into reusable knowledge. Reply with one JSON object:
 {{"drafts": [{{"kind": ..., "title": ..., "content": ...}}]}}
-- At most {MOST} drafts in Simplified Chinese, each clear without the chat. Use only what staff concluded; with no conclusion, give [].
+- At most {MAX_DRAFTS} drafts in Simplified Chinese, each clear without the chat. Use only what staff concluded; with no conclusion, give [].
 - kind: {", ".join(Kind.values)}.
 - Leave out names, orders, and refunds or gifts made to this customer alone."""
 
+# A remark about this order or this moment, which holds for no other customer.
 _PASSING = re.compile(
     "已经(?!改|换成|调整|恢复)|已[帮给为安催电联处回解]|马上|这就|正在|再等|稍后|今天|这[单次]|发[给一]?[我下]|提供一?下|不清楚|不知道|不确定"
     "|^(?!.*(?:如果|的话)).*[你您]的?(?:订单|餐)"
@@ -58,72 +63,115 @@ class Harvest:
 
 @outside_transaction()
 def harvest(lines: Sequence[Line], merchant: Merchant) -> Harvest:
-
+    """Return the reusable material in a chat, and the promises to this one customer that were left out."""
     one_offs: list[str] = []
     clean = [
         Line(line.speaker, scrub(line.text, one_offs, is_customer=line.speaker == "customer"))
         for line in lines
     ]
     clean = [line for line in clean if line.text]
-    found, help = list(_by_rules(clean)), ""
+    found = list(_by_rules(clean))
+    model_help = ""
     if chat.is_available(merchant) and any(line.speaker != "customer" for line in clean):
         written = _by_model(clean, merchant)
-        found, help = (found, ModelHelp.FAILED) if written is None else (written, "")
+        if written is None:
+            model_help = ModelHelp.FAILED
+        else:
+            found = written
     unique = {(material.title, material.content): material for material in found}
-    return Harvest([replace(m, one_offs=one_offs, model_help=help) for m in unique.values()][:MOST], one_offs)
+    materials = [replace(material, one_offs=one_offs, model_help=model_help) for material in unique.values()]
+    return Harvest(materials[:MAX_DRAFTS], one_offs)
 
 
 def _by_rules(lines: Sequence[Line]) -> Iterator[Material]:
-    problem = next((line.text for line in lines if line.speaker == "customer"), "").rstrip("。")[
-        :LONGEST_TITLE
-    ]
-    waiting: list[str] = []
+    """Yield material for each question that staff answered, then for each kind of insight that they voiced."""
+    first_words = next((line.text for line in lines if line.speaker == "customer"), "")
+    problem = first_words.rstrip("。")[:LONGEST_TITLE]
+    answers, insights = _collect_conclusions(lines, problem)
+    for question, sentences in answers.items():
+        content = "".join(sentences)
+        if question and len(alphanumeric(normalise(content))) >= SHORTEST_CONCLUSION:
+            yield Material(question, content, kind=Kind.PROCEDURE if _STEPS.search(content) else Kind.FAQ)
+    for kind, sentences in insights.items():
+        content = "".join(sentences)
+        if len(content) > SHORTEST_CONCLUSION:
+            title = f"{kind.label}：{problem or content[:20]}"
+            yield Material(title, _introduction(problem) + content, kind=kind)
+
+
+def _collect_conclusions(
+    lines: Sequence[Line], problem: str
+) -> tuple[dict[str, list[str]], dict[Kind, list[str]]]:
+    """Return what staff said, as answers by the customer's question and as insights by their kind."""
+    unanswered: list[str] = []
     answers: dict[str, list[str]] = {}
     insights: dict[Kind, list[str]] = {}
     question = problem
     for line in lines:
         if line.speaker == "customer":
-            waiting += [text[:LONGEST_TITLE]] if parts.is_question(text := line.text.rstrip("。")) else []
+            text = line.text.rstrip("。")
+            if parts.is_question(text):
+                unanswered.append(text[:LONGEST_TITLE])
             continue
         said = []
         for sentence in markup.sentences(line.text):
-            kind = next((kind for kind, pattern in _INSIGHTS.items() if pattern.search(sentence)), None)
-            if line.speaker == "note":
-                kind = kind or (Kind.PROCEDURE if _STEPS.search(sentence) else None)
-            if kind:
+            if kind := _insight_kind(sentence, is_note=line.speaker == "note"):
                 insights.setdefault(kind, []).append(sentence)
-            elif line.speaker == "staff" and not (
-                parts.is_question(sentence.rstrip("。")) or _PASSING.search(sentence)
-            ):
+            elif line.speaker == "staff" and _is_reusable(sentence):
                 said.append(sentence)
-        if said and waiting:
-            question = max(waiting, key=lambda asked: len(set(pairwise(asked)) & set(pairwise(line.text))))
-            waiting.remove(question)
+        if said and unanswered:
+            question = _closest_question(unanswered, line.text)
+            unanswered.remove(question)
         answer = answers.setdefault(question, [])
         for sentence in said:
-            if _CORRECTION.match(sentence):
-                del answer[-1:]
+            if answer and _CORRECTION.match(sentence):
+                answer.pop()
             answer.append(_CORRECTION.sub("", sentence))
-    for question, sentences in answers.items():
-        if question and len(alphanumeric(normalise(content := "".join(sentences)))) >= SHORTEST:
-            yield Material(question, content, kind=Kind.PROCEDURE if _STEPS.search(content) else Kind.FAQ)
-    for kind, sentences in insights.items():
-        if len(content := "".join(sentences)) > SHORTEST:
-            about = f"顾客反映：{problem}{'' if problem[-1] in '?？' else '。'}\n" if problem else ""
-            yield Material(f"{kind.label}：{problem or content[:20]}", about + content, kind=kind)
+    return answers, insights
+
+
+def _insight_kind(sentence: str, *, is_note: bool) -> Kind | None:
+    for kind, pattern in _INSIGHTS.items():
+        if pattern.search(sentence):
+            return kind
+    if is_note and _STEPS.search(sentence):
+        return Kind.PROCEDURE
+    return None
+
+
+def _is_reusable(sentence: str) -> bool:
+    return not (parts.is_question(sentence.rstrip("。")) or _PASSING.search(sentence))
+
+
+def _closest_question(questions: list[str], reply: str) -> str:
+    """Return the question that shares the most pairs of characters with the reply."""
+    return max(questions, key=lambda question: len(set(pairwise(question)) & set(pairwise(reply))))
+
+
+def _introduction(problem: str) -> str:
+    """Return a line that says what the customer reported, so that an insight is clear without the chat."""
+    if not problem:
+        return ""
+    full_stop = "" if problem.endswith(("?", "？")) else "。"
+    return f"顾客反映：{problem}{full_stop}\n"
 
 
 def _by_model(lines: Sequence[Line], merchant: Merchant) -> list[Material] | None:
-    """None when its output is unusable."""
-    transcript = [{line.speaker: line.text[:300]} for line in lines[-40:]]
-    offered = (chat.ask_object(INSTRUCTIONS, {"chat": transcript}, merchant, "chat") or {}).get("drafts")
+    """Return the material that a language model writes, or None when any of its output is unusable."""
+    transcript = [{line.speaker: line.text[:LONGEST_LINE_SHOWN]} for line in lines[-MAX_LINES_SHOWN:]]
+    answer = chat.ask_object(INSTRUCTIONS, {"chat": transcript}, merchant, "chat") or {}
+    offered = answer.get("drafts")
     if not isinstance(offered, list):
         return None
     evidence = {1: validator.CitableText(" ".join(line.text for line in lines))}
     found = []
-    for item in offered[:MOST]:
-        texts = chat.texts([item.get("title"), item.get("content")], 2000) if isinstance(item, dict) else []
-        title, content = (scrub(text, []) for text in texts) if len(texts) == 2 else ("", "")
+    for item in offered[:MAX_DRAFTS]:
+        if not isinstance(item, dict):
+            return None
+        texts = chat.texts([item.get("title"), item.get("content")], LONGEST_MODEL_TEXT)
+        if len(texts) != 2:
+            return None
+        title, content = (scrub(text, []) for text in texts)
         if (
             not (title and content)
             or item.get("kind") not in Kind.values

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from drafts.advice import parts
-from drafts.intake.material import MAX_CONTENT, Material
+from drafts.intake.material import MAX_CONTENT, MAX_SOURCE, Material
 from knowledge.articles.serializers import MAX_PHRASING
 from knowledge.files import columns
 from knowledge.models import Document, Passage
 from knowledge.text import markup
 
+LONGEST_MENU_LINE = 200  # Characters.
 # A name, perhaps a size, and a price with its unit. Several may share a line.
 _DISH = re.compile(
     r"(?:\d{1,2}[.、] ?)?(?P<name>\d?[^\d\s，。：:.…¥￥]{1,18}?(?: [大中小例][份杯碗])?)[ \t：:.…—-]*+"
@@ -31,7 +32,7 @@ def materials_in(document: Document) -> list[Material]:
                 Material(
                     " ".join(title.split())[:MAX_PHRASING],
                     content[:MAX_CONTENT],
-                    source=f"{document.path} {passage.location}"[-500:],
+                    source=f"{document.path} {passage.location}"[-MAX_SOURCE:],
                     shop_id=document.shop_id,
                     document_id=document.pk,
                     passage_number=passage.number,
@@ -41,44 +42,64 @@ def materials_in(document: Document) -> list[Material]:
 
 
 def _found_in(section: list[Passage]) -> Iterator[tuple[str, str, Passage]]:
+    """Yield a title, a content and its passage for each table row of a section, then for what its prose holds."""
     prose: list[tuple[str, Passage]] = []
     has_rows = False
     for passage in section:
-        lines, rows = _without_tables(passage.text)
+        lines, rows = _separate_tables(passage.text)
         prose += [(line, passage) for line in markup.plain("\n".join(lines)).split("\n") if line]
-        for title, content in filter(all, rows):
-            has_rows = True
-            yield title, content, passage
-    heading, text = section[0].breadcrumb[-1], "\n".join(line for line, _passage in prose)
+        for title, content in rows:
+            if title and content:
+                has_rows = True
+                yield title, content, passage
+    yield from _found_in_prose(prose, section[0], has_rows=has_rows)
+
+
+def _found_in_prose(
+    prose: list[tuple[str, Passage]], first_passage: Passage, *, has_rows: bool
+) -> Iterator[tuple[str, str, Passage]]:
+    """Read the lines as questions and answers, as the answer to their heading, as a menu, or else as one text."""
+    heading = first_passage.breadcrumb[-1]
+    text = "\n".join(line for line, _passage in prose)
     priced = {line: dishes for line, _passage in prose if (dishes := _dishes(line))}
+    is_half_priced = len(prose) > 1 and 2 * len(priced) >= len(prose)
     if pairs := parts.pairs_in(text):
         for question, answer in pairs:
-            yield question, answer, next(p for line, p in prose if question.split("\n")[0] in line)
+            first_line = question.split("\n")[0]
+            yield question, answer, next(passage for line, passage in prose if first_line in line)
     elif parts.is_question(heading) and text:
         question = re.sub(r"^(?:问题?|Q|)\d{0,3} ?[:：.、] ?", "", heading)
-        yield question, re.sub(r"^(?:答案?|A) ?[:：] ?", "", text), section[0]
-    elif len(priced) > 2 or 2 * len(priced) >= len(prose) > 1:
-        for line, passage in prose:
-            yield from (
-                (f"{name}多少钱", f"{name} {price}。", passage) for name, price in priced.get(line, ())
-            )
-        if notes := [(line, passage) for line, passage in prose if "。" in line and line not in priced]:
-            yield heading, "\n".join(line for line, _passage in notes), notes[0][1]
+        yield question, re.sub(r"^(?:答案?|A) ?[:：] ?", "", text), first_passage
+    elif len(priced) > 2 or is_half_priced:
+        yield from _found_in_menu(heading, prose, priced)
     elif text and not text.endswith(("：", ":")) and (not has_rows or "。" in text):
-        yield heading, text.removeprefix(f"{heading}\n"), prose[0][1]
+        _line, passage = prose[0]
+        yield heading, text.removeprefix(f"{heading}\n"), passage
+
+
+def _found_in_menu(
+    heading: str, prose: list[tuple[str, Passage]], priced: dict[str, list[tuple[str, str]]]
+) -> Iterator[tuple[str, str, Passage]]:
+    """Yield a question on the price of each dish, then the menu's other sentences as one text."""
+    for line, passage in prose:
+        for name, price in priced.get(line, ()):
+            yield f"{name}多少钱", f"{name} {price}。", passage
+    notes = [(line, passage) for line, passage in prose if "。" in line and line not in priced]
+    if notes:
+        _line, first_passage = notes[0]
+        yield heading, "\n".join(line for line, _passage in notes), first_passage
 
 
 def _dishes(line: str) -> list[tuple[str, str]]:
-    """Empty unless the line holds nothing else."""
-    found = list(_DISH.finditer(line[:200]))
-    return (
-        [(dish["name"], dish["price"]) for dish in found]
-        if sum(len(dish[0]) for dish in found) == len(line)
-        else []
-    )
+    """Return the name and price of each dish on a line, or nothing if the line holds anything else."""
+    found = list(_DISH.finditer(line[:LONGEST_MENU_LINE]))
+    if sum(len(dish.group()) for dish in found) != len(line):
+        return []
+    return [(dish["name"], dish["price"]) for dish in found]
 
 
-def _without_tables(text: str) -> tuple[list[str], list[tuple[str, str]]]:
+def _separate_tables(text: str) -> tuple[list[str], list[tuple[str, str]]]:
+    """Return the lines outside tables, and a title and a content for each table row."""
     lines: list[str] = []
     rows: list[tuple[str, str]] = []
     header = None
@@ -86,28 +107,44 @@ def _without_tables(text: str) -> tuple[list[str], list[tuple[str, str]]]:
         if lines and markup.is_rule(line):
             header = markup.cells(lines.pop())
             if len(header) == 2 and parts.is_question(header[0]):  # A sheet of questions with no header.
-                rows, header = [*rows, (header[0], header[1])], ["问题", "答案"]
+                rows.append((header[0], header[1]))
+                header = ["问题", "答案"]
         elif header and "|" in line:
-            # A menu may repeat its columns side by side.
-            cells, width = markup.cells(markup.with_labels(line)), [*header, header[0]].index(header[0], 1)
-            width = width if header[0] and width > 1 else len(header)
-            rows += [_row(header[i : i + width], cells[i : i + width]) for i in range(0, len(header), width)]
+            cells = markup.cells(markup.with_labels(line))
+            width = _group_width(header)
+            for start in range(0, len(header), width):
+                rows.append(_read_row(header[start : start + width], cells[start : start + width]))
         else:
             header = None
             lines.append(line)
     return lines, rows
 
 
-def _row(header: list[str], row: list[str]) -> tuple[str, str]:
-    """A question and its answer, or a thing and what the other columns say of it."""
+def _group_width(header: list[str]) -> int:
+    """Return how many columns describe one thing. A menu may repeat its columns side by side."""
+    first = header[0]
+    if first and first in header[1:]:
+        repeated_at = header.index(first, 1)
+        if repeated_at > 1:
+            return repeated_at
+    return len(header)
+
+
+def _read_row(header: list[str], row: list[str]) -> tuple[str, str]:
+    """Return a question and its answer, or a thing and what the other columns say of it, or two empty texts."""
     by_field = {columns.field_of(name): cell for name, cell in zip(header, row, strict=False) if cell}
-    if "content" in by_field and (asked := by_field.get("title") or by_field.get("question")):
-        return asked, by_field["content"]
+    question = by_field.get("title") or by_field.get("question")
+    if question and "content" in by_field:
+        return question, by_field["content"]
     kept = [
         (name, cell) for name, cell in zip(header, row, strict=False) if cell and not _SERIAL.fullmatch(name)
     ]
     if len(kept) < 2:
         return "", ""
-    subject = next((item for item in kept if _NAMES.search(item[0])), kept[0])
-    others = [f"{name}：{cell}" if name else cell for name, cell in kept if (name, cell) != subject]
-    return subject[1], f"{subject[1]}，{'，'.join(others)}。"
+    subject_column, subject = next(((name, cell) for name, cell in kept if _NAMES.search(name)), kept[0])
+    others = [
+        f"{name}：{cell}" if name else cell
+        for name, cell in kept
+        if (name, cell) != (subject_column, subject)
+    ]
+    return subject, f"{subject}，{'，'.join(others)}。"

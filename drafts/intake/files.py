@@ -1,11 +1,11 @@
-"""Drafts from a sheet or JSON, and drafts as folders of Markdown."""
+"""Reads drafts from a sheet or JSON, and exports drafts as folders of Markdown."""
 
 from collections.abc import Iterable, Iterator
 
 import yaml
 from django.utils.translation import gettext as _
 
-from drafts.intake.material import Material, MaterialFieldsSerializer
+from drafts.intake.material import MAX_SOURCE, Material, MaterialFieldsSerializer
 from drafts.models import Draft
 from knowledge.files import columns, grids
 from knowledge.files.charsets import decode
@@ -19,12 +19,14 @@ from knowledge.web.fields import one_line, printable
 
 _FIELDS = {"type": "type", "类型": "type", "source": "source", "来源": "source", "出处": "source"}
 _ARTICLE_FIELDS = {"title": "title", "question": "title", "content": "content"}
+MAX_HEADER_CELLS = 60
 
 
 def read(name: str, data: bytes) -> list[Material]:
-    """A file with an error gives nothing."""
+    """Return the material in a file. An error in any row refuses the whole file."""
     check_size(len(data))
-    if json_files.is_json(name, text := decode(data) or ""):
+    text = decode(data) or ""
+    if json_files.is_json(name, text):
         rows = json_files.read(text, "drafts")
     else:
         rows = [row for grid in grids.from_file(data) for row in _rows(grid)]
@@ -34,17 +36,15 @@ def read(name: str, data: bytes) -> list[Material]:
         )
     materials = []
     for row in rows:
-        checked = MaterialFieldsSerializer(
+        serializer = MaterialFieldsSerializer(
             data={_field_of(header): value for header, value in row.fields.items()}
         )
-        if checked.is_valid():
-            materials.append(
-                Material(
-                    **checked.validated_data | {"source": checked.validated_data["source"] or name[-500:]}
-                )
-            )
+        if serializer.is_valid():
+            fields = serializer.validated_data
+            source = fields["source"] or name[-MAX_SOURCE:]
+            materials.append(Material(**fields | {"source": source}))
         else:
-            row.error = row.error or printable(one_line(checked.errors))
+            row.error = row.error or printable(one_line(serializer.errors))
     refuse_errors(rows)
     return materials
 
@@ -54,37 +54,39 @@ def _field_of(header: str) -> str:
 
 
 def _rows(grid: grids.Grid) -> Iterator[Row]:
+    """Yield the rows below the header, which is the first row that names a title and a content."""
     header: list[str] = []
     for number, cells in grid.rows:
         if header and cells != header:
-            error = _(
-                "It has more cells than the header. Put quotation marks around text that holds a comma."
-            )
-            yield Row(
-                row_name(number), dict(zip(header, cells, strict=False)), error * any(cells[len(header) :])
-            )
-        elif {"title", "content"} <= set(map(_field_of, cells[:60])):
+            row = Row(row_name(number), dict(zip(header, cells, strict=False)))
+            if any(cells[len(header) :]):
+                row.error = _(
+                    "It has more cells than the header. Put quotation marks around text that holds a comma."
+                )
+            yield row
+        elif {"title", "content"} <= set(map(_field_of, cells[:MAX_HEADER_CELLS])):
             header = cells
 
 
 def write(drafts: Iterable[Draft]) -> dict[str, bytes]:
+    """Return the files of an export by their paths: a draft.md and a merge.md for each draft."""
     files = {}
     for draft in drafts:
         names = ("number", "title", "type", "source", "category", "synonyms")
-        front = {name: getattr(draft, name) for name in names} | {
+        front_matter = {name: getattr(draft, name) for name in names} | {
             "tags": draft.all_tags,
             "related": [f"[[{related['title']}]]" for related in draft.related],
             "status": str(draft.fate),
             "created": draft.day,
         }
-        header = yaml.safe_dump(front, allow_unicode=True, sort_keys=False, width=10**6)
+        header = yaml.safe_dump(front_matter, allow_unicode=True, sort_keys=False, width=10**6)
         folder = f"{draft.number}-{file_name(draft.title)}"
         files[f"{folder}/draft.md"] = f"---\n{header}---\n\n{draft.content}\n".encode()
-        files[f"{folder}/merge.md"] = _advice(draft).encode()
+        files[f"{folder}/merge.md"] = _advice_as_markdown(draft).encode()
     return files
 
 
-def _advice(draft: Draft) -> str:
+def _advice_as_markdown(draft: Draft) -> str:
     target = f" → [[{draft.target}]]" if draft.target else ""
     lines = [
         f"# {draft.get_advised_display()}{target}",
@@ -92,7 +94,6 @@ def _advice(draft: Draft) -> str:
         f"{draft.get_sureness_display()}：{draft.reason}",
         "",
     ]
-    lines += [
-        f"{n}. [[{c['title']}]] {c['relevance']:.0%} {c['reason']}" for n, c in enumerate(draft.candidates, 1)
-    ]
+    for number, candidate in enumerate(draft.candidates, 1):
+        lines.append(f"{number}. [[{candidate['title']}]] {candidate['relevance']:.0%} {candidate['reason']}")
     return "\n".join(lines).rstrip() + "\n"

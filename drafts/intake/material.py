@@ -1,4 +1,4 @@
-"""A draft before it is taken in, and the checks that every door shares."""
+"""The content of a draft before it is saved, and the checks that the API, commands and files share."""
 
 from dataclasses import dataclass, field
 
@@ -9,6 +9,7 @@ from knowledge.articles.serializers import MAX_PHRASING
 from knowledge.web.fields import TextField
 
 MAX_CONTENT = 20_000
+MAX_SOURCE = 500
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class MaterialFieldsSerializer(serializers.Serializer):
     type = TextField(
         max_length=50, default="", allow_blank=True, allow_null=True, help_text=f"Such as {', '.join(TYPES)}."
     )
-    source = TextField(max_length=500, default="", allow_blank=True, allow_null=True)  # type: ignore[assignment]
+    source = TextField(max_length=MAX_SOURCE, default="", allow_blank=True, allow_null=True)  # type: ignore[assignment]
 
     def validate(self, attrs: dict[str, str]) -> dict[str, str]:
         return attrs | {name: " ".join((attrs[name] or "").split()) for name in ("title", "type", "source")}

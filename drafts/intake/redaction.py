@@ -9,6 +9,7 @@ from knowledge.text.normalise import alphanumeric
 from knowledge.text.privacy import LABEL, mask
 
 CUSTOMER = "顾客"
+LONGEST_FRAGMENT = 6  # A customer's clause is dropped if no more characters remain without its details.
 _DETAIL = re.compile(LABEL.pattern + r"|(?:订?单号|尾号)[是为:： ]*\d+|\d{8,}")
 _INTRODUCTION = re.compile(r"我(?:姓|叫(?![的了])|是顾客$)|收货人|我住")
 _SHOP_PHONE = re.compile(r"(?:门店|店里|本店|我们|客服|前台)的?(?:电话|座机)?[是:： ]*\[电话\]")
@@ -30,36 +31,50 @@ _COURTESY = re.compile(
 
 
 def scrub(text: str, one_offs: list[str], *, is_customer: bool = False) -> str:
-    """Adds the gestures that it removes to `one_offs`. A customer's question loses only the detail itself."""
+    """Return the text without courtesies, personal details and one-off gestures.
+
+    The gestures are added to `one_offs`. A customer's question loses only the detail itself, not its clause.
+    """
     kept = []
     for sentence in markup.sentences(_SHOP_PHONE.sub("门店电话{{联系电话}}", mask(text))):
         clauses = []
-        for clause in re.split(
-            r"[，,]|(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])", sentence.rstrip("。！!；~～")
-        ):
+        for clause in _clauses_of(sentence):
             clause = _without_names(clause.strip())
-            if is_customer and len(shorter := _DETAIL.sub("", clause)) > 6:
-                clause = shorter
+            if is_customer:
+                without_details = _DETAIL.sub("", clause)
+                if len(without_details) > LONGEST_FRAGMENT:
+                    clause = without_details
             if _DETAIL.search(clause) or _INTRODUCTION.search(clause):
                 continue
-            if (
-                not is_customer
-                and _GESTURE.search(clause)
-                and (_JUST_ONCE.search(clause) or not _RULE.search(sentence))
-            ):
+            if not is_customer and _is_one_off(clause, sentence):
                 one_offs.append(clause)
             elif alphanumeric(clause) and not _COURTESY.fullmatch(clause):
                 clauses.append(clause)
         if clauses:
-            kept.append("，".join(clauses) + "。" * (not clauses[-1].endswith(("?", "？"))))
+            full_stop = "" if clauses[-1].endswith(("?", "？")) else "。"
+            kept.append("，".join(clauses) + full_stop)
     return "".join(kept)
 
 
+def _clauses_of(sentence: str) -> list[str]:
+    """Split a sentence at commas, and at spaces between Chinese characters."""
+    return re.split(r"[，,]|(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])", sentence.rstrip("。！!；~～"))
+
+
+def _is_one_off(clause: str, sentence: str) -> bool:
+    """Return whether the clause gives something to this one customer, rather than stating a rule."""
+    if not _GESTURE.search(clause):
+        return False
+    return bool(_JUST_ONCE.search(clause)) or not _RULE.search(sentence)
+
+
 def _without_names(clause: str) -> str:
-    """The word tagger calls many dishes names, so it is believed only after a common surname."""
-    return "".join(
-        CUSTOMER
-        if part == "nr" and word[0] in _SURNAMES and 1 < len(word) < 4 and not _NOT_A_NAME.match(word)
-        else word
-        for word, part in rjieba.tag(_TITLED.sub(CUSTOMER, clause))
+    words = rjieba.tag(_TITLED.sub(CUSTOMER, clause))
+    return "".join(CUSTOMER if _is_name(word, part_of_speech) else word for word, part_of_speech in words)
+
+
+def _is_name(word: str, part_of_speech: str) -> bool:
+    # The tagger marks many dishes as names ("nr"), so it is believed only after a common surname.
+    return (
+        part_of_speech == "nr" and word[0] in _SURNAMES and 1 < len(word) < 4 and not _NOT_A_NAME.match(word)
     )

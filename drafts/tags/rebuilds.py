@@ -20,7 +20,7 @@ from knowledge.tenants.scope import merchant_scope
 from knowledge.text import markup
 
 DEFAULT_LIMIT = 100
-INSTRUCTIONS = f"You tag a takeaway shop's knowledge. Reply with one JSON object: {{{llm_advice.TAGS_SHAPE}"
+INSTRUCTIONS = f"You tag a takeaway shop's knowledge. Reply with one JSON object: {{{llm_advice.TAGS_FORMAT}"
 
 
 @dataclass
@@ -40,7 +40,7 @@ def _digest(article: Article) -> str:
 
 @outside_transaction()
 def rebuild(*, by: Actor, dry_run: bool, limit: int, progress: Progress) -> Summary:
-
+    """Suggest tags for at most `limit` changed articles and documents, and save them unless it is a dry run."""
     by.require(Permission.EDIT)
     with merchant_scope(by.merchant):
         earlier = SuggestedTags.objects.in_bulk()
@@ -57,7 +57,7 @@ def rebuild(*, by: Actor, dry_run: bool, limit: int, progress: Progress) -> Summ
     summary.left = len(changed) + len(stale) - len(chosen) - len(document_ids)
 
     def suggest(title: str, text: str) -> list[str]:
-        tags = _suggested(title, text, by.merchant, summary)
+        tags = _suggest_tags(title, text, by.merchant, summary)
         summary.tags.append((title, tags))
         progress(len(summary.tags), len(chosen) + len(document_ids))
         return tags
@@ -66,17 +66,12 @@ def rebuild(*, by: Actor, dry_run: bool, limit: int, progress: Progress) -> Summ
     summary.articles = len(suggested)
     if suggested and not dry_run:
         with merchant_scope(by.merchant):
-            summary.waiting = _save(suggested, earlier, by)
+            summary.waiting = _save_article_tags(suggested, earlier, by)
     for document_id in document_ids:
         with merchant_scope(by.merchant):
             document = Document.objects.filter(pk=document_id).first()
         if document:
-            tags = suggest(
-                document.title,
-                markup.plain(
-                    markup.without_comments(markup.front_matter(document.text)[1])[: suggestions.READ]
-                ),
-            )
+            tags = suggest(document.title, _opening_text(document))
             summary.documents += 1
             with merchant_scope(by.merchant):
                 if not dry_run:
@@ -86,30 +81,42 @@ def rebuild(*, by: Actor, dry_run: bool, limit: int, progress: Progress) -> Summ
     return summary
 
 
-def _suggested(title: str, text: str, merchant: Merchant, summary: Summary) -> list[str]:
+def _opening_text(document: Document) -> str:
+    """Return the start of a document as plain text, without its front matter and comments."""
+    _front_matter, body = markup.front_matter(document.text)
+    return markup.plain(markup.without_comments(body)[: suggestions.MAX_READ])
+
+
+def _suggest_tags(title: str, text: str, merchant: Merchant, summary: Summary) -> list[str]:
+    """Return a model's tags, or else the rules' tags. A failure of the model is counted in the summary."""
     tags = None
     if chat.is_available(merchant):
-        tags = llm_advice.tags_in(
-            chat.ask_object(INSTRUCTIONS, {"title": title, "text": text[:1500]}, merchant, "tags") or {}
-        )
-        summary.without_model += tags is None
+        data = {"title": title, "text": text[: llm_advice.MAX_TEXT_SHOWN]}
+        tags = llm_advice.tags_in(chat.ask_object(INSTRUCTIONS, data, merchant, "tags") or {})
+        if tags is None:
+            summary.without_model += 1
     return suggestions.flat(tags or suggestions.tags_for(title, text))
 
 
-def _save(suggested: dict[Article, list[str]], earlier: dict[int, SuggestedTags], by: Actor) -> int:
+def _save_article_tags(
+    suggested: dict[Article, list[str]], earlier: dict[int, SuggestedTags], by: Actor
+) -> int:
+    """Propose the tags of the articles that nobody edited meanwhile. Return how many wait for approval."""
     lock_knowledge(by.merchant)
     edits = []
     current = Article.objects.in_bulk([article.pk for article in suggested])
     for article, tags in suggested.items():
         if current[article.pk].version == article.version:
-            ours = earlier[article.pk].tags if article.pk in earlier else []
-            own = [tag for tag in article.tags if tag not in ours]
-            edits.append(Edit.of(article, tags=distinct(own + tags)[:MAX_TAGS]))
+            suggested_before = earlier[article.pk].tags if article.pk in earlier else []
+            manual = [tag for tag in article.tags if tag not in suggested_before]
+            edits.append(Edit.of(article, tags=distinct(manual + tags)[:MAX_TAGS]))
             SuggestedTags(
-                article=article, tags=[tag for tag in tags if tag not in own], digest=_digest(article)
+                article=article, tags=[tag for tag in tags if tag not in manual], digest=_digest(article)
             ).save()
-    return len(propose(edits, by=by, door=ChangeSource.TAGS, reason=_("Suggested tags")).waiting)
+    result = propose(edits, by=by, door=ChangeSource.TAGS, reason=_("Suggested tags"))
+    return len(result.waiting)
 
 
 def work(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
+    """Run the "tags" job."""
     return asdict(rebuild(by=by, progress=progress, **job.arguments))

@@ -1,3 +1,5 @@
+"""The page where a person asks the assistant for a change."""
+
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect

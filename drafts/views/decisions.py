@@ -1,4 +1,4 @@
-"""A draft beside its candidates, and the page for each decision."""
+"""The page that shows a draft beside its candidates, and the page for each decision on it."""
 
 import re
 from functools import partial
@@ -15,7 +15,7 @@ from drafts import review
 from drafts.advice import comparison
 from drafts.intake import actions
 from drafts.intake.material import MAX_CONTENT
-from drafts.models import Draft, DraftStatus, ModelHelp
+from drafts.models import MAX_CANDIDATES, Draft, DraftStatus, ModelHelp
 from knowledge.articles.serializers import MAX_PHRASING
 from knowledge.catalog import get_catalog
 from knowledge.changes import diff_versions
@@ -30,27 +30,28 @@ from knowledge.web.forms import ParagraphField, post_data, user_errors_on
 from knowledge.web.site import PageRequest, render_page
 
 
-def _after(draft: Draft) -> str:
-    """The next draft to review, or else the inbox."""
+def _next_url(draft: Draft) -> str:
+    """Return the URL of the next draft to review, or else of the inbox."""
     following = Draft.objects.filter(fate=DraftStatus.PENDING, pk__lt=draft.pk).order_by("pk").last()
     return reverse("admin:draft", args=[following.pk]) if following else reverse("admin:drafts")
 
 
-def _page(draft: Draft) -> str:
+def _draft_url(draft: Draft) -> str:
     return reverse("admin:draft", args=[draft.pk])
 
 
 @merchant_page(Permission.VIEW, post=Permission.EDIT)
 def one_draft(request: PageRequest, draft_id: int) -> HttpResponse:
-    draft, knowledge = get_object_or_404(Draft, pk=draft_id), get_catalog(request.actor.merchant)
+    draft = get_object_or_404(Draft, pk=draft_id)
+    catalog = get_catalog(request.actor.merchant)
     if "discard" in request.POST:
         review.discard(draft, by=request.actor)
         messages.success(request, f"{draft}：{draft.get_fate_display()}")
-        return redirect(_after(draft))
+        return redirect(_next_url(draft))
     if "reopen" in request.POST:
         review.reopen(draft, by=request.actor)
-    if draft.is_pending and draft.stamp != knowledge.stamp and draft.model_help != ModelHelp.USED:
-        actions.advise(draft, knowledge, Questions())  # An earlier draft may have become its candidate.
+    if draft.is_pending and draft.stamp != catalog.stamp and draft.model_help != ModelHelp.USED:
+        actions.advise(draft, catalog, Questions())  # An earlier draft may have become its candidate.
     articles = Article.objects.in_bulk([related["id"] for related in draft.related])
     show_facts(articles.values())
     related = [
@@ -61,8 +62,8 @@ def one_draft(request: PageRequest, draft_id: int) -> HttpResponse:
         "drafts/draft.html",
         draft,
         draft=draft,
-        candidates=related[:3],
-        further=related[3:],
+        candidates=related[:MAX_CANDIDATES],
+        further=related[MAX_CANDIDATES:],
         may_reopen=review.may_reopen(draft),
         back=reverse("admin:drafts"),
     )
@@ -70,22 +71,26 @@ def one_draft(request: PageRequest, draft_id: int) -> HttpResponse:
 
 @merchant_page(Permission.EDIT)
 def accept(request: PageRequest, draft_id: int, article_id: int | None = None) -> HttpResponse:
+    """Show the article editor filled in from the draft, for a new article or for a merge into one."""
     draft = get_object_or_404(Draft, pk=draft_id)
     article = None if article_id is None else get_object_or_404(Article, pk=article_id)
     offered = review.merged(draft, article) if article else review.as_new(draft)
-    owner = {"shop_id": draft.shop_id} if request.actor.merchant.is_chain and not article else {}
+    initial: dict[str, Any] = {}
+    if request.actor.merchant.is_chain and not article:
+        initial["shop_id"] = draft.shop_id
+    data = post_data(request)
     # Only the unsent form starts from the offer: a sent one is compared with the article.
-    form = ArticleForm(
-        post_data(request), article, request.actor.merchant, **owner | ({} if post_data(request) else offered)
-    )
-    context: dict[str, Any] = {"draft": draft, "back": _page(draft)}
+    if not data:
+        initial |= offered
+    form = ArticleForm(data, article, request.actor.merchant, **initial)
+    context: dict[str, Any] = {"draft": draft, "back": _draft_url(draft)}
     if article:
         shown = (
             form.proposed() if form.is_valid() else Article.unsaved(article.pk, article.values() | offered)
         )
         context |= {"diffs": diff_versions(article, shown), "facts": review.facts_touched(draft, article)}
     return editor(
-        request, form, partial(review.accept, draft), "drafts/accept.html", _after(draft), **context
+        request, form, partial(review.accept, draft), "drafts/accept.html", _next_url(draft), **context
     )
 
 
@@ -93,28 +98,36 @@ class PartForm(forms.Form):
     text = ParagraphField(label=_("Content"), max_length=2 * MAX_CONTENT)
 
 
+def _parts_as_text(parts: list[comparison.Part]) -> str:
+    """Return the parts as one text to edit, with empty lines only between them."""
+    blocks = [f"{part.title}\n{part.content}" for part in parts]
+    return "\n\n".join(re.sub(r"\n\s*\n", "\n", block) for block in blocks)
+
+
+def _parts_from_text(text: str) -> list[comparison.Part]:
+    """Return a part for each block between empty lines. A block's first line is its title."""
+    parts = []
+    for block in re.split(r"\n\s*\n", text):
+        title, _newline, rest = block.strip().partition("\n")
+        parts.append(comparison.Part(title[:MAX_PHRASING], (rest or title)[:MAX_CONTENT]))
+    return parts
+
+
 @merchant_page(Permission.EDIT)
 def split(request: PageRequest, draft_id: int) -> HttpResponse:
-    draft, knowledge = get_object_or_404(Draft, pk=draft_id), get_catalog(request.actor.merchant)
-    found = comparison.compare(draft.title, draft.content, knowledge, draft.shop_id, Questions()).parts
-    offered = [
-        f"{part.title}\n{part.content}" for part in found or [comparison.Part(draft.title, draft.content)]
-    ]
-    form = PartForm(
-        post_data(request), initial={"text": "\n\n".join(re.sub(r"\n\s*\n", "\n", text) for text in offered)}
-    )
+    draft = get_object_or_404(Draft, pk=draft_id)
+    catalog = get_catalog(request.actor.merchant)
+    found = comparison.compare(draft.title, draft.content, catalog, draft.shop_id, Questions()).parts
+    offered = found or [comparison.Part(draft.title, draft.content)]
+    form = PartForm(post_data(request), initial={"text": _parts_as_text(offered)})
     if form.is_valid():
-        blocks = [block.strip().partition("\n") for block in re.split(r"\n\s*\n", form.cleaned_data["text"])]
-        pieces = [
-            comparison.Part(title[:MAX_PHRASING], (rest or title)[:MAX_CONTENT])
-            for title, _break, rest in blocks
-        ]
+        pieces = _parts_from_text(form.cleaned_data["text"])
         with user_errors_on(form):
             drafts = review.split(draft, pieces, by=request.actor)
-            return redirect(_page(drafts[-1]) if drafts else "admin:drafts")
+            return redirect(_draft_url(drafts[-1]) if drafts else "admin:drafts")
     intro = _("Leave an empty line between the parts. The first line of each is its title.")
     return render_page(
-        request, "web/form.html", draft, form=form, intro=intro, submit=_("Split"), back=_page(draft)
+        request, "web/form.html", draft, form=form, intro=intro, submit=_("Split"), back=_draft_url(draft)
     )
 
 
@@ -126,6 +139,6 @@ def file_for_staff(request: PageRequest, draft_id: int) -> HttpResponse:
         with user_errors_on(form):
             review.file_for_staff(draft, form.cleaned_data["text"], by=request.actor)
             messages.success(request, f"{draft}：{draft.get_fate_display()}")
-            return redirect(_after(draft))
+            return redirect(_next_url(draft))
     intro = _("It goes into the documents, where your team can find it. Customers never see it.")
-    return render_page(request, "web/form.html", draft, form=form, intro=intro, back=_page(draft))
+    return render_page(request, "web/form.html", draft, form=form, intro=intro, back=_draft_url(draft))

@@ -1,4 +1,4 @@
-"""The list of drafts, and the ways in and out of it."""
+"""The list of drafts, and the pages that add, upload and export them."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from drafts.intake import actions, extraction, files
-from drafts.intake.material import MAX_CONTENT, Material
+from drafts.intake.material import MAX_CONTENT, MAX_SOURCE, Material
 from drafts.models import TYPES, Draft, DraftStatus
 from knowledge.articles.serializers import MAX_PHRASING
 from knowledge.import_export.article_files import pack
@@ -30,7 +30,9 @@ TITLE = _("Drafts")
 
 
 class DraftStatusFilter(ChoiceFilter):
-    title, parameter_name, unfiltered = _("Status"), "state", DraftStatus.PENDING.label
+    title = _("Status")
+    parameter_name = "state"
+    unfiltered = DraftStatus.PENDING.label
 
     def options(self) -> dict[str, tuple[object, Q]]:
         return {"past": (_("Reviewed"), ~Q(fate__in=[DraftStatus.PENDING, DraftStatus.REPLACED]))}
@@ -57,7 +59,7 @@ class NoteForm(forms.Form):
     type = forms.CharField(
         label=_("Type (optional)"), required=False, max_length=50, widget=forms.TextInput({"list": "types"})
     )
-    source = forms.CharField(label=_("Where is it from? (optional)"), required=False, max_length=500)
+    source = forms.CharField(label=_("Where is it from? (optional)"), required=False, max_length=MAX_SOURCE)
 
 
 @merchant_page(Permission.EDIT, in_transaction=False)
@@ -70,13 +72,13 @@ def add(request: PageRequest) -> HttpResponse:
                 Material(**form.cleaned_data), by=request.actor, force="force" in request.POST
             )
             return redirect("admin:draft", draft.pk)
-        except UserError as refusal:
-            form.add_error(None, str(refusal))
-            context["is_duplicate"] = isinstance(refusal, actions.Duplicate)
+        except UserError as error:
+            form.add_error(None, str(error))
+            context["is_duplicate"] = isinstance(error, actions.Duplicate)
     return render_page(request, "drafts/new.html", _("Write a draft"), **context)
 
 
-def _take_in(request: PageRequest, materials: list[Material]) -> HttpResponse:
+def _create_drafts(request: PageRequest, materials: list[Material]) -> HttpResponse:
     drafts, duplicates = actions.create_many(materials, by=request.actor)
     counts = {"new": len(drafts), "duplicates": duplicates}
     messages.success(request, _("New drafts: %(new)d. Already waiting: %(duplicates)d.") % counts)
@@ -86,16 +88,17 @@ def _take_in(request: PageRequest, materials: list[Material]) -> HttpResponse:
 @merchant_action(Permission.EDIT)
 def upload(request: PageRequest) -> HttpResponse:
     try:
-        for file in request.FILES.getlist("file")[:1]:
-            return _take_in(request, files.read(file.name or "", read_upload(request, file)))
-    except UserError as refusal:
-        messages.error(request, str(refusal))
+        if uploaded := request.FILES.getlist("file"):
+            file = uploaded[0]
+            return _create_drafts(request, files.read(file.name or "", read_upload(request, file)))
+    except UserError as error:
+        messages.error(request, str(error))
     return redirect("admin:draft_new")
 
 
 @merchant_action(Permission.EDIT)
 def from_document(request: PageRequest, document_id: int) -> HttpResponse:
-    return _take_in(request, extraction.materials_in(get_object_or_404(Document, pk=document_id)))
+    return _create_drafts(request, extraction.materials_in(get_object_or_404(Document, pk=document_id)))
 
 
 @merchant_page(Permission.EDIT)
@@ -105,6 +108,7 @@ def export(request: PageRequest) -> HttpResponse:
 
 
 def sources_panel(article: Article, actor: Actor) -> panels.Panel:
+    """Return the panel on an article's page that lists the drafts it came from."""
     drafts = Draft.objects.filter(
         change__kind="article", change__target_id=article.pk, change__state=State.APPLIED
     )

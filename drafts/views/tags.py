@@ -1,3 +1,5 @@
+"""The page that starts a job to suggest tags, and shows the latest one."""
+
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -21,7 +23,8 @@ class RebuildForm(forms.Form):
 
 @merchant_page(Permission.EDIT | Permission.HEAD_OFFICE)
 def rebuild(request: PageRequest) -> HttpResponse:
-    form, job = RebuildForm(post_data(request)), Job.objects.filter(kind="tags").order_by("pk").last()
+    form = RebuildForm(post_data(request))
+    job = Job.objects.filter(kind="tags").order_by("pk").last()
     if form.is_valid():
         if not (job and job.is_busy):
             start_job(

@@ -1,0 +1,4 @@
+"""The `draft` and `tags` commands.
+
+They may import whatever `drafts.management` may.
+"""

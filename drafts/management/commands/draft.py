@@ -1,3 +1,5 @@
+"""The `draft` command, which creates, imports and exports drafts."""
+
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
@@ -23,17 +25,17 @@ class Command(MerchantCommand):
     help = "Hand in drafts for review, or export them."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        actions = parser.add_subparsers(dest="action", required=True)
-        create = actions.add_parser("create", help="one draft")
+        subparsers = parser.add_subparsers(dest="action", required=True)
+        create = subparsers.add_parser("create", help="one draft")
         create.add_argument("--title", required=True)
         create.add_argument(
             "--content-file", required=True, type=Path, metavar="FILE", help="- for standard input"
         )
         create.add_argument("--type", default="", help="guessed when missing")
         create.add_argument("--source", default="")
-        batch = actions.add_parser("import", help="many, from CSV, a spreadsheet, JSON or JSON Lines")
+        batch = subparsers.add_parser("import", help="many, from CSV, a spreadsheet, JSON or JSON Lines")
         batch.add_argument("file", type=Path)
-        export = actions.add_parser("export", help="a folder for each, with draft.md and merge.md")
+        export = subparsers.add_parser("export", help="a folder for each, with draft.md and merge.md")
         export.add_argument(
             "-o", "--output", required=True, type=Path, metavar="PATH", help="a new folder, or a .zip"
         )
@@ -46,11 +48,12 @@ class Command(MerchantCommand):
             action.add_argument("--json", action="store_true")
 
     def handle(self, *, action: str, merchant: str, **options: Any) -> None:
-        run = {"create": self.create, "import": self.batch, "export": self.export}[action]
+        run = {"create": self.create, "import": self.import_file, "export": self.export}[action]
         run(self.operator_of(merchant), **options)  # type: ignore[operator]
 
     @staticmethod
     def load(path: Path, encoding: str) -> bytes:
+        """Return the content of a file as UTF-8. The path - means standard input."""
         with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
         check_size(len(data))
@@ -60,23 +63,23 @@ class Command(MerchantCommand):
         content = decode(self.load(content_file, options["encoding"]))
         if content is None:
             raise CommandError(f"{content_file} is not text; to read a document, use: shopkb ingest")
-        checked = MaterialFieldsSerializer(data=options | {"content": content})
-        if not checked.is_valid():
-            raise CommandError(one_line(checked.errors))
-        draft = actions.create(Material(**checked.validated_data), by=operator, force=force)
+        serializer = MaterialFieldsSerializer(data=options | {"content": content})
+        if not serializer.is_valid():
+            raise CommandError(one_line(serializer.errors))
+        draft = actions.create(Material(**serializer.validated_data), by=operator, force=force)
         with merchant_scope(operator.merchant):
             if options["json"]:
                 return self.print_json(StoredDraftSerializer(draft).data)
-            self.describe(draft)
+            self.print_summary(draft)
             self.stdout.write(f"  {draft.reason}\n  tags: {', '.join(draft.all_tags)}")
         for candidate in draft.candidates:
             self.stdout.write("  {relevance:.0%} {title}: {reason}".format(**candidate))
 
-    def describe(self, draft: Draft) -> None:
+    def print_summary(self, draft: Draft) -> None:
         target = f" into {draft.target.key}" if draft.target else ""
         self.stdout.write(f"{draft.number} {draft.title}: {draft.advised}{target} ({draft.sureness})")
 
-    def batch(self, operator: Actor, *, file: Path, force: bool, **options: Any) -> None:
+    def import_file(self, operator: Actor, *, file: Path, force: bool, **options: Any) -> None:
         materials = files.read(file.name, self.load(file, options["encoding"]))
         with merchant_scope(operator.merchant):
             drafts, duplicates = actions.create_many(materials, by=operator, force=force)
@@ -85,7 +88,7 @@ class Command(MerchantCommand):
                     DraftBatchSerializer({"drafts": drafts, "duplicates": duplicates}).data
                 )
             for draft in drafts:
-                self.describe(draft)
+                self.print_summary(draft)
         self.stdout.write(f"{len(drafts)} created, {duplicates} already waiting.")
 
     def export(self, operator: Actor, *, output: Path, **options: Any) -> None:

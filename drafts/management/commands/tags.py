@@ -1,3 +1,5 @@
+"""The `tags` command, which suggests tags again for changed articles and documents."""
+
 from argparse import ArgumentParser
 from dataclasses import asdict
 from typing import Any
@@ -6,6 +8,8 @@ from django.core.management import CommandError
 
 from drafts.tags import rebuilds
 from knowledge.management.base import MerchantCommand
+
+PROGRESS_EVERY = 20
 
 
 class Command(MerchantCommand):
@@ -29,12 +33,13 @@ class Command(MerchantCommand):
         for title, tags in summary.tags:
             self.stdout.write(f"{title}: {', '.join(tags)}")
         line = "{articles} articles ({waiting} waiting for approval), {documents} documents, {unchanged} unchanged, {left} left (over the limit, or awaiting another approval)."
-        self.stdout.write("Dry run, nothing saved: " * dry_run + line.format(**asdict(summary)))
+        prefix = "Dry run, nothing saved: " if dry_run else ""
+        self.stdout.write(prefix + line.format(**asdict(summary)))
         if summary.without_model:
             self.stdout.write(
                 f"The model gave nothing usable for {summary.without_model}; those were tagged without it."
             )
 
     def progress(self, done: int, total: int) -> None:
-        if done % 20 == 0:
+        if done % PROGRESS_EVERY == 0:
             super().progress(done, total)
