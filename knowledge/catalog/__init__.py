@@ -1,6 +1,6 @@
 """What each shop serves right now: its articles, with their facts, notices and own versions.
 
-Other packages import only the names below.
+It may import `search`, `risk` and the layers below them. Other packages import only the names below.
 """
 
 from knowledge.catalog.lookup import NO_MATCH, Found, search

@@ -12,10 +12,15 @@ from knowledge.search import ANSWER_FROM, OFFER_FROM, VERBATIM_CONFIDENCE, Quest
 from knowledge.tenants.models import Shop
 
 NO_MATCH = "no_match"
+MAX_OPTIONS = 3
+# Once the best result is worth offering, the others need only this much to be listed beside it.
+OPTION_FROM = OFFER_FROM / 5
 
 
 @dataclass(frozen=True)
 class Found:
+    """The results of a search, best first, and what may be done with them."""
+
     results: list[Result] = field(default_factory=list)
     # Set when the right article exists but may not be served.
     withheld: Article | None = None
@@ -23,8 +28,11 @@ class Found:
 
     @property
     def answer(self) -> Result | None:
-        sure = self.results and self.results[0].confidence >= ANSWER_FROM
-        return self.results[0] if sure and not self.withheld else None
+        """The best result, if it is sure enough to send."""
+        if self.withheld or not self.results:
+            return None
+        best = self.results[0]
+        return best if best.confidence >= ANSWER_FROM else None
 
     @property
     def is_verbatim(self) -> bool:
@@ -32,10 +40,10 @@ class Found:
 
     @property
     def options(self) -> list[Result]:
-        """Worth asking the customer about."""
+        """The results that are worth asking the customer about."""
         if self.withheld or not self.results or self.results[0].confidence < OFFER_FROM:
             return []
-        return [result for result in self.results[:3] if result.confidence >= OFFER_FROM / 5]
+        return [result for result in self.results[:MAX_OPTIONS] if result.confidence >= OPTION_FROM]
 
 
 def search(
@@ -46,9 +54,13 @@ def search(
     top_k: int = 3,
     among: Set[int] | None = None,
 ) -> Found:
-    """Search what this shop may serve now, or just those `among`. Pass `knowledge` to search unsaved changes."""
-    knowledge = knowledge or get_catalog(shop.merchant)
-    index, withheld = knowledge.index, knowledge.withheld(shop, timezone.now())
+    """Search the articles that this shop may serve now, or just those whose ids are in `among`.
+
+    To search unsaved changes, pass a catalog that holds them as `knowledge`.
+    """
+    catalog = knowledge or get_catalog(shop.merchant)
+    index = catalog.index
+    withheld = catalog.withheld(shop, timezone.now())
     allowed = np.ones(len(index.entries), bool)
     if among is not None:
         allowed[:] = [entry.article.pk in among for entry in index.entries]

@@ -30,11 +30,15 @@ from knowledge.tenants.scope import all_shops
 from knowledge.text import placeholders
 
 # Why a published article is not served.
-EXPIRED, MISSING_FACT, ELSEWHERE = "expired", "missing_fact", "elsewhere"
+EXPIRED = "expired"
+MISSING_FACT = "missing_fact"
+ELSEWHERE = "elsewhere"  # It is for other shops, hidden by this one, or not valid yet.
+
+BYTES_PER_ROW = 400  # An estimate of the memory that a fact or an override takes.
 
 
 class ShopVersion(NamedTuple):
-    """A shop's override."""
+    """What a shop's override does with an article: its mode, its own text and its version."""
 
     use: str
     content: str
@@ -43,6 +47,8 @@ class ShopVersion(NamedTuple):
 
 @dataclass(frozen=True)
 class Catalog:
+    """A snapshot of everything that decides what a merchant's customers read."""
+
     stamp: UUID | None
     index: ArticleIndex
     categories: dict[int, Category]
@@ -55,10 +61,10 @@ class Catalog:
     @property
     def nbytes(self) -> int:
         rows = len(self.fact_versions) + sum(map(len, self.overrides.values()))
-        return self.index.nbytes + 400 * rows
+        return self.index.nbytes + BYTES_PER_ROW * rows
 
     def facts_of(self, shop: Shop) -> dict[str, str]:
-        """The shop's own values, and head office's where it has none."""
+        """Return the shop's facts by name: its own values, and head office's where it has none."""
         return {
             name: value
             for owner in (None, shop.pk)
@@ -67,25 +73,29 @@ class Catalog:
         }
 
     def origin_of(self, name: str, shop: Shop) -> tuple[int | None, int]:
-        """Whose value of a fact the shop uses, and its version."""
+        """Return whose value of a fact the shop uses (its own id, or None for head office), and its version."""
         owner = shop.pk if self.facts.get(shop.pk, {}).get(name) else None
         return owner, self.fact_versions.get((owner, name), 0)
 
     @cached_property
     def _locked(self) -> set[int]:
+        """The ids of the overridden articles that are locked, so that their overrides do not apply."""
         overridden = {pk for of_shop in self.overrides.values() for pk in of_shop}
         articles = (entry.article for entry in self.index.entries if entry.article.pk in overridden)
         return {article.pk for article in articles if self.rules.is_locked(article)}
 
     def override_of(self, article: Article, shop: Shop) -> ShopVersion | None:
+        """Return the shop's override of the article, unless the article is locked."""
         own = self.overrides.get(shop.pk, {}).get(article.pk)
         return own if own and article.pk not in self._locked else None
 
     def content_of(self, article: Article, shop: Shop) -> str:
+        """Return the shop's own text for the article, or else the article's, with placeholders unfilled."""
         own = self.override_of(article, shop)
         return own.content if own and own.use == OverrideMode.OWN else article.content
 
     def text_of(self, article: Article, shop: Shop) -> str:
+        """Return the shop's text for the article, with its facts filled in."""
         return placeholders.fill(self.content_of(article, shop), self.facts_of(shop))
 
     def is_high_risk(self, article: Article, shop: Shop | None = None) -> bool:
@@ -103,76 +113,102 @@ class Catalog:
     def notices_for(
         self, shop: Shop, articles: Sequence[Article], question: Question | None = None
     ) -> list[Notice]:
-        """Those on these articles, and those about what the question asks."""
+        """Return the live notices on these articles, and those about what the question asks."""
         now = timezone.now()
-        live = [n for n in self.notices if n.ends_at > now and n.shop_id in (None, shop.pk)]
+        live = [
+            notice for notice in self.notices if notice.ends_at > now and notice.shop_id in (None, shop.pk)
+        ]
         if not live:
             return []
-        ordinary = not any(self.is_high_risk(a, shop) or a.on_match != OnMatch.ANSWER for a in articles)
-        return [
-            notice
-            for notice in live
-            if (
-                any(article.pk in notice.articles for article in articles)
-                or (ordinary and articles and not notice.articles)
-                or (ordinary and question and is_about(notice.text, question))
-            )
-        ]
+        is_ordinary = not any(
+            self.is_high_risk(article, shop) or article.on_match != OnMatch.ANSWER for article in articles
+        )
+
+        def applies(notice: Notice) -> bool:
+            if any(article.pk in notice.articles for article in articles):
+                return True
+            if not is_ordinary:
+                return False
+            if articles and not notice.articles:  # A notice that names no article goes with any answer.
+                return True
+            return question is not None and is_about(notice.text, question)
+
+        return [notice for notice in live if applies(notice)]
 
     def served_text(self, article: Article, shop: Shop) -> str:
+        """Return the article as a customer reads it: the shop's text, followed by its notices."""
         return "\n".join([self.text_of(article, shop), *map(str, self.notices_for(shop, [article]))])
 
     def withheld(self, shop: Shop, now: datetime) -> dict[int, str]:
-        """The positions that this shop may not serve now, with the cause."""
-        facts, causes = self.facts_of(shop), {}
+        """Return the positions in the index that this shop may not serve now, each with its cause."""
+        facts = self.facts_of(shop)
         overridden = [
             self.index.position[pk] for pk in self.overrides.get(shop.pk, ()) if pk in self.index.position
         ]
-        for i in (*self.index.conditional, *overridden):
-            article, quoted = self.index.entries[i].article, self.index.entries[i].analysis.facts
-            if own := self.override_of(article, shop) if overridden else None:
-                quoted = placeholders.names_in(own.content)
+        causes = {}
+        for position in (*self.index.conditional, *overridden):
+            entry = self.index.entries[position]
+            article = entry.article
+            own = self.override_of(article, shop) if overridden else None
+            quoted = placeholders.names_in(own.content) if own else entry.analysis.facts
             if (
                 not article.is_for(shop)
                 or (own and own.use == OverrideMode.HIDDEN)
                 or (article.valid_from and article.valid_from > now)
             ):
-                causes[i] = ELSEWHERE
+                causes[position] = ELSEWHERE
             elif article.valid_until and article.valid_until <= now:
-                causes[i] = EXPIRED
+                causes[position] = EXPIRED
             elif not all(name in facts for name in quoted):
-                causes[i] = MISSING_FACT
+                causes[position] = MISSING_FACT
         return causes
 
     def served(self, article_id: int, shop: Shop, now: datetime) -> Article | None:
-        i = self.index.position.get(article_id)
-        return None if i is None or i in self.withheld(shop, now) else self.index.entries[i].article
+        """Return the article with this id, if the shop may serve it now."""
+        position = self.index.position.get(article_id)
+        if position is None or position in self.withheld(shop, now):
+            return None
+        return self.index.entries[position].article
 
     def with_unsaved(self, rows: Iterable[Versioned]) -> Self:
-        """The knowledge as it would be if these rows were saved."""
+        """Return the catalog as it would be if these rows were saved."""
         rows = list(rows)
-        articles = [copy(row) for row in rows if isinstance(row, Article)]
+        notices = {notice.pk: notice for notice in [*self.notices, *rows] if isinstance(notice, Notice)}
+        return replace(
+            self,
+            stamp=None,
+            index=self._index_with([row for row in rows if isinstance(row, Article)]),
+            facts=self._facts_with([row for row in rows if isinstance(row, Fact)]),
+            overrides=self._overrides_with([row for row in rows if isinstance(row, Override)]),
+            notices=list(notices.values()),
+        )
+
+    def _index_with(self, unsaved: list[Article]) -> ArticleIndex:
+        if not unsaved:
+            return self.index
+        articles = [copy(article) for article in unsaved]
         for number, article in enumerate(articles, 1):
-            article.pk = article.pk or -number
+            article.pk = article.pk or -number  # A new article needs an id that no saved one has.
         replaced = {article.pk for article in articles}
         entries = [entry for entry in self.index.entries if entry.article.pk not in replaced]
         entries += [analyse(article) for article in articles if article.is_published]
-        facts, overrides = dict(self.facts), dict(self.overrides)
-        for row in rows:
-            if isinstance(row, Fact):
-                facts[row.shop_id] = facts.get(row.shop_id, {}) | {row.name: row.value}
-            elif isinstance(row, Override):
-                of_shop = overrides.get(row.shop_id, {}) | {
-                    row.article_id: ShopVersion(row.use, row.content, row.version)
-                }
-                overrides[row.shop_id] = {
-                    pk: own for pk, own in of_shop.items() if own.use != OverrideMode.INHERITED
-                }
-        notices = {notice.pk: notice for notice in [*self.notices, *rows] if isinstance(notice, Notice)}
-        index = ArticleIndex(entries) if articles else self.index
-        return replace(
-            self, stamp=None, index=index, facts=facts, overrides=overrides, notices=list(notices.values())
-        )
+        return ArticleIndex(entries)
+
+    def _facts_with(self, unsaved: list[Fact]) -> dict[int | None, dict[str, str]]:
+        facts = dict(self.facts)
+        for fact in unsaved:
+            facts[fact.shop_id] = facts.get(fact.shop_id, {}) | {fact.name: fact.value}
+        return facts
+
+    def _overrides_with(self, unsaved: list[Override]) -> dict[int, dict[int, ShopVersion]]:
+        overrides = dict(self.overrides)
+        for override in unsaved:
+            version = ShopVersion(override.use, override.content, override.version)
+            of_shop = overrides.get(override.shop_id, {}) | {override.article_id: version}
+            overrides[override.shop_id] = {
+                pk: own for pk, own in of_shop.items() if own.use != OverrideMode.INHERITED
+            }
+        return overrides
 
 
 _cache: IndexCache[Catalog] = IndexCache()
@@ -185,10 +221,12 @@ def get_catalog(merchant: Merchant) -> Catalog:
 
 @all_shops()
 def _read(merchant: Merchant, cached: Catalog | None) -> Catalog:
+    """Build the merchant's catalog from the database, reusing what it can of the cached one's index."""
     facts: dict[int | None, dict[str, str]] = {}
     versions: dict[tuple[int | None, str], int] = {}
     for shop, name, value, version in Fact.objects.values_list("shop", "name", "value", "version"):
-        facts.setdefault(shop, {})[name], versions[shop, name] = value, version
+        facts.setdefault(shop, {})[name] = value
+        versions[shop, name] = version
     overrides: dict[int, dict[int, ShopVersion]] = {}
     in_force = Override.objects.filter(IN_FORCE).values_list("shop", "article", *ShopVersion._fields)
     for shop, article, *own in in_force:
@@ -206,6 +244,7 @@ def _read(merchant: Merchant, cached: Catalog | None) -> Catalog:
 
 
 def _refreshed(old: ArticleIndex | None) -> ArticleIndex:
+    """Return the current article index, reading only the search rows that the old one lacks."""
     rows = SearchRow.objects.select_related("article")
     if old is None:
         return ArticleIndex(map(read_row, rows))

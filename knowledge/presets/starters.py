@@ -32,6 +32,8 @@ FACT_EXAMPLES = {
 
 @dataclass(frozen=True)
 class Template:
+    """The categories, risk words and articles that a shop in one trade can start from."""
+
     name: str
     categories: dict[str, list[str]]
     risk_words: list[str]
@@ -40,5 +42,6 @@ class Template:
 
 @cache
 def templates() -> dict[str, Template]:
+    """Return the industry templates by slug."""
     slugs = ("seafood", "milk-tea", "barbecue", "fast-food")
     return {slug: Template(**read_yaml(FOLDER / "templates" / f"{slug}.yaml")) for slug in slugs}

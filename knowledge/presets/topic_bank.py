@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from knowledge.presets import FOLDER, read_yaml
 
@@ -20,8 +21,13 @@ class Topic:
 
 @cache
 def topics() -> dict[str, Topic]:
+    """Return every topic by its id."""
     return {
-        name: Topic(name, **fields | {key: fields[key].splitlines() for key in ("titles", "phrasings")})
-        for path in FILES
-        for name, fields in read_yaml(path).items()
+        topic_id: _topic(topic_id, fields) for path in FILES for topic_id, fields in read_yaml(path).items()
     }
+
+
+def _topic(topic_id: str, fields: dict[str, Any]) -> Topic:
+    # The files hold each of these lists as one text, with an item on each line.
+    lists = {key: fields[key].splitlines() for key in ("titles", "phrasings")}
+    return Topic(topic_id, **(fields | lists))

@@ -1,6 +1,7 @@
 """Ranks articles and passages for a question. It knows nothing of shops; `knowledge.catalog` does.
 
-Other packages import only the names below. docs/retrieval.md explains the method.
+It may import `presets`, `models` and the layers below them. Other packages import only the names below.
+docs/retrieval.md explains the method.
 """
 
 from typing import TYPE_CHECKING

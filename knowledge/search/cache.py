@@ -18,6 +18,8 @@ T = TypeVar("T", bound=Sized)
 
 
 class Stamped(NamedTuple, Generic[T]):
+    """An index, with the stamp of the data that it was built from."""
+
     stamp: Hashable
     value: T
 

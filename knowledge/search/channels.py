@@ -25,7 +25,10 @@ SCORE = """
 
 
 def trigram_and_ilike(question: Question, candidates: Sequence[Entry]) -> tuple[list[float], list[float]]:
-    """ILIKE looks both ways, and scores by how much of the longer text the shorter one covers."""
+    """Return each candidate's trigram score, and each one's ILIKE score.
+
+    ILIKE looks both ways, and scores by how much of the longer text the shorter one covers.
+    """
     analyses = [entry.analysis for entry in candidates]
     with connection.cursor() as cursor:
         cursor.execute(
@@ -41,11 +44,13 @@ def trigram_and_ilike(question: Question, candidates: Sequence[Entry]) -> tuple[
             },
         )
         rows = cursor.fetchall()
-    return [row[1] or 0 for row in rows], [row[2] or 0 for row in rows]
+    trigram_scores = [trigram or 0 for _candidate, trigram, _ilike in rows]
+    ilike_scores = [ilike or 0 for _candidate, _trigram, ilike in rows]
+    return trigram_scores, ilike_scores
 
 
 def trigram_similarities(question: str, texts: Sequence[str]) -> list[float]:
-    """For sentences of documents, where the question may match only a part."""
+    """Return how well the question matches some part of each text, such as a sentence of a document."""
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT word_similarity(%s, text) FROM unnest(%s::text[]) WITH ORDINALITY AS t (text, n) ORDER BY n",

@@ -10,11 +10,15 @@ FLOORS = {"ilike": 0.5}
 
 
 def channel_ranks(scores: Iterable[float], floor: float = 0) -> list[int | None]:
-    """From 1; equal scores share a rank, and a candidate that the channel did not find has none."""
+    """Return each score's rank, counted from 1.
+
+    Equal scores share a rank. A score at or below `floor` has none: the channel did not find that candidate.
+    """
     values = list(scores)
     ascending = sorted(values)
     return [1 + len(values) - bisect_right(ascending, value) if value > floor else None for value in values]
 
 
 def fuse(by_channel: Mapping[str, int | None], weights: Mapping[str, float] = WEIGHTS) -> float:
+    """Return one candidate's fused score, given its rank in each channel."""
     return sum(weights[channel] / (K + rank) for channel, rank in by_channel.items() if rank)

@@ -1,3 +1,5 @@
+"""A question in the forms that searching needs, and the hook for searching by meaning."""
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,12 +30,12 @@ class Neighbourhood:
 
 
 class Meaning(Protocol):
-    """A question's vector; supplied by the vectors app."""
+    """Finds what is near a question by its vector. `knowledge.vectors` supplies it."""
 
     def __call__(self, index: Any, near_by_grams: np.ndarray, usable: np.ndarray) -> Neighbourhood | None: ...
 
     def passages(self) -> dict[int, float]:
-        """The ids of the nearest passages, nearest first, each with its closeness."""
+        """Return the ids of the nearest passages, nearest first, each with its closeness."""
 
 
 class Question:
@@ -56,7 +58,7 @@ class Question:
 
 
 class Questions(dict[str, Question]):
-    """Questions by their text."""
+    """Holds questions by their text, and makes a missing one when it is asked for."""
 
     def __init__(self, texts: Iterable[str] = ()) -> None:
         super().__init__({text: Question(text) for text in texts})
@@ -66,10 +68,12 @@ class Questions(dict[str, Question]):
     @classmethod
     @outside_transaction()
     def prepared(cls, merchant: Merchant, texts: Iterable[str]) -> Self:
-        """With the optional channels attached. It may wait for a model."""
+        """Return the questions with the optional channels attached. It may wait for a model."""
         questions = cls(texts)
-        for path in settings.SEARCH_OPTIONAL_CHANNELS if questions else ():
-            import_string(path)(merchant, questions)
+        if questions:
+            for path in settings.SEARCH_OPTIONAL_CHANNELS:
+                attach_channel = import_string(path)
+                attach_channel(merchant, questions)
         return questions
 
     def __missing__(self, text: str) -> Question:

@@ -19,39 +19,51 @@ CLEAR_LINK = 0.3
 # Where the median article fits its topic less well, the merchant is from another trade, and links only mislead.
 TAKEAWAY_FIT = 0.42
 WEAKEST_LINK = 0.15
+# A topic stands out when it scores at least CLEAR_TOPIC, and CLEAR_LEAD times as much as the next.
 CLEAR_TOPIC = 0.35
+CLEAR_LEAD = 1.3
+RIDGE = 1
+KEYWORD_K1 = 1.2
+KEYWORD_WEIGHT = 0.2
 
 
 class Placement:
-    """A text among the topics."""
+    """How well a text fits each topic of the bank."""
 
     def __init__(self, matrix: GramMatrix, text_grams: np.ndarray) -> None:
-        self.match = match = matrix.match(text_grams)
-        near = nearest(match.similarities)
-        ridge = matrix.by_group(near, shares(match.similarities[near], matrix.between(near), 1))
-        self.scores = ridge.clip(0) + 0.2 * bm25(match.counts, matrix.group_lengths, text_grams, 1.2) ** 2
+        self.match = matrix.match(text_grams)
+        near = nearest(self.match.similarities)
+        weights = shares(self.match.similarities[near], matrix.between(near), RIDGE)
+        neighbours = matrix.by_group(near, weights)
+        keyword = bm25(self.match.counts, matrix.group_lengths, text_grams, KEYWORD_K1)
+        self.scores = neighbours.clip(0) + KEYWORD_WEIGHT * keyword**2
 
     @property
     def topic(self) -> Topic | None:
         """The topic, where one clearly stands out."""
         second, first = np.argsort(self.scores)[-2:]
-        clear = self.scores[first] >= max(CLEAR_TOPIC, 1.3 * self.scores[second])
-        return topic_bank().topics[first] if clear else None
+        is_clear = self.scores[first] >= max(CLEAR_TOPIC, CLEAR_LEAD * self.scores[second])
+        return topic_bank().topics[first] if is_clear else None
 
 
 class Bank:
+    """The preset topics, with their titles and phrasings as a gram matrix."""
+
     def __init__(self) -> None:
         self.topics: list[Topic] = list(topics().values())
         self.position = {topic.id: i for i, topic in enumerate(self.topics)}
         self.matrix = GramMatrix(
-            [[grams(canonical_text(text)) for text in t.titles + t.phrasings] for t in self.topics]
+            [[grams(canonical_text(text)) for text in topic.titles + topic.phrasings] for topic in self.topics]
         )
 
     def place(self, text_grams: np.ndarray) -> Placement:
         return Placement(self.matrix, text_grams)
 
     def links(self, phrasings: Sequence[np.ndarray]) -> tuple[dict[str, float], float]:
-        """The topics that an article is about, strongest first and weighted up to 1, and how well the first fits."""
+        """Return the topics that an article's phrasings are about, and how well the first one fits.
+
+        The topics come strongest first, each with a weight of up to 1.
+        """
         scores = np.array([self.place(phrasing).scores for phrasing in phrasings[:LINKING_PHRASINGS]])
         strength = (scores**2).mean(axis=0)
         fit = round(float(strength.max()) ** 0.5, 2)

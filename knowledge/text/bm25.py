@@ -12,5 +12,5 @@ def idf(texts: int, texts_with_term: np.ndarray | int) -> np.ndarray:
 
 def damping(lengths: np.ndarray, k1: float) -> np.ndarray:
     """Return, for each text, the count at which a term earns half of its full score."""
-    average = lengths.sum() / (len(lengths) or 1) or 1
-    return (k1 * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * lengths / average)).astype(np.float32)
+    average = lengths.sum() / (len(lengths) or 1)
+    return (k1 * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * lengths / (average or 1))).astype(np.float32)

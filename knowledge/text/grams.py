@@ -14,6 +14,8 @@ from pypinyin.pinyin_dict import pinyin_dict
 
 GRAM = np.dtype([("id", "<u4"), ("weight", "<f2"), ("count", "<u2")])
 WEIGHTS = {"han": 1.0, "pair": 1.0, "sound": 0.5, "word": 1.0, "words": 1.0, "piece": 0.6}
+MAX_COUNT = 1000  # Of one gram in one text.
+PIECE_LENGTHS = (2, 3, 4)  # A word that is not Chinese is also cut into pieces of these lengths.
 
 _HAN = "\u3400-\u9fff\U00020000-\U0003134f"
 _RUNS = re.compile(rf"([{_HAN}]+)|(\d+|[^\W\d_{_HAN}]+)")
@@ -25,22 +27,30 @@ _SYLLABLE = re.compile(
 
 
 def grams(normalised: str) -> np.ndarray:
-    """An array of GRAM with distinct ids. The ids are stored, so the hash must never vary by process."""
+    """Return the text's grams, as an array of GRAM with distinct ids.
+
+    The ids are stored, so the hash must never vary by process.
+    """
     found: dict[int, tuple[int, float, int]] = {}
     for (kind, piece), count in Counter(_pieces(normalised)).items():
         gram_id = crc32(f"{kind} {piece}".encode())
-        found[gram_id] = (gram_id, WEIGHTS[kind], min(count, 1000))
+        found[gram_id] = (gram_id, WEIGHTS[kind], min(count, MAX_COUNT))
     return np.array(list(found.values()), dtype=GRAM)
 
 
 def terms(normalised: str) -> Iterator[str]:
-    """The grams that documents are indexed by: Han characters and pairs, and whole words and numbers."""
+    """Yield the terms that documents are indexed by: Han characters and pairs, whole words and numbers."""
     for han, word in _RUNS.findall(normalised):
-        yield from [*han, *map(add, han, han[1:])] if han else [word]
+        if han:
+            yield from han
+            yield from map(add, han, han[1:])
+        else:
+            yield word
 
 
 def _pieces(text: str) -> Iterator[tuple[str, str]]:
-    sounds: list[str] = []
+    """Yield each gram of the text as its kind (a key of WEIGHTS) and its characters."""
+    sounds: list[str] = []  # Pinyin syllables. An empty one is a break that no pair may span.
     end = 0
     for run in _RUNS.finditer(text):
         han, word = run.groups()
@@ -54,15 +64,17 @@ def _pieces(text: str) -> Iterator[tuple[str, str]]:
         else:
             yield "word", word
             padded = f" {word} "
-            for size in (2, 3, 4):
+            for size in PIECE_LENGTHS:
                 yield from (("piece", padded[i : i + size]) for i in range(len(padded) - size + 1))
             syllables = _SYLLABLE.findall(word)
-            sounds += syllables if "".join(syllables) == word else [""]
+            is_pinyin = "".join(syllables) == word
+            sounds += syllables if is_pinyin else [""]
     yield from (("words", " ".join(pair)) for pair in pairwise(_LATIN_WORD.findall(text)))
     yield from (("sound", first + second) for first, second in pairwise(sounds) if first and second)
 
 
 @cache
 def _sound(character: str) -> str:
+    """Return the character's first pinyin reading, without its tone."""
     reading = pinyin_dict.get(ord(character), "").partition(",")[0]
     return unicodedata.normalize("NFD", reading).encode("ascii", "ignore").decode()

@@ -10,11 +10,14 @@ from knowledge.text.bm25 import damping, idf
 from knowledge.text.grams import GRAM
 
 NEIGHBOURS = 64
+# For estimating a matrix's memory. Each value is held twice: by row and by column.
+BYTES_PER_VALUE = 16
+BYTES_PER_COLUMN = 12
 
 
 @dataclass(frozen=True)
 class Match:
-    """How a question meets a matrix."""
+    """The result of comparing a question with every row of a matrix."""
 
     similarities: np.ndarray  # Cosine, by row.
     counts: np.ndarray  # How many of each group's rows hold each of the question's grams.
@@ -22,11 +25,12 @@ class Match:
 
 
 class GramMatrix:
-    """One row a phrasing. Each group of rows is an article or a topic."""
+    """A matrix with one row for each phrasing. Each group of rows is an article or a topic."""
 
     def __init__(self, groups: Sequence[Sequence[np.ndarray]]) -> None:
         rows = [row for group in groups for row in group]
-        self.size, self.groups = len(rows), len(groups)
+        self.size = len(rows)
+        self.groups = len(groups)
         self.group_of = np.repeat(np.arange(self.groups), [len(group) for group in groups])
         grams = np.frombuffer(b"".join(row.tobytes() for row in rows), GRAM)
         lengths = np.fromiter(map(len, rows), np.int32, self.size)
@@ -36,19 +40,21 @@ class GramMatrix:
         self.idf = self._idf(frequency)
         values = _strength(grams) * self.idf[columns]
         values /= np.sqrt(np.bincount(row_of, values**2, self.size))[row_of].astype(np.float32)
-        layout = (columns.astype(np.int32), np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32))
-        self.rows = sparse.csr_array((values, *layout), shape=(self.size, len(self.ids)))
+        row_bounds = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+        self.rows = sparse.csr_array(
+            (values, columns.astype(np.int32), row_bounds), shape=(self.size, len(self.ids))
+        )
         self.postings = self.rows.tocsc()
 
     @property
     def nbytes(self) -> int:
-        return self.rows.nnz * 16 + len(self.ids) * 12
+        return self.rows.nnz * BYTES_PER_VALUE + len(self.ids) * BYTES_PER_COLUMN
 
     def _idf(self, frequency: np.ndarray) -> np.ndarray:
         return (np.log((1 + self.size) / (1 + frequency)) + 1).astype(np.float32)
 
     def vector(self, grams: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Which of the grams are known, the columns of those, and the unit vector of all."""
+        """Return a mask of the grams that the matrix knows, their columns, and the unit vector of all grams."""
         columns = np.searchsorted(self.ids, grams["id"])
         known = columns < len(self.ids)
         known[known] = self.ids[columns[known]] == grams["id"][known]
@@ -60,9 +66,11 @@ class GramMatrix:
         return known, columns, values / (np.linalg.norm(values) or 1)
 
     def match(self, grams: np.ndarray) -> Match:
+        """Compare a question's grams with every row."""
         known, columns, values = self.vector(grams)
         positions, column_of = _spans(self.postings.indptr, columns)
-        rows, gram_of = self.postings.indices[positions], np.flatnonzero(known)[column_of]
+        rows = self.postings.indices[positions]
+        gram_of = np.flatnonzero(known)[column_of]
         counts = np.bincount(self.group_of[rows] * len(grams) + gram_of, minlength=self.groups * len(grams))
         return Match(
             similarities=np.bincount(rows, self.postings.data[positions] * values[gram_of], self.size),
@@ -71,6 +79,7 @@ class GramMatrix:
         )
 
     def between(self, rows: np.ndarray) -> np.ndarray:
+        """Return the cosine similarity of each pair of these rows."""
         positions, row_of = _spans(self.rows.indptr, rows)
         used, columns = np.unique(self.rows.indices[positions], return_inverse=True)
         dense = np.zeros((len(rows), len(used)), np.float32)
@@ -78,32 +87,42 @@ class GramMatrix:
         return dense @ dense.T
 
     def by_group(self, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Return, for each group, the sum of the values given for its rows."""
         return np.bincount(self.group_of[rows], values, self.groups).astype(float)
 
 
 def bm25(counts: np.ndarray, lengths: np.ndarray, grams: np.ndarray, k1: float) -> np.ndarray:
-    """Each group's score, as a share of the best."""
+    """Return each group's BM25 score, as a share of the best."""
     rarity = idf(len(counts), np.minimum(counts, 1).sum(axis=0))
     scores = (counts / (counts + damping(lengths, k1)[:, None])) @ (rarity * grams["weight"])
     return scores / (scores.max() or 1)
 
 
 def nearest(similarities: np.ndarray, count: int = NEIGHBOURS) -> np.ndarray:
+    """Return up to `count` rows with the highest similarities above zero, in no particular order."""
     rows = np.flatnonzero(similarities > 0)
     return rows if len(rows) <= count else rows[np.argpartition(-similarities[rows], count)[:count]]
 
 
 def shares(to_question: np.ndarray, to_each_other: np.ndarray, ridge: float) -> np.ndarray:
-    """Kernel ridge regression: how much each neighbour explains the question, discounting what they share."""
+    """Return how much each neighbour explains the question, discounting what the neighbours share.
+
+    This is kernel ridge regression.
+    """
     return np.linalg.solve(to_each_other + ridge * np.eye(len(to_question)), to_question)
 
 
 def _strength(grams: np.ndarray) -> np.ndarray:
+    """Return each gram's weight, raised by the logarithm of its count."""
     return grams["weight"].astype(np.float32) * (1 + np.log(grams["count"].astype(np.float32)))
 
 
 def _spans(bounds: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where some rows or columns of a compressed matrix lie; scipy's own slicing costs more than the maths."""
+    """Locate the chosen rows or columns of a compressed matrix.
+
+    Return the positions of their values and, for each position, its index in `chosen`.
+    It is written by hand because scipy's own slicing costs more than the maths.
+    """
     lengths = bounds[chosen + 1] - bounds[chosen]
     owner = np.repeat(np.arange(len(chosen)), lengths)
     return np.arange(len(owner)) + (bounds[chosen] - np.cumsum(lengths) + lengths)[owner], owner

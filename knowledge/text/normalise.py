@@ -1,4 +1,4 @@
-"""One spelling for index and question alike."""
+"""Reduces text to one spelling, for the index and the question alike."""
 
 import re
 import unicodedata
@@ -14,15 +14,16 @@ _NOT_WORD = re.compile(r"[\W_]+")
 
 
 def normalise(text: str) -> str:
-    """Half-width, Simplified and lower case, with single spaces and nothing invisible."""
+    """Return the text in half-width, Simplified and lower case, with single spaces and nothing invisible."""
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
     return " ".join(_SIMPLIFIER.convert(text).casefold().split())
 
 
 def alphanumeric(normalised: str) -> str:
-    """Letters and digits alone, so that punctuation never makes two texts differ."""
+    """Return only the letters and digits, so that punctuation never makes two texts differ."""
     return _NOT_WORD.sub("", normalised)
 
 
 def words(normalised: str) -> list[str]:
+    """Split the text into words with jieba, leaving out punctuation."""
     return [word for word in rjieba.cut(normalised) if alphanumeric(word)]

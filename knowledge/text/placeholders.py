@@ -8,9 +8,10 @@ _PLACEHOLDER = re.compile(r"[{｛]{2}([^{}｛｝\n]{1,40})[}｝]{2}")
 
 
 def names_in(text: str) -> list[str]:
+    """Return the names of the facts that the text quotes, in order and each once."""
     return list(dict.fromkeys(name.strip() for name in _PLACEHOLDER.findall(text)))
 
 
 def fill(text: str, facts: Mapping[str, str]) -> str:
-    """A missing fact's placeholder stays as it is."""
+    """Replace each placeholder with its fact's value. A missing fact's placeholder stays as it is."""
     return _PLACEHOLDER.sub(lambda found: facts.get(found[1].strip()) or found[0], text)

@@ -26,6 +26,7 @@ _COMPILED = [(label, re.compile(pattern)) for label, pattern in _PATTERNS]
 
 
 def mask(text: str) -> str:
+    """Replace each personal detail with a label for its kind, such as [电话]."""
     for label, pattern in _COMPILED:
         text = pattern.sub(label, text)
     return text

@@ -14,7 +14,8 @@ from knowledge.search.question import Question
 ANSWER_FROM = 0.6
 OFFER_FROM = 0.15
 # Features stop growing where the fitting sets do.
-LONG_QUESTION_GRAMS, MANY_PHRASINGS = 120, 30
+LONG_QUESTION_GRAMS = 120
+MANY_PHRASINGS = 30
 # Written by scripts/fit_confidence.py.
 WEIGHTS_FILE = Path(__file__).with_name("confidence.json")
 
@@ -25,15 +26,17 @@ def _weights() -> dict[str, dict[str, float]]:
 
 
 def regime(index: ArticleIndex, scores: Scores, position: int) -> str:
+    """Return the name of the weights to use, which depends on whether topics and vectors took part."""
     linked = "topics" if index.borrowed_lengths[position] else "own"
     return linked if scores.meaning is None else f"{linked}+vectors"
 
 
 def evidence(index: ArticleIndex, question: Question, scores: Scores, position: int) -> dict[str, float]:
+    """Return, by name, the features that the confidence in the article at `position` is computed from."""
     similarities = scores.match.similarities[index.first_row[position] : index.first_row[position + 1]]
     lead = scores.total[position] - np.delete(scores.total, position).max(initial=0)
     energy = scores.match.values**2
-    found = {
+    features = {
         "bias": 1.0,
         # An article with many phrasings gathers more score, whether it is right or not.
         "score": scores.neighbours[position] / (np.log(len(similarities)) + 0.5),
@@ -48,15 +51,16 @@ def evidence(index: ArticleIndex, question: Question, scores: Scores, position: 
         "covered": energy @ np.minimum(scores.match.counts[position], 1),
     }
     if index.borrowed_lengths[position]:
-        found["covered_by_topics"] = energy @ np.minimum(scores.counts[position], 1)
-        found["topic"] = np.sqrt((index.links @ question.placement.scores)[position])
+        features["covered_by_topics"] = energy @ np.minimum(scores.counts[position], 1)
+        features["topic"] = np.sqrt((index.links @ question.placement.scores)[position])
         # A topic with no article lowers the confidence, but never takes a rank.
-        found["uncovered_topic"] = (question.placement.scores * (1 - index.linked_topics)).max()
+        features["uncovered_topic"] = (question.placement.scores * (1 - index.linked_topics)).max()
     if scores.meaning is not None:
-        found["meaning"] = scores.meaning[position]
-    return {name: float(value) for name, value in found.items()}
+        features["meaning"] = scores.meaning[position]
+    return {name: float(value) for name, value in features.items()}
 
 
-def confidence(regime_name: str, found: dict[str, float]) -> float:
+def confidence(regime_name: str, features: dict[str, float]) -> float:
+    """Return the probability that a result is right, by logistic regression over its evidence."""
     weights = _weights()[regime_name]
-    return float(expit(sum(weights.get(name, 0) * value for name, value in found.items())))
+    return float(expit(sum(weights.get(name, 0) * value for name, value in features.items())))

@@ -12,14 +12,16 @@ from knowledge.text.matrix import Match, bm25, nearest, shares
 OWN_PHRASING = 2.0
 KEYWORD_K1 = 3.0
 # The keyword score's share of the ranker: borrowed phrasings make it much stronger.
-KEYWORD_ALONE, KEYWORD_BORROWED = 0.25, 1.5
-RIDGE, RIDGE_WITH_MEANING = 1.0, 0.4
+KEYWORD_ALONE = 0.25
+KEYWORD_BORROWED = 1.5
+RIDGE = 1.0
+RIDGE_WITH_MEANING = 0.4
 MEANING_SHARE = 0.7
 
 
 @dataclass(frozen=True)
 class Scores:
-    """By article, except where noted."""
+    """A question's scores. Each array has one value for each article, except where noted."""
 
     total: np.ndarray
     keyword: np.ndarray
@@ -31,12 +33,14 @@ class Scores:
 
 
 def score(index: ArticleIndex, question: Question, allowed: np.ndarray) -> Scores:
+    """Score every article for the question. One that is not `allowed` gets a total of zero."""
     matrix = index.matrix
     match = matrix.match(question.grams)
     usable = allowed[matrix.group_of]
     near = nearest(match.similarities * usable)
     meaning = None
-    if question.meaning and (found := question.meaning(index, near, usable)):
+    found = question.meaning(index, near, usable) if question.meaning else None
+    if found:
         near = found.rows
         to_question = (1 - MEANING_SHARE) * match.similarities[near] + MEANING_SHARE * found.to_question
         to_each_other = (1 - MEANING_SHARE) * matrix.between(near) + MEANING_SHARE * found.to_each_other
@@ -55,5 +59,14 @@ def score(index: ArticleIndex, question: Question, allowed: np.ndarray) -> Score
     lengths = OWN_PHRASING * matrix.group_lengths + index.borrowed_lengths
     keyword = bm25(counts, lengths, question.grams, KEYWORD_K1)
     borrowing = (index.borrowed_lengths > 0).mean()
-    total = neighbours + (KEYWORD_ALONE + borrowing * (KEYWORD_BORROWED - KEYWORD_ALONE)) * keyword
-    return Scores(total * allowed, keyword, neighbours, meaning, counts, match, float(weights @ to_question))
+    keyword_weight = KEYWORD_ALONE + borrowing * (KEYWORD_BORROWED - KEYWORD_ALONE)
+    total = neighbours + keyword_weight * keyword
+    return Scores(
+        total=total * allowed,
+        keyword=keyword,
+        neighbours=neighbours,
+        meaning=meaning,
+        counts=counts,
+        match=match,
+        explained=float(weights @ to_question),
+    )

@@ -15,7 +15,10 @@ from knowledge.text.normalise import alphanumeric
 # Fusion reorders this many; fixing it makes a short list a prefix of a long one.
 CANDIDATES = 10
 MAX_RESULTS = 50
-VERBATIM_CONFIDENCE, DOUBTFUL_CONFIDENCE = 0.99, 0.5
+VERBATIM_CONFIDENCE = 0.99
+DOUBTFUL_CONFIDENCE = 0.5
+# Any other match stays below a verbatim one, which is recognised by its confidence.
+MAX_INEXACT_CONFIDENCE = VERBATIM_CONFIDENCE - 0.01
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Result:
 
 
 def rank(index: ArticleIndex, question: Question, allowed: np.ndarray, top_k: int) -> list[Result]:
+    """Return up to `top_k` results, best first. `allowed` masks the positions that may be returned."""
     if not allowed.any():
         return []
     scores = ranker.score(index, question, allowed)
@@ -38,23 +42,10 @@ def rank(index: ArticleIndex, question: Question, allowed: np.ndarray, top_k: in
     order = [*exact, *(i for i in order if i not in exact)]
     if not order:
         return []
-    head = order[:CANDIDATES]
-    trigram, ilike = channels.trigram_and_ilike(question, [index.entries[i] for i in head])
-    by_channel: dict[str, Iterable[float]] = {
-        "ranker": scores.total[head],
-        "keyword": scores.keyword[head],
-        "trigram": trigram,
-        "ilike": ilike,
-    }
-    if scores.meaning is not None:
-        by_channel["vector"] = scores.meaning[head]
-    ranked = {
-        channel: fusion.channel_ranks(values, fusion.FLOORS.get(channel, 0))
-        for channel, values in by_channel.items()
-    }
-    ranks = {position: {channel: ranked[channel][i] for channel in ranked} for i, position in enumerate(head)}
+    candidates = order[:CANDIDATES]
+    ranks = _ranks_in_channels(index, question, scores, candidates)
     order[:CANDIDATES] = sorted(
-        head, key=lambda position: (position not in exact, -fusion.fuse(ranks[position]))
+        candidates, key=lambda position: (position not in exact, -fusion.fuse(ranks[position]))
     )
 
     results: list[Result] = []
@@ -66,17 +57,44 @@ def rank(index: ArticleIndex, question: Question, allowed: np.ndarray, top_k: in
                 result, confidence=VERBATIM_CONFIDENCE if len(exact) == 1 else DOUBTFUL_CONFIDENCE
             )
         elif results:
+            # No result is surer than the one above it.
             result = replace(result, confidence=min(result.confidence, results[-1].confidence))
         results.append(result)
     return results
 
 
+def _ranks_in_channels(
+    index: ArticleIndex, question: Question, scores: ranker.Scores, candidates: list[int]
+) -> dict[int, dict[str, int | None]]:
+    """Return, by position, each candidate's rank in each channel."""
+    trigram, ilike = channels.trigram_and_ilike(question, [index.entries[i] for i in candidates])
+    by_channel: dict[str, Iterable[float]] = {
+        "ranker": scores.total[candidates],
+        "keyword": scores.keyword[candidates],
+        "trigram": trigram,
+        "ilike": ilike,
+    }
+    if scores.meaning is not None:
+        by_channel["vector"] = scores.meaning[candidates]
+    ranked = {
+        channel: fusion.channel_ranks(values, fusion.FLOORS.get(channel, 0))
+        for channel, values in by_channel.items()
+    }
+    return {
+        position: {channel: ranked[channel][i] for channel in ranked} for i, position in enumerate(candidates)
+    }
+
+
 def _asked_verbatim(index: ArticleIndex, question: Question, allowed: np.ndarray) -> list[int]:
+    """Return the allowed positions that have this very question: as written, or else in canonical form."""
     for table, text in (
         (index.verbatim, question.verbatim),
         (index.essences, alphanumeric(question.essence)),
     ):
-        if text and (found := [i for i in dict.fromkeys(table.get(text, ())) if allowed[i]]):
+        if not text:
+            continue
+        found = [position for position in dict.fromkeys(table.get(text, ())) if allowed[position]]
+        if found:
             return found
     return []
 
@@ -97,7 +115,7 @@ def _result(
     is_doubtful = doubts.prices_another_thing(question, entry) or (
         index.topics[position] and not topic_id and doubts.only_shares_a_name(question, entry)
     )
-    ceiling = DOUBTFUL_CONFIDENCE if is_doubtful else VERBATIM_CONFIDENCE - 0.01
+    ceiling = DOUBTFUL_CONFIDENCE if is_doubtful else MAX_INEXACT_CONFIDENCE
     return Result(
         article=entry.article,
         confidence=round(min(confidence.confidence(regime, evidence), ceiling), 3),

@@ -25,16 +25,19 @@ TRIGRAM_CHARACTERS = 200
 
 @dataclass(frozen=True)
 class Analysis:
-    """Each list has one item a phrasing: the title, the synonyms, and last the answer text."""
+    """The searchable forms of an article, as its search row stores them.
+
+    Each list but `facts` has one item for each phrasing: the title, the synonyms, and last the answer text.
+    """
 
     texts: list[str]
     verbatim: list[str]
     essences: list[str]
     segmented: list[str]
-    sizes: list[int]
-    links: dict[str, float]
-    fit: float
-    facts: list[str]
+    sizes: list[int]  # In grams.
+    links: dict[str, float]  # The weight of each linked topic.
+    fit: float  # How well the article fits its strongest topic.
+    facts: list[str]  # The names of the facts that the answer quotes.
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Entry:
 
 @cache
 def recipe() -> str:
+    """Return a label for the method and the preset data, so that a row made with others is recognised."""
     sources = b"".join(path.read_bytes() for path in (VOCABULARY, *FILES))
     return f"{METHOD}-{sha256(sources).hexdigest()[:10]}"
 
@@ -58,18 +62,20 @@ def phrasings_of(article: Article) -> list[str]:
 
 
 def segment(text: str) -> str:
-    """pg_trgm finds nothing inside an unspaced Chinese sentence."""
+    """Put spaces between the words, because pg_trgm finds nothing inside an unspaced Chinese sentence."""
     return " ".join(words(text[:TRIGRAM_CHARACTERS]))
 
 
 def analyse(article: Article, revision: uuid.UUID | None = None) -> Entry:
+    """Work out an article's entry in the index, without saving anything."""
     texts = phrasings_of(article)
     essences = [canonical_text(text) for text in texts]
     pieces = [grams(text) for text in essences]
     if article.topics is None:
         links, fit = topic_bank().links(pieces)
     else:
-        links, fit = {topic: 1.0 for topic in article.topics if topic in topics()}, 1
+        links = {topic: 1.0 for topic in article.topics if topic in topics()}
+        fit = 1
     analysis = Analysis(
         texts=texts,
         verbatim=[alphanumeric(normalise(text)) or text for text in texts],
@@ -84,6 +90,7 @@ def analyse(article: Article, revision: uuid.UUID | None = None) -> Entry:
 
 
 def write_rows(articles: Iterable[Article]) -> None:
+    """Replace the search rows of these articles. Only a published article gets a new one."""
     articles = list(articles)
     SearchRow.objects.filter(article__in=[article.pk for article in articles]).delete()
     entries = (analyse(article) for article in giving_way(articles) if article.is_published)
@@ -100,9 +107,11 @@ def write_rows(articles: Iterable[Article]) -> None:
 
 
 def read_row(row: SearchRow) -> Entry:
+    """Return the entry that a search row holds, or analyse the article again if the recipe has changed."""
     if row.recipe != recipe():
         return analyse(row.article, row.revision)
-    analysis, packed = Analysis(**row.analysis), np.frombuffer(row.grams, GRAM)
+    analysis = Analysis(**row.analysis)
+    packed = np.frombuffer(row.grams, GRAM)
     pieces = [packed[start:end] for start, end in pairwise(accumulate(analysis.sizes, initial=0))]
     row.article._state.fields_cache.pop("searchrow", None)  # The cache should not hold the row as well.
     return Entry(row.article, analysis, pieces, row.revision)

@@ -30,6 +30,7 @@ class Keyword:
     others: tuple[str, ...] = ()  # Equivalents that count as the word itself.
 
     def share_in(self, text: str) -> float:
+        """Return how much of this word the text holds, from 0 to 1."""
         if self.text in text or any(other in text for other in self.others):
             return 1
         if self.text.isascii():
@@ -46,6 +47,7 @@ class Keywords:
 
     @classmethod
     def of(cls, question: str, postings: Postings) -> Self:
+        """Pick out a question's keywords, each weighted by how rare it is among the passages."""
         text = " ".join(_ASKING.sub(" ", normalise(question)).split())
         found = [word for word in dict.fromkeys(words(text)) if not _EMPTY.fullmatch(word)][:MAX_WORDS]
         return cls(text, [Keyword(word, _weight(word, postings)) for word in found])
@@ -59,6 +61,7 @@ class Keywords:
         return [other for word in self.words for other in word.others]
 
     def with_equivalents(self) -> Self:
+        """Return a copy in which each word is also matched by its equivalents from both vocabularies."""
         return replace(
             self,
             words=[
@@ -68,11 +71,14 @@ class Keywords:
         )
 
     def coverage(self, normalised: str) -> float:
+        """Return the weighted share of the keywords that a text holds, from 0 to 1."""
         total = sum(word.weight for word in self.words)
         return sum(word.weight * word.share_in(normalised) for word in self.words) / total if total else 0
 
 
 def _weight(word: str, postings: Postings) -> float:
-    """About 1 for an ordinary word that no passage holds; less for a common or a short one."""
-    rarity = max(map(postings.idf, terms(word)), default=0) / postings.idf("")
-    return rarity * (1 if word.isascii() else len(word) / 2) ** 0.5
+    """Return about 1 for an ordinary word that no passage holds, and less for a common or a short one."""
+    unknown_idf = postings.idf("")  # No passage holds the empty term.
+    rarity = max(map(postings.idf, terms(word)), default=0) / unknown_idf
+    relative_length = 1 if word.isascii() else len(word) / 2  # An ordinary Chinese word has two characters.
+    return rarity * relative_length**0.5
