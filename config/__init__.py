@@ -1,1 +1,4 @@
-"""Wiring: settings, routes, the command line and the runtime. Nothing imports this package."""
+"""Wiring: settings, routes, the command line and the runtime.
+
+It may import every app, and no app imports it.
+"""

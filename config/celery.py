@@ -1,3 +1,5 @@
+"""The Celery application, configured from Django's settings."""
+
 import os
 
 from celery import Celery

@@ -11,7 +11,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 
 class SetupError(Exception):
-    """Something the operator must put right; the message is one line and names the fix."""
+    """Reports something that the operator must put right. The message is one line and names the fix."""
 
 
 def text(name: str, default: str = "") -> str:
@@ -33,12 +33,14 @@ def seconds(name: str, default: float) -> float:
 
 
 def items(name: str, default: str = "") -> list[str]:
+    """Return the items of a comma-separated variable."""
     return [item.strip() for item in text(name, default).split(",") if item.strip()]
 
 
 def json_object(name: str) -> dict[str, Any]:
     with suppress(ValueError):
-        if isinstance(value := json.loads(text(name, "{}")), dict):
+        value = json.loads(text(name, "{}"))
+        if isinstance(value, dict):
             return value
     raise SetupError(f"{name} must be a JSON object.")
 
@@ -51,6 +53,7 @@ def networks(name: str) -> list[IPv4Network | IPv6Network]:
 
 
 def database_parameters(name: str) -> dict[str, Any]:
+    """Return psycopg's connection arguments for the URL in a variable."""
     url = text(name)
     try:
         if not url or url.startswith(("postgres://", "postgresql://")):
@@ -61,7 +64,7 @@ def database_parameters(name: str) -> dict[str, Any]:
 
 
 def database(name: str, **options: Any) -> dict[str, Any]:
-    """An entry for Django's DATABASES from the URL in a variable."""
+    """Return an entry for Django's DATABASES from the URL in a variable."""
     parameters = database_parameters(name)
     return {
         "ENGINE": "django.db.backends.postgresql",

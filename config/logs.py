@@ -9,29 +9,34 @@ from typing import Any
 from knowledge.text.privacy import mask
 
 request_id = ContextVar("request_id", default="-")
-_KEY = re.compile(r"skb_[a-z]+_[0-9a-f]{7,}|(?<=://)[^/@\s]+(?=@)")
+# An API key, or the login in a URL.
+_SECRET = re.compile(r"skb_[a-z]+_[0-9a-f]{7,}|(?<=://)[^/@\s]+(?=@)")
+MAX_CHAINED_ERRORS = 3
 
 
 class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         record.exc_text = None
-        said = record.getMessage()
-        if hasattr(record, "request") or record.exc_info:
-            # Addresses hold tokens and callers' ids, and an error may quote anything.
-            said = "A request failed" if hasattr(record, "request") else str(record.msg).partition(":")[0]
+        message = record.getMessage()
+        # Addresses hold tokens and callers' ids, and an error may quote anything.
+        if hasattr(record, "request"):
+            message = "A request failed"
+        elif record.exc_info:
+            message = str(record.msg).partition(":")[0]
         line = f"{self.formatTime(record)} {record.levelname} {record.name} [{request_id.get()}] "
-        return (
-            line
-            + mask(_KEY.sub("[secret]", said))
-            + (self.formatException(record.exc_info) if record.exc_info else "")
-        )
+        line += mask(_SECRET.sub("[secret]", message))
+        if record.exc_info:
+            line += self.formatException(record.exc_info)
+        return line
 
     def formatException(self, details: Any) -> str:
-        """Where it happened and its kind, without its message."""
+        """Return the traceback and the type of an error and of its causes, without their messages."""
         error = details[1]
         lines: list[str] = []
-        while error and len(lines) < 3:
-            kind = " ".join(filter(None, [type(error).__name__, getattr(error, "sqlstate", "")]))
+        while error and len(lines) < MAX_CHAINED_ERRORS:
+            kind = type(error).__name__
+            if sqlstate := getattr(error, "sqlstate", ""):
+                kind += f" {sqlstate}"
             lines.append("\n" + "".join(traceback.format_tb(error.__traceback__)) + kind)
             error = error.__cause__
         return "".join(lines)

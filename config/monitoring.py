@@ -20,11 +20,15 @@ logger = logging.getLogger("shopkb.requests")
 
 
 def observe_requests(get_response: Handler) -> Handler:
+    """Give each request an id, and record its duration and status in the metrics and the log."""
+
     def middleware(request: HttpRequest) -> HttpResponse:
-        given, started = request.headers.get("X-Request-ID", ""), time.monotonic()
+        given = request.headers.get("X-Request-ID", "")
+        started = time.monotonic()
         request_id.set(given if re.fullmatch(r"[A-Za-z0-9-]{8,64}", given) else uuid.uuid4().hex[:16])
         response = get_response(request)
-        response["X-Request-ID"], seconds = request_id.get(), time.monotonic() - started
+        seconds = time.monotonic() - started
+        response["X-Request-ID"] = request_id.get()
         route = request.resolver_match.view_name if request.resolver_match else "other"
         # Pages are many and each would add a dozen series.
         telemetry.observe("shopkb_request_seconds", seconds, route=route.partition(":")[0])
@@ -52,10 +56,12 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 
 def stamp_task(headers: dict[str, Any], **_: Any) -> None:
+    """Add the time and the current request id to a task that is being queued."""
     headers |= {"queued_at": time.time(), "request_id": request_id.get()}
 
 
 def note_task(task: Any, **_: Any) -> None:
+    """Take over the request id of a task that is starting, and record how long it waited."""
     request_id.set(getattr(task.request, "request_id", "-"))
     if queued_at := getattr(task.request, "queued_at", 0):
         telemetry.task_started(queued_at, task.request.delivery_info["routing_key"])

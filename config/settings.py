@@ -30,10 +30,13 @@ WSGI_APPLICATION = "config.wsgi.application"
 
 if environment.number("SHOPKB_HTTPS_PROXY", 0):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # Probes and scrapers come past the proxy.
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_HSTS_PRELOAD = True
     BEHIND_PROXY = True
 else:
     BEHIND_PROXY = False
@@ -156,9 +159,15 @@ CONVERSATION_PAGE = "admin:conversation"
 # The admin and the API's page loosen this by as little as their libraries need.
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
-        **{name: [NONE] for name in ("default-src", "base-uri", "frame-ancestors")},
-        **{name: [SELF] for name in ("script-src", "style-src", "img-src", "font-src")},
-        **{name: [SELF] for name in ("connect-src", "form-action")},
+        "default-src": [NONE],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+        "script-src": [SELF],
+        "style-src": [SELF],
+        "img-src": [SELF],
+        "font-src": [SELF],
+        "connect-src": [SELF],
+        "form-action": [SELF],
     }
 }
 
@@ -242,10 +251,13 @@ if CELERY_BROKER_URL == _QUEUE_IN_DATABASE:
         "pool_timeout": 3,
     }
 elif CELERY_BROKER_URL.startswith(("redis", "valkey")):
-    CELERY_BROKER_URL = CELERY_BROKER_URL.replace("valkey", "redis", CELERY_BROKER_URL.startswith("valkey"))
+    if CELERY_BROKER_URL.startswith("valkey"):
+        CELERY_BROKER_URL = CELERY_BROKER_URL.replace("valkey", "redis", 1)
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 3, "max_retries": 0}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_TASK_ACKS_LATE = CELERY_TASK_REJECT_ON_WORKER_LOST = CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_ACKS_LATE = True
+CELERY_TASK_REJECT_ON_WORKER_LOST = True
+CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False  # Its own formatter would not mask.
@@ -265,9 +277,8 @@ JOBS = {
     "harvest": "support.desk.harvests.work",
     "import": "knowledge.import_export.uploads.work",
 }
-JOB_CLEAN_UPS = {
-    "import": "knowledge.import_export.uploads.abandon"
-}  # Called when a job fails or is cancelled.
+# Called when a job fails or is cancelled.
+JOB_CLEAN_UPS = {"import": "knowledge.import_export.uploads.abandon"}
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "forget-expired-state": {"task": "knowledge.tenants.tasks.forget_expired_state", "schedule": 3600},
     "desk": {"task": "support.tasks.sweep_desk", "schedule": 20, "options": {"expires": 20}},
@@ -302,6 +313,8 @@ if EMBEDDING_MODEL:
         "schedule": 20,
         "options": {"expires": 20},
     }
+
+# Monitoring
 
 METRICS_TOKEN = environment.text("SHOPKB_METRICS_TOKEN")
 LOGGING = {

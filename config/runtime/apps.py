@@ -1,3 +1,5 @@
+"""Registers the runtime's commands as an app, and connects Celery's signals to monitoring."""
+
 from celery import signals
 from django.apps import AppConfig
 

@@ -41,11 +41,16 @@ LEFT_OUT = (
     "tenants_ratewindow",
     "tenants_tally",
 )
-Say = Callable[[str], object]
+BLOCK_BYTES = 1024 * 1024
+TABLES_PER_REPORT = 10
+Say = Callable[[str], object]  # Shows the operator a line of progress.
 
 
 def _own_tables(cursor: Cursor[Any]) -> dict[str, bool]:
-    """Each with whether it shows one merchant at a time. An outside database may hold other programs' tables."""
+    """Return ShopKB's tables, each with whether it shows one merchant at a time.
+
+    An outside database may hold other programs' tables too.
+    """
     prefixes = ("django_", "vectors_", *(f"{app.label}_" for app in apps.get_app_configs()))
     directory = {apps.get_model(label)._meta.db_table for label in DIRECTORY}
     cursor.execute(
@@ -59,7 +64,7 @@ def _own_tables(cursor: Cursor[Any]) -> dict[str, bool]:
 
 
 def back_up(path: Path, say: Say) -> None:
-    """One snapshot, taken while the service goes on. The file appears whole or not at all."""
+    """Write one snapshot, taken while the service goes on. The file appears whole or not at all."""
     if path.is_dir() or not path.parent.is_dir():
         raise SetupError(f"cannot write {path}; name a file in a folder that exists.")
     with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".shopkb-", delete=False) as file:
@@ -84,24 +89,11 @@ def _dump(archive: zipfile.ZipFile, say: Say) -> None:
         }
         if "tenants_merchant" not in tables:
             raise SetupError("there is nothing to back up yet; check SHOPKB_HOME or DATABASE_URL.")
-        cursor.execute(BYPASSES_ROW_SECURITY)
-        # Forced row security binds the tables' owner too, unless it is a superuser.
-        merchants = (
-            []
-            if cursor.fetchone()[0]
-            else [pk for (pk,) in cursor.execute("SELECT id FROM tenants_merchant").fetchall()]
-        )
+        merchant_ids = _merchants_to_copy_separately(cursor)
         columns = {}
         for table, is_secured in tables.items():
-            cursor.execute(sql.SQL("SELECT * FROM {} LIMIT 0").format(sql.Identifier(table)))
-            columns[table] = [column.name for column in cursor.description]
-            with archive.open(f"tables/{table}", "w", force_zip64=True) as member:
-                for merchant in merchants if is_secured and merchants else [""]:
-                    cursor.execute("SELECT set_config('app.merchant', %s, true)", [str(merchant)])
-                    with cursor.copy(sql.SQL("COPY {} TO STDOUT").format(sql.Identifier(table))) as rows:
-                        for row in rows:
-                            member.write(row)
-            if len(columns) % 10 == 0:
+            columns[table] = _dump_table(cursor, archive, table, merchant_ids if is_secured else [])
+            if len(columns) % TABLES_PER_REPORT == 0:
                 say(f"{len(columns)} of {len(tables)} tables")
         manifest = {
             "format": FORMAT,
@@ -115,7 +107,33 @@ def _dump(archive: zipfile.ZipFile, say: Say) -> None:
         archive.writestr(MANIFEST, json.dumps(manifest))
 
 
-def _checked(path: Path) -> tuple[zipfile.ZipFile, dict[str, Any]]:
+def _merchants_to_copy_separately(cursor: Cursor[Any]) -> list[int]:
+    """Return every merchant's id, or none if this login sees all their rows at once."""
+    # Forced row security binds the tables' owner too, unless it is a superuser.
+    [(sees_everything,)] = cursor.execute(BYPASSES_ROW_SECURITY).fetchall()
+    if sees_everything:
+        return []
+    return [pk for (pk,) in cursor.execute("SELECT id FROM tenants_merchant").fetchall()]
+
+
+def _dump_table(
+    cursor: Cursor[Any], archive: zipfile.ZipFile, table: str, merchant_ids: list[int]
+) -> list[str]:
+    """Copy a table into the archive, one merchant at a time if any are given. Return its columns."""
+    cursor.execute(sql.SQL("SELECT * FROM {} LIMIT 0").format(sql.Identifier(table)))
+    columns = [column.name for column in cursor.description or []]
+    scopes = [str(pk) for pk in merchant_ids] or [""]
+    with archive.open(f"tables/{table}", "w", force_zip64=True) as member:
+        for scope in scopes:
+            cursor.execute("SELECT set_config('app.merchant', %s, true)", [scope])
+            with cursor.copy(sql.SQL("COPY {} TO STDOUT").format(sql.Identifier(table))) as rows:
+                for row in rows:
+                    member.write(row)
+    return columns
+
+
+def _open_backup(path: Path) -> tuple[zipfile.ZipFile, dict[str, Any]]:
+    """Return a backup's archive and manifest, after checking that it is whole and of a known format."""
     if not path.is_file():
         raise SetupError(f"there is no file {path}.")
     try:
@@ -123,9 +141,10 @@ def _checked(path: Path) -> tuple[zipfile.ZipFile, dict[str, Any]]:
         manifest = json.loads(archive.read(MANIFEST))
         if manifest["format"] != FORMAT:
             raise SetupError(f"{path} is from a newer ShopKB; upgrade first.")
-        if archive.testzip() or not {f"tables/{table}" for table in manifest["tables"]} <= set(
-            archive.namelist()
-        ):
+        if archive.testzip():
+            raise zipfile.BadZipFile
+        expected = {f"tables/{table}" for table in manifest["tables"]}
+        if not expected.issubset(archive.namelist()):
             raise zipfile.BadZipFile
     except (KeyError, TypeError, NotImplementedError, *DAMAGED_ARCHIVE) as error:
         raise SetupError(f"{path} is damaged, or is not a ShopKB backup; nothing was changed.") from error
@@ -133,10 +152,11 @@ def _checked(path: Path) -> tuple[zipfile.ZipFile, dict[str, Any]]:
 
 
 def restore(path: Path, say: Say, *, overwrite: bool) -> None:
-    """In one transaction: the tables as they were, their rows, and then any newer migrations."""
-    archive, manifest = _checked(path)
-    admin, made_by = connections["admin"], [(app, name) for app, name in manifest["migrations"]]
-    if not set(made_by) <= MigrationExecutor(admin).loader.graph.nodes.keys():
+    """Make the tables as they were, load their rows and run any newer migrations, in one transaction."""
+    archive, manifest = _open_backup(path)
+    admin = connections["admin"]
+    migrations = [(app, name) for app, name in manifest["migrations"]]
+    if not set(migrations) <= MigrationExecutor(admin).loader.graph.nodes.keys():
         raise SetupError(f"{path} is from a newer ShopKB; upgrade first.")
     with database.migrating(), transaction.atomic("admin"), admin.connection.cursor() as cursor:
         tables = _own_tables(cursor)
@@ -151,18 +171,12 @@ def restore(path: Path, say: Say, *, overwrite: bool) -> None:
                 sql.SQL("DROP TABLE {} CASCADE").format(sql.SQL(", ").join(map(sql.Identifier, tables)))
             )
         say("Making the tables...")
-        executor = MigrationExecutor(admin)
-        executor.migrate(
-            [
-                node
-                for node in made_by
-                if not set(executor.loader.graph.node_map[node].children) & set(made_by)
-            ]
-        )
+        _migrate_to(migrations)
         say("Loading the rows...")
         cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # Migrations leave some foreign keys immediate.
         for table, columns in manifest["tables"].items():
-            _load(cursor, archive, table, columns)
+            _load_table(cursor, archive, table, columns)
+            _advance_sequences(cursor, table, columns)
         cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
         executor = MigrationExecutor(admin)
         executor.migrate(executor.loader.graph.leaf_nodes())
@@ -175,28 +189,51 @@ def restore(path: Path, say: Say, *, overwrite: bool) -> None:
             home.write_private(home.data_folder() / home.KEY_FILE, manifest["secret_key"])
 
 
-def _load(cursor: Cursor[Any], archive: zipfile.ZipFile, table: str, columns: list[str]) -> None:
-    name, listed = sql.Identifier(table), sql.SQL(", ").join(map(sql.Identifier, columns))
-    with (
-        archive.open(f"tables/{table}") as member,
-        cursor.copy(sql.SQL("COPY {} ({}) FROM STDIN").format(name, listed)) as rows,
-    ):
-        while data := member.read(1 << 20):
+def _migrate_to(migrations: list[tuple[str, str]]) -> None:
+    """Apply these migrations and no later ones, by aiming at those that none of the others follows."""
+    executor = MigrationExecutor(connections["admin"])
+    nodes = executor.loader.graph.node_map
+    wanted = set(migrations)
+    executor.migrate([key for key in migrations if not set(nodes[key].children) & wanted])
+
+
+def _load_table(cursor: Cursor[Any], archive: zipfile.ZipFile, table: str, columns: list[str]) -> None:
+    column_list = sql.SQL(", ").join(map(sql.Identifier, columns))
+    statement = sql.SQL("COPY {} ({}) FROM STDIN").format(sql.Identifier(table), column_list)
+    with archive.open(f"tables/{table}") as member, cursor.copy(statement) as rows:
+        while data := member.read(BLOCK_BYTES):
             rows.write(data)
-    for column in columns[:1] + ["history_id"] * ("history_id" in columns):
-        if sequence := cursor.execute("SELECT pg_get_serial_sequence(%s, %s)", [table, column]).fetchall()[0][
-            0
-        ]:
+
+
+def _advance_sequences(cursor: Cursor[Any], table: str, columns: list[str]) -> None:
+    """Move a table's id sequences past the rows that were loaded."""
+    id_columns = columns[:1]
+    if "history_id" in columns:
+        id_columns.append("history_id")
+    for column in id_columns:
+        [(sequence,)] = cursor.execute("SELECT pg_get_serial_sequence(%s, %s)", [table, column]).fetchall()
+        if sequence:
             cursor.execute(
-                sql.SQL("SELECT setval({}, max({})) FROM {}").format(sequence, sql.Identifier(column), name)
+                sql.SQL("SELECT setval({}, max({})) FROM {}").format(
+                    sequence, sql.Identifier(column), sql.Identifier(table)
+                )
             )
 
 
 def _encrypt_again(cursor: Cursor[Any], old_key: str) -> None:
+    """Rewrite every encrypted value from the backup's secret key to this installation's."""
     for model in apps.get_models():
-        for field in (field for field in model._meta.fields if isinstance(field, EncryptedText)):
-            names = sql.Identifier(model._meta.db_table), sql.Identifier(field.attname)
-            for pk, stored in cursor.execute(sql.SQL("SELECT id, {1} FROM {0}").format(*names)).fetchall():
-                with suppress(InvalidToken):  # It was unreadable before, too.
-                    value = cipher().encrypt(cipher(old_key).decrypt(stored)).decode()
-                    cursor.execute(sql.SQL("UPDATE {} SET {} = %s WHERE id = %s").format(*names), [value, pk])
+        for field in model._meta.fields:
+            if isinstance(field, EncryptedText):
+                _encrypt_column_again(cursor, model._meta.db_table, field.attname, old_key)
+
+
+def _encrypt_column_again(cursor: Cursor[Any], table: str, column: str, old_key: str) -> None:
+    select = sql.SQL("SELECT id, {} FROM {}").format(sql.Identifier(column), sql.Identifier(table))
+    update = sql.SQL("UPDATE {} SET {} = %s WHERE id = %s").format(
+        sql.Identifier(table), sql.Identifier(column)
+    )
+    for pk, stored in cursor.execute(select).fetchall():
+        with suppress(InvalidToken):  # It was unreadable before, too.
+            value = cipher().encrypt(cipher(old_key).decrypt(stored)).decode()
+            cursor.execute(update, [value, pk])

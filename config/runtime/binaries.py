@@ -16,30 +16,34 @@ from config.runtime import home
 
 PREFERRED_MAJOR = 18
 OLDEST_MAJOR = 15
+MAX_CAUSE_LENGTH = 120
 SYSTEM_FOLDERS = ["usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql@*/bin"]
 
 
 def find(major: int | None) -> Path:
-    """The folder of programs for a cluster of this major version, or for a new cluster."""
+    """Return the folder of programs for a cluster of this major version, or for a new cluster."""
     failure = ""
     if major in (None, PREFERRED_MAJOR):
         try:
-            return _downloaded()
+            return _download_once()
         except SetupError:
             raise
         except Exception as error:  # rattler's exceptions share no base class
-            failure = f"the download failed ({str(error).splitlines()[0][:120]}) and "
+            cause = str(error).splitlines()[0][:MAX_CAUSE_LENGTH]
+            failure = f"the download failed ({cause}) and "
     installed = _installed()
     usable = [version for version in installed if version >= OLDEST_MAJOR and major in (None, version)]
     if not usable:
+        wanted = major or f"{OLDEST_MAJOR}+"
         raise SetupError(
-            f"{failure}PostgreSQL {major or f'{OLDEST_MAJOR}+'} is not installed; install it, "
+            f"{failure}PostgreSQL {wanted} is not installed; install it, "
             "set SHOPKB_CONDA_CHANNEL to a conda-forge mirror, or set DATABASE_URL."
         )
     return installed[max(usable)]
 
 
-def _downloaded() -> Path:
+def _download_once() -> Path:
+    """Return the folder of conda-forge's programs, downloading them if the cache lacks them."""
     umask = os.umask(0o022)  # As root, another account must be able to run these.
     try:
         cache = home.cache_folder()
@@ -65,6 +69,7 @@ async def _install(prefix: Path, packages: Path) -> None:
 
 
 def _installed() -> dict[int, Path]:
+    """Return the machine's own folders of programs, by major version."""
     folders = [folder for pattern in SYSTEM_FOLDERS for folder in Path("/").glob(pattern)]
     if on_path := shutil.which("initdb"):
         folders.insert(0, Path(on_path).resolve().parent)

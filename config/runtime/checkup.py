@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from celery import current_app
 from django.conf import settings
@@ -18,6 +19,13 @@ from knowledge.tenants.privileges import BYPASSES_ROW_SECURITY
 from knowledge.tenants.row_security import outdated_models
 
 WORKER_SECONDS = 3 * telemetry.FLUSH_SECONDS
+POLL_SECONDS = 0.3
+
+
+class Finding(NamedTuple):
+    check: str
+    state: str  # "ok", "off" or "FAIL".
+    detail: str = ""
 
 
 def _is_behind() -> bool:
@@ -26,6 +34,7 @@ def _is_behind() -> bool:
 
 
 def _column(query: str) -> list[object]:
+    """Return the first column of a query's rows."""
     with connection.cursor() as cursor:
         cursor.execute(query)
         return [row[0] for row in cursor.fetchall()]
@@ -72,6 +81,12 @@ def _worker() -> str | None:
         raise SetupError("it needs the tables; run: shopkb migrate")
     if storage_fault():
         return "it cannot be tried until the database can save"
+    _ping_workers()
+    return None
+
+
+def _ping_workers() -> None:
+    """Send a test task to each queue, and wait until a worker has taken it."""
     sent = time.time()
     queues = (settings.WORK_QUEUE, settings.ALERT_QUEUE)
     try:
@@ -86,8 +101,7 @@ def _worker() -> str | None:
                     f"no worker took a test task from the queue {queue}; "
                     "read its log, or start one with: shopkb serve worker"
                 )
-            time.sleep(0.3)
-    return None
+            time.sleep(POLL_SECONDS)
 
 
 def _embedding_model() -> str | None:
@@ -111,9 +125,8 @@ def _language_model() -> str | None:
     body = {"model": settings.LLM_MODEL, "messages": [{"role": "user", "content": "ping"}], "max_tokens": 5}
     try:
         server = endpoint(settings.LLM_URL, settings.LLM_KEY)
-        if "choices" not in server.post(
-            "/chat/completions", body | settings.LLM_EXTRA, timeout=settings.LLM_TIMEOUT
-        ):
+        reply = server.post("/chat/completions", body | settings.LLM_EXTRA, timeout=settings.LLM_TIMEOUT)
+        if "choices" not in reply:
             raise Unavailable("the reply holds no text")
     except Unavailable as cause:
         raise SetupError(f"it failed ({cause}); check SHOPKB_LLM_URL, _KEY and _MODEL.") from cause
@@ -132,11 +145,12 @@ CHECKS = {
 }
 
 
-def findings() -> Iterator[tuple[str, str, str]]:
+def findings() -> Iterator[Finding]:
+    """Run the checks in order, and yield each result as soon as it is known."""
     for name, check in CHECKS.items():
         try:
             remark = check()
         except SetupError as error:
-            yield name, "FAIL", str(error)
+            yield Finding(name, "FAIL", str(error))
         else:
-            yield name, "off" if remark else "ok", remark or ""
+            yield Finding(name, "off", remark) if remark else Finding(name, "ok")

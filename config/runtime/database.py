@@ -16,7 +16,9 @@ from config.runtime.binaries import OLDEST_MAJOR
 from config.runtime.postgres import Cluster
 from knowledge.tenants.privileges import LOGIN_IS_PRIVILEGED, PLAIN_ROLE
 
-APP, ADMIN = "DATABASE_URL", "SHOPKB_ADMIN_DATABASE_URL"
+# The variables that hold the application's login and the privileged one.
+APP = "DATABASE_URL"
+ADMIN = "SHOPKB_ADMIN_DATABASE_URL"
 MIGRATION_LOCK = 0x5B0B4B
 COUNT_TRIGRAMS = "SELECT cardinality(show_trgm('几点关门'))"
 NO_TRIGRAMS = "this database cannot search Chinese; create it with TEMPLATE template0 ENCODING 'UTF8' LC_CTYPE 'C.UTF-8'."
@@ -24,7 +26,10 @@ NO_TRIGRAMS = "this database cannot search Chinese; create it with TEMPLATE temp
 
 @cache
 def is_embedded() -> bool:
-    """First asked before `available` points DATABASE_URL at the embedded server."""
+    """Say whether ShopKB runs its own PostgreSQL.
+
+    The answer is cached, because `available` later points DATABASE_URL at the embedded server.
+    """
     return not environment.text(APP)
 
 
@@ -46,15 +51,15 @@ def migrating() -> Iterator[None]:
     with _connect(variable) as admin, _connect(variable) as lock_holder, lock_holder.transaction():
         lock_holder.execute("SELECT pg_advisory_xact_lock(%s)", [MIGRATION_LOCK])
         try:
-            _check_server(admin)
+            _prepare_server(admin)
             role = _application_role(admin)
             with admin.transaction():
                 if not _value(admin, "SELECT to_regnamespace('pgmq')"):
                     admin.execute(get_embedded_install_sql().encode())
                 _hand_over_queue(admin, role)
             yield
-            for what in ("SELECT, INSERT, UPDATE, DELETE ON ALL TABLES", "USAGE ON ALL SEQUENCES"):
-                admin.execute(sql.SQL(f"GRANT {what} IN SCHEMA public TO {{}}").format(role))
+            for privileges in ("SELECT, INSERT, UPDATE, DELETE ON ALL TABLES", "USAGE ON ALL SEQUENCES"):
+                admin.execute(sql.SQL(f"GRANT {privileges} IN SCHEMA public TO {{}}").format(role))
         except psycopg.errors.InsufficientPrivilege as error:
             raise _needs_privileges(error.diag.message_primary or "") from error
 
@@ -80,7 +85,8 @@ def _value(connection: psycopg.Connection, query: str) -> object:
     return row[0] if row else None
 
 
-def _check_server(admin: psycopg.Connection) -> None:
+def _prepare_server(admin: psycopg.Connection) -> None:
+    """Check that the server is suitable, and create the extensions that ShopKB needs."""
     if admin.info.server_version < OLDEST_MAJOR * 10_000:
         raise SetupError(f"this PostgreSQL is too old; point {APP} at version {OLDEST_MAJOR} or newer.")
     if not _value(admin, "SELECT has_schema_privilege('public', 'CREATE')"):
@@ -97,6 +103,7 @@ def _check_server(admin: psycopg.Connection) -> None:
 
 
 def _application_role(admin: psycopg.Connection) -> sql.Identifier:
+    """Return the role that the application runs as. For a privileged login, create and grant a plain one."""
     with _connect(APP) as app:
         login = app.info.user
         if not _value(app, LOGIN_IS_PRIVILEGED):
@@ -109,6 +116,6 @@ def _application_role(admin: psycopg.Connection) -> sql.Identifier:
 
 
 def _hand_over_queue(admin: psycopg.Connection, role: sql.Identifier) -> None:
-    """The worker creates its queue's tables itself."""
+    """Grant the role the queue's schema, because the worker creates its queue's tables itself."""
     admin.execute(sql.SQL("GRANT ALL ON SCHEMA pgmq TO {}").format(role))
     admin.execute(sql.SQL("GRANT ALL ON ALL TABLES IN SCHEMA pgmq TO {}").format(role))

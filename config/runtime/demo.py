@@ -17,10 +17,14 @@ from knowledge.tenants.models import ApiKey, KeyKind, Merchant, User
 from knowledge.tenants.scope import merchant_scope
 
 SLUG = "demo"
+CHAIN_TRAFFIC_DAYS = 6
 
 
 def ensure(folder: Path) -> dict[str, str]:
-    """The demo's login and bot key. The database holds only hashes, so a private file keeps them."""
+    """Create the demo if it is missing, and return its login and bot key.
+
+    The database holds only hashes, so a private file keeps them.
+    """
     path = folder / "demo.json"
     merchant = Merchant.objects.filter(slug=SLUG).first()
     if merchant is None:
@@ -39,16 +43,18 @@ def ensure(folder: Path) -> dict[str, str]:
 
 @private_transaction()
 def create() -> dict[str, str]:
+    """Create the demo shop and chain with their sample traffic, and return the login and bot key."""
     print("Loading the demo shop (once)...", file=sys.stderr)
     opened = open_merchant(SLUG, "海港夜宵海鲜（演示）", template="seafood")
     with merchant_scope(opened.merchant):
         edits = [Edit(Fact, {"name": name, "value": value}) for name, value in FACT_EXAMPLES.items()]
         edits += [Edit.of(article, status=Status.PUBLISHED) for article in Article.objects.all()]
         propose(edits, by=Actor.operator(opened.merchant), door=ChangeSource.TEMPLATE, approved=True)
-    traffic = {opened.merchant: sample_traffic.DAYS}
+    traffic_days = {opened.merchant: sample_traffic.DAYS}
     if not Merchant.objects.filter(slug=demo_chain.SLUG).exists():
-        traffic[demo_chain.create(User.objects.get(username=opened.username))] = 6
-    for merchant, days in traffic.items():
+        chain = demo_chain.create(User.objects.get(username=opened.username))
+        traffic_days[chain] = CHAIN_TRAFFIC_DAYS
+    for merchant, days in traffic_days.items():
         merchant.uses_vectors = False  # Not saved. Loading the demo should not wait for a model.
         sample_traffic.generate(merchant, days)
         keep_calendar_of(merchant)

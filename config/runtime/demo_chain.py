@@ -25,6 +25,7 @@ main,中心广场店,城中,中心广场1号,,
 
 
 def create(owner: User) -> Merchant:
+    """Create the chain under an existing owner, so that one login shows both demo merchants."""
     opened = open_merchant(SLUG, "一盏茶连锁（演示）", template="milk-tea")
     operator = Actor.operator(opened.merchant)
     with merchant_scope(opened.merchant):

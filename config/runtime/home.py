@@ -16,7 +16,9 @@ from config.environment import SetupError
 
 # PostgreSQL refuses to run as root, and another account cannot reach into root's home.
 ROOT_FOLDER = Path("/var/lib/shopkb")
-ADDRESS_FILE, KEY_FILE, UP_LOCK = "address", "secret-key", "up.lock"
+ADDRESS_FILE = "address"
+KEY_FILE = "secret-key"
+UP_LOCK = "up.lock"
 
 
 def is_root() -> bool:
@@ -28,6 +30,7 @@ def disk_full(folder: Path) -> SetupError:
 
 
 def writable(folder: Path, variable: str, mode: int) -> Path:
+    """Create a folder if need be, check that it can be written to, and return its full path."""
     try:
         folder.mkdir(mode=mode, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
@@ -50,7 +53,7 @@ def data_folder() -> Path:
 
 
 def last_address() -> str:
-    """Where `up` last listened, for links that are made outside any request."""
+    """Return where `up` last listened, for links that are made outside any request."""
     try:
         return (_data_path() / ADDRESS_FILE).read_text()
     except OSError:
@@ -74,6 +77,7 @@ def locked(path: Path, how: int = fcntl.LOCK_EX) -> Iterator[None]:
 
 
 def is_up() -> bool:
+    """Say whether `shopkb up` is running on this data folder."""
     with (data_folder() / UP_LOCK).open("a") as file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -92,6 +96,7 @@ def write_private(path: Path, content: str) -> None:
 
 
 def secret_key() -> str:
+    """Return the data folder's secret key, creating it on first use."""
     path = data_folder() / KEY_FILE
     with locked(path.with_suffix(".lock")):
         if not path.exists():

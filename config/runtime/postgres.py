@@ -27,6 +27,7 @@ WAL_FILE_BYTES = 16 * 1024 * 1024  # With less room than this, the server may be
 
 
 def free_port(preferred: int = 0) -> int:
+    """Return the preferred port if it is free, or else any free one."""
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
@@ -37,6 +38,8 @@ def free_port(preferred: int = 0) -> int:
 
 
 class Cluster:
+    """One data folder's server. Its `state` holds the port and each role's password."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.data = folder / "postgres"
@@ -46,7 +49,7 @@ class Cluster:
 
     @contextmanager
     def running(self) -> Iterator[dict[str, str]]:
-        """Keep the server up for the block; yields the variables that lead to it."""
+        """Keep the server up for the block, and yield the variables that lead to it."""
         with (self.folder / "postgres-users.lock").open("a") as users:
             with home.locked(self.folder / "postgres.lock"):
                 self._start()
@@ -67,7 +70,7 @@ class Cluster:
     def revive(self) -> None:
         """Start the server again if it has died, on the port that its users know."""
         self.state = json.loads(self.state_file.read_text())
-        if not self._answers():
+        if not self._accepts_connections():
             print("Restarting the database.", file=sys.stderr)
             with home.locked(self.folder / "postgres.lock"), suppress(SetupError):
                 self._start(keep_port=True)
@@ -88,7 +91,7 @@ class Cluster:
             self._create()
         # After a kill, the old server's children hold its memory for a moment.
         deadline = time.monotonic() + START_SECONDS
-        while not self._answers():
+        while not self._accepts_connections():
             if time.monotonic() > deadline:
                 if shutil.disk_usage(self.data).free < WAL_FILE_BYTES:
                     raise home.disk_full(self.data)
@@ -101,7 +104,7 @@ class Cluster:
             else:
                 time.sleep(0.5)
 
-    def _answers(self) -> bool:
+    def _accepts_connections(self) -> bool:
         if not (self.data / "postmaster.pid").exists():
             return False
         try:
@@ -137,6 +140,7 @@ class Cluster:
         unfinished.rename(self.data)
 
     def _run(self, data: Path, program: str, *arguments: str, stdin: str = "") -> bool:
+        """Run one of PostgreSQL's programs as the owner of `data`, and say whether it succeeded."""
         account: dict[str, Any] = {}
         location = str(data)
         if home.is_root():

@@ -23,6 +23,7 @@ from config.runtime.storage import DISK_FULL
 
 WORKERS = ("worker", "alerts")
 WORKER_NICENESS = 15  # Imports and embeddings get the processor only when answers and alerts do not need it.
+SUPERVISE_SECONDS = 2
 STOP_SECONDS = 8
 LOG_BYTES = 50_000_000
 CHILD_VARIABLES = {"CELERY_SKIP_CHECKS": "1"}
@@ -41,6 +42,7 @@ def check_port(host: str, port: int) -> None:
 
 
 def _prepare_child(name: str) -> None:
+    """Set a new child's priority, and have it stop when its parent dies."""
     if name == "worker":
         os.nice(WORKER_NICENESS)
     if sys.platform == "linux":
@@ -54,7 +56,7 @@ def python_command(module_and_arguments: list[str]) -> list[str]:
 
 
 def service_commands(host: str, port: int) -> dict[str, list[str]]:
-    """Each follows `python -m`."""
+    """Return each service's module and arguments, as they follow `python -m`."""
     celery = ["celery", "--app=config.celery"]
     worker = [*celery, "worker", "--loglevel=info", "--without-mingle", "--without-gossip"]
     return {
@@ -112,12 +114,13 @@ class Services:
                         raise SetupError(f"{DISK_FULL}; free some space on it, or enlarge it.")
 
     def start_background(self) -> None:
-        """After the web server, which on a small machine would otherwise start much later."""
+        """Start the other commands. They wait because on a small machine they would delay the web server."""
         for name in self.commands.keys() - self.children.keys():
             self._start(name)
 
     def supervise(self, tend_database: Callable[[], None]) -> None:
-        while not self.stopping.wait(2):
+        """Tend the database, rotate the logs and restart dead children, until a signal says to stop."""
+        while not self.stopping.wait(SUPERVISE_SECONDS):
             tend_database()
             self._rotate_logs()
             for name, child in self.children.items():
@@ -130,7 +133,9 @@ class Services:
         return f"{self.logs / name}.log" if self.logs else "the output above"
 
     def _rotate_logs(self) -> None:
-        for log in self.logs.glob("*.log") if self.logs else ():
+        if not self.logs:
+            return
+        for log in self.logs.glob("*.log"):
             if log.stat().st_size > LOG_BYTES:
                 with suppress(OSError):  # With the disk full, the old lines are lost instead.
                     shutil.copy(log, log.with_suffix(".old"))

@@ -1,0 +1,1 @@
+"""Holds the runtime's management commands. They may import every app."""

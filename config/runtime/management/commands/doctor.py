@@ -1,3 +1,5 @@
+"""The `doctor` command, which runs the installation's checks and prints what they find."""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -20,7 +22,8 @@ class Command(base.Command):
         for name, state, detail in checkup.findings():
             findings.append({"check": name, "state": state, "detail": detail})
             if not options["json"]:
-                self.stdout.write(f"{state:5} {name}{': ' * bool(detail)}{detail}")
+                summary = f"{name}: {detail}" if detail else name
+                self.stdout.write(f"{state:5} {summary}")
         if options["json"]:
             self.print_json(findings)
         if failed := [finding["check"] for finding in findings if finding["state"] == "FAIL"]:

@@ -1,3 +1,5 @@
+"""The `migrate` command, which extends Django's own with the privileged login and row security."""
+
 from typing import Any
 
 from django.core.management.commands import migrate

@@ -1,3 +1,5 @@
+"""The `reindex` command, which rebuilds every merchant's derived data."""
+
 from typing import Any
 
 from django.apps import apps
@@ -17,7 +19,8 @@ class Command(base.Command):
     def handle(self, **options: Any) -> None:
         for merchant in Merchant.objects.order_by("pk"):
             with merchant_scope(merchant):
-                articles, documents = reindex(merchant), collection_sync.reindex()
+                articles = reindex(merchant)
+                documents = collection_sync.reindex()
             with merchant_scope(merchant):
                 rollup.recount(merchant)
             if apps.is_installed("knowledge.vectors"):

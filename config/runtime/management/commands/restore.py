@@ -1,3 +1,5 @@
+"""The `restore` command, which loads a backup into the database."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any

@@ -1,3 +1,5 @@
+"""The `serve` command, which runs one kind of process against an outside database."""
+
 import os
 import sys
 from argparse import ArgumentParser

@@ -1,3 +1,5 @@
+"""The `up` command, which runs every process of an installation on one machine."""
+
 import fcntl
 import os
 from argparse import ArgumentParser
@@ -10,6 +12,9 @@ from django.db import connections
 from config.runtime import database, demo, home
 from config.runtime.postgres import Cluster
 from config.runtime.processes import Services, check_port, service_commands
+
+FIRST_MERCHANT = "\nAdd a merchant with: shopkb merchant create SLUG\n\n"
+EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 class Command(BaseCommand):
@@ -27,12 +32,8 @@ class Command(BaseCommand):
         access = demo.ensure(folder) if options["demo"] else None
         connections.close_all()
 
-        everywhere = host in ("0.0.0.0", "::")
-        name = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
-        # On every interface, phones arrive by an address that cannot be known here.
-        extra = "*" if everywhere and not os.environ.get("SHOPKB_ALLOWED_HOSTS") else name
-        os.environ["SHOPKB_ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, extra])
-        address = f"http://{name}:{port}"
+        _allow_host(host)
+        address = f"http://{_host_in_url(host)}:{port}"
         home.write_private(folder / home.ADDRESS_FILE, address)
 
         os.environ["SHOPKB_HOME"] = str(folder)
@@ -49,6 +50,7 @@ class Command(BaseCommand):
 
     @staticmethod
     def describe(access: dict[str, str], address: str) -> str:
+        """Return the demo's login and key, with a request to try."""
         password = (
             access["password"] or f"(changed; reset it with: shopkb changepassword {access['username']})"
         )
@@ -59,4 +61,16 @@ class Command(BaseCommand):
         )
 
 
-FIRST_MERCHANT = "\nAdd a merchant with: shopkb merchant create SLUG\n\n"
+def _host_in_url(host: str) -> str:
+    if host in EVERY_INTERFACE:
+        return "127.0.0.1"
+    return f"[{host}]" if ":" in host else host
+
+
+def _allow_host(host: str) -> None:
+    """Add the host to the allowed hosts that the child processes read from the environment."""
+    if host in EVERY_INTERFACE and not os.environ.get("SHOPKB_ALLOWED_HOSTS"):
+        extra = "*"  # On every interface, phones arrive by an address that cannot be known here.
+    else:
+        extra = _host_in_url(host)
+    os.environ["SHOPKB_ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, extra])
