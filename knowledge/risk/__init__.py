@@ -1,6 +1,6 @@
 """Decides which edits need a second person's approval. `ApprovalRules` is the one definition of high risk.
 
-Other packages import only the names below.
+It may import the models and the layers below them. Other packages import only the names below.
 """
 
 from knowledge.risk.classifier import get_classifier

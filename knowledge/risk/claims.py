@@ -37,22 +37,22 @@ def claim_across(first: str, second: str) -> Claim | None:
 
 
 def certain_claim(sentence: str) -> Claim | None:
-    """Judge by the patterns alone."""
+    """Return the claim that the patterns find in a sentence, without asking the classifier."""
     return matching_claim(_plain(sentence))
 
 
 @lru_cache(maxsize=8192)
 def claim_of(sentence: str) -> Claim | None:
-    """Judge by the patterns, and then by the classifier."""
+    """Return the claim that a sentence makes, judged by the patterns and then by the classifier."""
     plain = _plain(sentence)
     if claim := matching_claim(plain):
         return claim
-    model = get_classifier()
-    clauses = plain.split(",")
-    suspects = dict.fromkeys(clauses, RISKY_CLAUSE_FROM) | {plain: RISKY_FROM}
-    for suspect, threshold in suspects.items():
-        likeliest, probability = model.judge(suspect)
-        if len(alphanumeric(suspect)) >= SHORTEST and probability >= threshold:
+    classifier = get_classifier()
+    thresholds = dict.fromkeys(plain.split(","), RISKY_CLAUSE_FROM)
+    thresholds[plain] = RISKY_FROM
+    for part, threshold in thresholds.items():
+        likeliest, probability = classifier.judge(part)
+        if len(alphanumeric(part)) >= SHORTEST and probability >= threshold:
             return likeliest
     return None
 

@@ -20,7 +20,8 @@ def read_examples() -> dict[str, list[str]]:
     examples: dict[str, list[str]] = {}
     for path in sorted(EXAMPLES.glob("*.txt")):
         lines = [line for line in path.read_text("utf-8").splitlines() if line and not line.startswith("#")]
-        examples.setdefault(path.stem.partition("-")[0], []).extend(lines)
+        label = path.stem.partition("-")[0]
+        examples.setdefault(label, []).extend(lines)
     return examples
 
 

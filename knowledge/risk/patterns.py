@@ -108,4 +108,5 @@ _COMPILED = [(claim, re.compile(pattern)) for claim, patterns in PATTERNS.items(
 
 
 def matching_claim(normalised: str) -> Claim | None:
+    """Return the claim of the first pattern that the text matches."""
     return next((claim for claim, pattern in _COMPILED if pattern.search(normalised)), None)

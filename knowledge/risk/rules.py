@@ -42,7 +42,8 @@ class ApprovalReason(NamedTuple):
 
 
 def describe_reason(stored: Sequence[str]) -> str:
-    risk = ApprovalReason(*stored)
+    """Return a stored reason as a sentence for the approver."""
+    reason = ApprovalReason(*stored)
     descriptions: dict[str, str] = {
         CATEGORY: _("It is in the category “%(name)s”."),
         TERM: _("It mentions “%(name)s”."),
@@ -53,12 +54,13 @@ def describe_reason(stored: Sequence[str]) -> str:
         Claim.SHELF_LIFE: _("“%(sentence)s” says how long food stays safe."),
         Claim.PROMISE: _("“%(sentence)s” promises money or something for free."),
     }
-    return descriptions[risk.kind] % risk._asdict()
+    return descriptions[reason.kind] % reason._asdict()
 
 
 def sentences_of(stored: Iterable[Sequence[str]]) -> list[str]:
     """Return the sentences that made a change wait."""
-    return list(dict.fromkeys(filter(None, (ApprovalReason(*risk).sentence for risk in stored))))
+    reasons = [ApprovalReason(*fields) for fields in stored]
+    return list(dict.fromkeys(reason.sentence for reason in reasons if reason.sentence))
 
 
 class ApprovalRules:
@@ -68,11 +70,10 @@ class ApprovalRules:
         self.terms = {
             term: alphanumeric(normalise(term)) for term in (*SENSITIVE_TERMS, *merchant.risk_words)
         }
-        self.risky_categories = {c.pk: c.name for c in Category.tree() if c.is_high_risk}
-        self.facts: FactValues = defaultdict(dict)
-        for shop_id, name, value in Fact.objects.values_list("shop", "name", "value"):
-            self.facts[shop_id][name] = value
-        self.facts = dict(self.facts)
+        self.risky_categories = {
+            category.pk: category.name for category in Category.tree() if category.is_high_risk
+        }
+        self.facts = _read_facts()
         self.batch = list(batch)
         self.notices = list(Notice.objects.filter(ends_at__gt=timezone.now()).order_by("pk"))
         up_to_date = Override.objects.filter(IN_FORCE, head_content=F("article__content"))
@@ -165,33 +166,32 @@ class ApprovalRules:
             is_tied = article.pk in notice.articles
             if is_tied and self.of_article(article):
                 risks.append(ApprovalReason(ANSWER, article.title))
-            elif (is_tied or not notice.articles) and _share_a_shop(article, notice):
+            elif (is_tied or not notice.articles) and _shops_overlap(article.shop_id, notice.shop_id):
                 shop_id = notice.shop_id or article.shop_id
                 for facts in self._fillings(shop_id, article.content, self.facts):
                     risks += _across(placeholders.fill(article.content, facts), notice.text)
         for other in [*self.notices, *self.batch]:
             is_same = other is notice or (other.pk and other.pk == notice.pk)
-            if isinstance(other, Notice) and not is_same and _share_a_shop(other, notice):
+            if isinstance(other, Notice) and not is_same and _shops_overlap(other.shop_id, notice.shop_id):
                 risks += _across(other.text, notice.text) + _across(notice.text, other.text)
         return risks
 
     def _before_notices(self, article: Article, content: str, shop_id: int | None) -> list[ApprovalReason]:
         """Judge an answer together with the live notices that follow it."""
-        return [
-            risk
-            for notice in self.notices
-            if not notice.articles or article.pk in notice.articles
-            if None in (shop_id, notice.shop_id) or shop_id == notice.shop_id
-            for facts in self._fillings(notice.shop_id or shop_id, content, self.facts)
-            for risk in _across(placeholders.fill(content, facts), notice.text)
-        ]
+        risks = []
+        for notice in self.notices:
+            follows_article = not notice.articles or article.pk in notice.articles
+            if follows_article and _shops_overlap(shop_id, notice.shop_id):
+                for facts in self._fillings(notice.shop_id or shop_id, content, self.facts):
+                    risks += _across(placeholders.fill(content, facts), notice.text)
+        return risks
 
     def _of_text(self, text: str) -> list[ApprovalReason]:
-        return [ApprovalReason(claim, "", sentence) for claim, sentence in claims_in(text)] + self._terms_in(
-            text
-        )
+        claims = [ApprovalReason(claim, "", sentence) for claim, sentence in claims_in(text)]
+        return claims + self._terms_in(text)
 
     def _terms_in(self, text: str) -> list[ApprovalReason]:
+        """Return a reason for each sensitive term in the text, with the first sentence that holds it."""
         letters = alphanumeric(normalise(text))
         risks = []
         for term, spelling in self.terms.items():
@@ -218,7 +218,7 @@ class ApprovalRules:
 
     @cached_property
     def _live(self) -> list[Article]:
-        """The published articles, and each shop's own text for one as an unsaved article of that shop."""
+        """Return the published articles, and each shop's own text as an unsaved article of that shop."""
         published = Article.objects.filter(status=Status.PUBLISHED).in_bulk()
         own_texts = Override.objects.filter(use=OverrideMode.OWN, article__status=Status.PUBLISHED)
         return [
@@ -228,7 +228,7 @@ class ApprovalRules:
 
     @cached_property
     def _quoting(self) -> dict[str, list[Article]]:
-        """The live and the batch's articles that quote each fact."""
+        """Return the live articles and those of the batch, by the name of each fact that they quote."""
         by_name = defaultdict(list)
         in_batch = [row for row in self.batch if isinstance(row, Article) and row.is_published]
         for article in self._live + in_batch:
@@ -237,7 +237,15 @@ class ApprovalRules:
         return by_name
 
 
+def _read_facts() -> FactValues:
+    facts: FactValues = defaultdict(dict)
+    for shop_id, name, value in Fact.objects.values_list("shop", "name", "value"):
+        facts[shop_id][name] = value
+    return dict(facts)
+
+
 def _facts_of(shop_id: int | None, facts: FactValues) -> dict[str, str]:
+    """Return head office's values, overlaid with those that the shop has filled in."""
     own = {name: value for name, value in facts.get(shop_id, {}).items() if value}
     return facts.get(None, {}) | own
 
@@ -250,23 +258,28 @@ def _with_facts(facts: FactValues, changed: Iterable[Fact]) -> FactValues:
 
 
 def _with_content(article: Article, content: str, shop_id: int) -> Article:
+    """Return an unsaved copy of the article that has a shop's own text."""
     return Article.unsaved(article.pk, article.values() | {"content": content, "shop_id": shop_id})
 
 
-def _share_a_shop(one: Versioned, other: Versioned) -> bool:
-    return None in (one.shop_id, other.shop_id) or one.shop_id == other.shop_id
+def _shops_overlap(one_id: int | None, other_id: int | None) -> bool:
+    """Say whether two rows can reach the same shop. None is head office, which reaches them all."""
+    return None in (one_id, other_id) or one_id == other_id
 
 
 def _across(earlier: str, later: str) -> list[ApprovalReason]:
     """Judge the place where one text ends and the next begins."""
     seam = markup.sentences(earlier)[-1:] + markup.sentences(later)[:1]
-    claim = claim_across(*seam) if len(seam) == 2 else None
+    if len(seam) < 2:
+        return []
+    claim = claim_across(*seam)
     return [ApprovalReason(claim, "", " ".join(seam))] if claim else []
 
 
 def _of_short_answer(title: str, content: str) -> list[ApprovalReason]:
     """Judge an answer such as 可以的 together with its question."""
+    if len(alphanumeric(content)) > SHORT_ANSWER or claims_in(content):
+        return []
     whole = f"{title} {content}"
-    is_short = len(alphanumeric(content)) <= SHORT_ANSWER and not claims_in(content)
-    claim = claim_of(whole) if is_short else None
+    claim = claim_of(whole)
     return [ApprovalReason(claim, "", whole)] if claim else []
