@@ -10,6 +10,7 @@ import random
 import sys
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -19,35 +20,45 @@ from config.cli import started
 
 QUERIES_A_SHOP = 500
 # New shops have few articles, and most questions to them have no answer: fit on such shops too.
+# Each number of articles has the weight of its samples. None is the whole set.
 SHOP_SIZES = {None: 1.0, 12: 0.1, 3: 0.03, 1: 0.03}
+LOWER_RANK_WEIGHT = 0.01  # Of every result after the first.
 
 # The takeaway sets are model-written like the topic bank, which flatters it: their mistakes count double.
 TOPIC_CAUTION = 2.0
 
-Sample = tuple[dict[str, float], bool, float]
+
+class Sample(NamedTuple):
+    evidence: dict[str, float]
+    is_correct: bool
+    weight: float
 
 
 def samples_of(folder: Path, chance: random.Random) -> dict[str, list[Sample]]:
-    from knowledge.catalog.lookup import search  # noqa: PLC0415 (Django must be set up first)
+    """Search a labelled set at each shop size, and return a sample for every result, by regime."""
+    from knowledge.catalog import search  # noqa: PLC0415 (Django must be set up first)
     from support.evaluation.labelled import LabelledSet, read_set, scratch_shop  # noqa: PLC0415
 
-    labelled, samples = read_set(folder), defaultdict(list)
-    for size, weight in SHOP_SIZES.items():
+    labelled = read_set(folder)
+    samples = defaultdict(list)
+    for size, size_weight in SHOP_SIZES.items():
         articles = chance.sample(labelled.articles, size) if size else labelled.articles
         queries = chance.sample(labelled.queries, min(QUERIES_A_SHOP, len(labelled.queries)))
         with scratch_shop(LabelledSet(articles, queries)) as (shop, questions):
             for query in queries:
                 for rank, result in enumerate(search(questions[query.text], shop).results):
-                    right = result.article.key in query.expect
-                    samples[result.regime].append((result.evidence, right, weight * (0.01 if rank else 1)))
+                    is_correct = result.article.key in query.expect
+                    weight = size_weight * LOWER_RANK_WEIGHT if rank else size_weight
+                    samples[result.regime].append(Sample(result.evidence, is_correct, weight))
     return samples
 
 
 def fit(samples: list[Sample], caution: float) -> dict[str, float]:
-    names = list(samples[0][0])
-    features = np.array([[evidence[name] for name in names] for evidence, _, _ in samples])
-    labels, weights = (np.array([sample[i] for sample in samples], float) for i in (1, 2))
-
+    """Return a coefficient for each kind of evidence. A wrong result counts `caution` times."""
+    names = list(samples[0].evidence)
+    features = np.array([[sample.evidence[name] for name in names] for sample in samples])
+    labels = np.array([sample.is_correct for sample in samples], float)
+    weights = np.array([sample.weight for sample in samples], float)
     weights *= np.where(labels, 1, caution)
 
     # The bias is one of the features.
@@ -58,15 +69,16 @@ def fit(samples: list[Sample], caution: float) -> dict[str, float]:
 
 def main(folders: list[str]) -> None:
     path = Path(__file__).parent.parent / "knowledge" / "search" / "articles" / "confidence.json"
+    uses_vectors = bool(environment.text("SHOPKB_EMBEDDING_MODEL"))
     chance = random.Random(1)
     samples: dict[str, list[Sample]] = defaultdict(list)
     for folder in folders:
         for regime, found in samples_of(Path(folder), chance).items():
-            if ("vectors" in regime) == bool(environment.text("SHOPKB_EMBEDDING_MODEL")):
+            if ("vectors" in regime) == uses_vectors:
                 samples[regime] += found
-    constants = json.loads(path.read_text()) | {
-        regime: fit(found, TOPIC_CAUTION if "topics" in regime else 1) for regime, found in samples.items()
-    }
+    constants = json.loads(path.read_text())
+    for regime, found in samples.items():
+        constants[regime] = fit(found, TOPIC_CAUTION if "topics" in regime else 1)
     path.write_text(json.dumps(constants, indent=2) + "\n")
     print({regime: len(found) for regime, found in samples.items()})
 

@@ -1,4 +1,4 @@
-"""POST /api/v1/answer against a bare view, by shop size, and just after an edit.
+"""Times POST /api/v1/answer against a bare view, by shop size, and just after an edit.
 
 .venv/bin/python -m scripts.benchmarks.answering
 """
@@ -8,7 +8,8 @@ from collections import defaultdict
 
 from scripts.benchmarks import harness
 
-QUESTIONS, EDITS = 400, 30
+QUESTIONS = 400
+EDITS = 30
 
 
 def main() -> None:
@@ -20,7 +21,7 @@ def main() -> None:
         def post(path: str, size: int, text: str) -> None:
             client.post(path, json={"text": text}, headers=headers[size]).raise_for_status()
 
-        # Interleaved, so that the machine's moods reach every series alike.
+        # Interleaved, so that changes in the machine's load reach every series alike.
         for text in questions:
             times["bare"].append(harness.milliseconds(post, "/api/bare", 80, text))
             for size in headers:
@@ -29,12 +30,8 @@ def main() -> None:
             [article] = client.get("/api/v1/articles?key=k0", headers=headers[size]).json()["results"]
             for number, text in enumerate(questions[:EDITS]):
                 edit = {"base_version": number + 1, "content": f"今天的推荐是{number}号套餐。"}
-                assert (
-                    client.patch(
-                        f"/api/v1/articles/{article['id']}", json=edit, headers=headers[size]
-                    ).status_code
-                    == 200
-                )
+                response = client.patch(f"/api/v1/articles/{article['id']}", json=edit, headers=headers[size])
+                assert response.status_code == 200
                 times[f"edited{size}"].append(harness.milliseconds(post, "/api/v1/answer", size, text))
         longest = harness.milliseconds(post, "/api/v1/answer", 800, "，".join(questions)[:4000])
         peak = harness.peak_megabytes(pid)

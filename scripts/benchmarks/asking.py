@@ -1,4 +1,4 @@
-"""POST /api/v1/ask over 1,000 passages and over 100,000.
+"""Times POST /api/v1/ask over 1,000 passages and over 100,000.
 
 .venv/bin/python -m scripts.benchmarks.asking
 """
@@ -9,11 +9,15 @@ from collections import defaultdict
 from scripts.benchmarks import harness
 
 QUESTIONS = 200
+# A note has ten passages.
+FEW_NOTES = 100
+MANY_NOTES = 10_000
+MODES = ("indexed", "agentic")
 
 
 def main() -> None:
     headers = {}
-    for notes in (100, 10_000):
+    for notes in (FEW_NOTES, MANY_NOTES):
         headers[notes] = harness.open_merchant(f"shop{notes}")
         with harness.vault(notes) as folder:
             harness.ingest(folder, f"shop{notes}")
@@ -26,14 +30,17 @@ def main() -> None:
                 "/api/v1/ask", json={"query": query, "mode": mode}, headers=headers[notes]
             ).raise_for_status()
 
-        first = [harness.milliseconds(ask, notes, "几点关门", "auto") for notes in headers][-1]
+        ask(FEW_NOTES, "几点关门", "auto")  # Warms the process.
+        first = harness.milliseconds(ask, MANY_NOTES, "几点关门", "auto")
         for query in questions:
-            for mode in ("indexed", "agentic"):
+            for mode in MODES:
                 for notes in headers:
                     times[mode, notes].append(harness.milliseconds(ask, notes, query, mode))
         peak = harness.peak_megabytes(pid)
-    for mode in ("indexed", "agentic"):
-        harness.report(f"{mode}, 100,000 passages / 1,000", times[mode, 10_000], times[mode, 100], 5)
+    for mode in MODES:
+        harness.report(
+            f"{mode}, 100,000 passages / 1,000", times[mode, MANY_NOTES], times[mode, FEW_NOTES], 5
+        )
     print(f"The first question over 100,000, which loads them: {first:.0f} ms. Peak memory: {peak} MB")
 
 

@@ -1,4 +1,4 @@
-"""One merchant's dashboard with 1,000 turns, and with 100,000 of its own among 1,000,000.
+"""Times one merchant's dashboard with 1,000 turns, and with 100,000 of its own among 1,000,000.
 
 .venv/bin/python -m scripts.benchmarks.dashboard
 """
@@ -13,7 +13,7 @@ from django.test.utils import CaptureQueriesContext
 from scripts.benchmarks import harness
 
 DAYS = 30
-# One turn a conversation, spread over the last thirty days, today included: the dearest shape to count.
+# One turn a conversation, spread over the last thirty days, today included: the slowest case to count.
 FILL = """
     WITH made AS (
         INSERT INTO support_conversation
@@ -50,7 +50,7 @@ def main() -> None:
     browser.force_login(owner.user, "django.contrib.auth.backends.ModelBackend")
     browser.get("/admin/")  # The first visit offers set-up.
 
-    def fill(member: Membership, count: int, days: int = DAYS) -> None:
+    def insert_turns(member: Membership, count: int, days: int = DAYS) -> None:
         with connections["admin"].cursor() as cursor:
             cursor.execute("SET session_replication_role = replica")  # Skips the key checks, for speed.
             cursor.execute(
@@ -72,17 +72,17 @@ def main() -> None:
         print(f"The first load, which counts all {DAYS} days at once: {harness.milliseconds(load):.0f} ms")
         times = []
         for _ in range(9):
-            fill(owner, 1, days=1)  # A customer has just asked, so today is counted again.
+            insert_turns(owner, 1, days=1)  # A customer has just asked, so today is counted again.
             times.append(harness.milliseconds(load))
         with CaptureQueriesContext(connection) as queries:
             load()
         print(f"Queries: {len(queries)}")
         return times
 
-    fill(owner, 1000)
+    insert_turns(owner, 1000)
     small = measure()
     for member in (owner, *others):
-        fill(member, 100_000)
+        insert_turns(member, 100_000)
     harness.report("100,000 turns among 1,000,000 / 1,000", measure(), small, 5)
 
 

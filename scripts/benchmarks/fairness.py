@@ -92,6 +92,7 @@ class Business:
 
 @contextmanager
 def calling_repeatedly(call: Callable[[], object], pause: float) -> Iterator[None]:
+    """Have several threads repeat a call for as long as the block runs."""
     finished = threading.Event()
 
     def repeat() -> None:
@@ -114,7 +115,7 @@ def calling_repeatedly(call: Callable[[], object], pause: float) -> Iterator[Non
 @contextmanager
 def large_import(address: str, outside: str) -> Iterator[None]:
     from knowledge.import_export import uploads
-    from knowledge.jobs import runner
+    from knowledge.jobs import cancel_job
     from knowledge.models import Import, Job, Stage
     from knowledge.tenants.scope import merchant_scope
 
@@ -138,7 +139,7 @@ def large_import(address: str, outside: str) -> Iterator[None]:
     with merchant_scope(big.merchant):
         unfinished = list(Job.objects.exclude(due_at=None))
         for job in unfinished:
-            runner.cancel_job(job, by=big.operator)
+            cancel_job(job, by=big.operator)
     print(f"  Imports still under way at the end: {len(unfinished)}. Edits by status: {dict(statuses)}")
 
 
@@ -154,14 +155,14 @@ def trickling_webhooks(address: str, outside: str) -> Iterator[None]:
 
 @contextmanager
 def slow_embeddings(address: str, outside: str) -> Iterator[None]:
-    libraries = [Business(f"embedder{number}", address, articles=20) for number in range(CALLERS)]
-    for library in libraries:
-        library.change_settings(ai_consent=True, uses_vectors=True)
-        library.api.post("articles", json={"title": "停车", "content": "门口可停"}).raise_for_status()
+    embedders = [Business(f"embedder{number}", address, articles=20) for number in range(CALLERS)]
+    for embedder in embedders:
+        embedder.change_settings(ai_consent=True, uses_vectors=True)
+        embedder.api.post("articles", json={"title": "停车", "content": "门口可停"}).raise_for_status()
     time.sleep(60)  # Three sweeps fall due.
     yield
-    for library in libraries:
-        library.change_settings(uses_vectors=False)
+    for embedder in embedders:
+        embedder.change_settings(uses_vectors=False)
     print(f"  Calls to the embedding model: {slow_calls['/embeddings']}")
 
 
@@ -169,13 +170,14 @@ def slow_embeddings(address: str, outside: str) -> Iterator[None]:
 def slow_model(address: str, outside: str) -> Iterator[None]:
     chatty = Business("chatty", address, articles=20)
     chatty.change_settings(ai_consent=True, writes_replies=True, uses_vectors=False)
-    with calling_repeatedly(partial(chatty.ask, harness.articles(1)[0]["title"]), pause=0.5):
+    [article] = harness.articles(1)
+    with calling_repeatedly(partial(chatty.ask, article["title"]), pause=0.5):
         yield
     print(f"  Calls to the chat model: {slow_calls['/chat/completions']}")
 
 
 def measure(bystander: Business) -> dict[str, float]:
-    """Return the 95th percentiles, in milliseconds."""
+    """Return the 95th percentiles of an answer's and an alert's time, in milliseconds."""
     questions = ["几点关门", "配送费多少", "能开发票吗", "可以自取吗"] * (SAMPLES // 4)
     chance = random.Random(1)
 

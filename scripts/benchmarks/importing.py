@@ -1,4 +1,4 @@
-"""How the time of an import grows with its rows.
+"""Measures how the time of an import grows with its rows.
 
 .venv/bin/python -m scripts.benchmarks.importing
 """
@@ -15,8 +15,8 @@ def import_time(size: int) -> float:
     harness.open_merchant(f"shop{size}")
     with NamedTemporaryFile("w", suffix=".csv", newline="") as file:
         rows = [
-            [a["key"], a["category"], a["title"], "|".join(a["synonyms"]), a["content"]]
-            for a in harness.articles(size)
+            [row["key"], row["category"], row["title"], "|".join(row["synonyms"]), row["content"]]
+            for row in harness.articles(size)
         ]
         csv.writer(file).writerows([["key", "分类", "标准问", "相似问", "答案"], *rows])
         file.flush()
@@ -25,5 +25,7 @@ def import_time(size: int) -> float:
 
 if __name__ == "__main__":
     with harness.scratch_home():
-        _warm_up, small, large = (import_time(size) for size in (10, 500, 5000))
+        import_time(10)  # To warm up.
+        small = import_time(500)
+        large = import_time(5000)
     harness.report("5,000 rows / 500", [large], [small], 12)

@@ -14,12 +14,15 @@ from pathlib import Path
 
 from scripts.benchmarks import harness
 
-WEEKS, TASKS = 4, 10
+WEEKS = 4
+TASKS = 10
+WORDINGS_SHOWN = 30  # As many as the page shows of one group.
 
 
 def main(folder: Path) -> None:
     from analytics.review import fixes, gaps
-    from knowledge.changes.approvals import approve
+    from knowledge.changes import approve
+    from knowledge.concurrency.transactions import private_transaction
     from knowledge.models import Article
     from knowledge.tenants.actors import Actor
     from support.bot.messages import Message, receive
@@ -30,29 +33,31 @@ def main(folder: Path) -> None:
     labelled = read_set(folder)
     titles = [replace(row, fields=row.fields | {"synonyms": []}) for row in labelled.articles]
     queries = random.Random(1).sample(labelled.queries, len(labelled.queries))
-    traffic, held_out = queries[::2], queries[1::2]
+    traffic = queries[::2]
+    held_out = queries[1::2]
     labels = {query.text: next(iter(query.expect), None) for query in traffic}
-    pure = grouped = 0
-    with scratch_shop(LabelledSet(titles, [])) as (shop, questions):
-        merchant = Actor.operator(shop.merchant)
+    pure = 0
+    grouped = 0
+    # The scratch shop's merchant scope is a transaction, and `receive` runs only in a private one.
+    with scratch_shop(LabelledSet(titles, [])) as (shop, questions), private_transaction():
+        operator = Actor.operator(shop.merchant)
         for week in range(WEEKS + 1):
-            for query in traffic[week - 1 :: WEEKS] if week else []:
-                receive(Message(query.text), by=merchant)
+            if week:  # Week 0 measures the titles alone.
+                for query in traffic[week - 1 :: WEEKS]:
+                    receive(Message(query.text), by=operator)
             for group in list(islice(gaps.groups(shop, at_least=2), TASKS)):
-                turns = [
-                    turn for wording in group.wordings[:30] for turn in wording.turns
-                ]  # As many as the page shows.
+                turns = [turn for wording in group.wordings[:WORDINGS_SHOWN] for turn in wording.turns]
                 [(key, count)] = Counter(labels[turn.text] for turn in turns).most_common(1)
-                pure, grouped = pure + count, grouped + len(turns)
+                pure += count
+                grouped += len(turns)
                 everything = Turn.objects.filter(pk__in=[turn.pk for turn in turns])
                 if key is None:
-                    fixes.ignore_gap(everything, by=merchant)
+                    fixes.ignore_gap(everything, by=operator)
                     continue
                 ticked = everything.filter(pk__in=[turn.pk for turn in turns if labels[turn.text] == key])
-                for change in fixes.fill_gap(
-                    ticked, everything, Article.objects.get(key=key), by=merchant
-                ).outcome.waiting:
-                    approve(change.change_set, by=merchant)
+                replay = fixes.fill_gap(ticked, everything, Article.objects.get(key=key), by=operator)
+                for change in replay.outcome.waiting:
+                    approve(change.change_set, by=operator)
             found = answer_scores.measures(answer_scores.run(held_out, shop, questions, lambda done: None))
             print(f"After week {week}: coverage {found['coverage']}, precision {found['precision']}")
     print(f"Purity of the groups worked on: {pure / grouped:.3f}")

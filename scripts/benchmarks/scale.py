@@ -1,4 +1,4 @@
-"""Answers with 1,000 merchants of 80 articles and with one, and the throughput of two web processes and of one.
+"""Times answers with 1,000 merchants of 80 articles against one, and two web processes against one.
 
 .venv/bin/python -m scripts.benchmarks.scale
 """
@@ -15,7 +15,10 @@ from django.db import connections
 
 from scripts.benchmarks import harness
 
-MERCHANTS, QUESTIONS, CLIENTS = 1000, 600, 3
+MERCHANTS = 1000
+QUESTIONS = 600
+CLIENTS = 3
+BUSY_MERCHANTS = 21  # How many take turns while throughput is measured.
 ID_STEP = 1000
 # What differs in a copy, by column.
 COPIED = {
@@ -30,7 +33,10 @@ COPIED = {
 
 
 def copy_merchant() -> list[dict[str, str]]:
-    """By SQL, since importing each would take ten minutes. No cache knows that they are alike."""
+    """Copy the only merchant many times, and return the headers that carry each copy's bot key.
+
+    It uses SQL, since importing each would take ten minutes. No cache knows that they are alike.
+    """
     steps = range(ID_STEP, ID_STEP * MERCHANTS, ID_STEP)
     with connections["admin"].cursor() as cursor:
         for table, changed in COPIED.items():
@@ -38,9 +44,8 @@ def copy_merchant() -> list[dict[str, str]]:
                 column.name
                 for column in connections["admin"].introspection.get_table_description(cursor, table)
             ]
-            values = [
-                ({"merchant_id": "merchant_id + n"} | changed).get(name, f'"{name}"') for name in columns
-            ]
+            expressions = {"merchant_id": "merchant_id + n"} | changed
+            values = [expressions.get(name, f'"{name}"') for name in columns]
             cursor.execute(
                 f"INSERT INTO {table} SELECT {', '.join(values)} FROM unnest(%s::int[]) n, {table} ORDER BY n",
                 [list(steps)],
@@ -54,20 +59,24 @@ def ask(client: httpx.Client, headers: dict[str, str], text: str) -> None:
 
 
 def core_gain() -> float:
+    """Return how much work two busy processes do on this machine, as a multiple of one's."""
+
     def run(count: int) -> None:
-        for loop in [subprocess.Popen([sys.executable, "-c", "sum(range(10**8))"]) for _ in range(count)]:
+        loops = [subprocess.Popen([sys.executable, "-c", "sum(range(10**8))"]) for _ in range(count)]
+        for loop in loops:
             loop.wait()
 
     return 2 * harness.milliseconds(run, 1) / harness.milliseconds(run, 2)
 
 
-def main() -> None:
-    first, chance = harness.open_merchant("shop", 80), random.Random(1)
-    everyone = [first, *copy_merchant()]
-    questions = [line["query"] for line in chance.choices(harness.labelled("queries"), k=QUESTIONS)]
+def compare_merchant_counts(
+    everyone: list[dict[str, str]], questions: list[str], chance: random.Random
+) -> None:
+    first = everyone[0]
     with harness.web_server() as (client, pid):
         cold = [harness.milliseconds(ask, client, headers, "几点关门") for headers in everyone]
-        alone, spread = [], []
+        alone = []
+        spread = []
         for text in questions:
             alone.append(harness.milliseconds(ask, client, first, text))
             spread.append(harness.milliseconds(ask, client, chance.choice(everyone), text))
@@ -76,26 +85,37 @@ def main() -> None:
     harness.report("A merchant's first answer in a process / a warm one", cold, alone, None)
     print(f"Peak memory of the web process: {peak} MB (target: under 500)")
 
+
+def compare_process_counts(everyone: list[dict[str, str]], questions: list[str]) -> None:
     with harness.web_server() as (first_server, _pid), harness.web_server() as (second_server, _pid):
 
         def throughput(*servers: httpx.Client, count: int = 400) -> float:
+            def send(number: int) -> None:
+                ask(servers[number % len(servers)], everyone[number % BUSY_MERCHANTS], questions[number])
+
             started = time.perf_counter()
             with ThreadPoolExecutor(CLIENTS * len(servers)) as pool:
-                list(
-                    pool.map(
-                        lambda i: ask(servers[i % len(servers)], everyone[i % 21], questions[i]), range(count)
-                    )
-                )
+                list(pool.map(send, range(count)))
             return count / (time.perf_counter() - started)
 
         throughput(first_server, second_server)  # To warm up.
-        one, two = throughput(first_server), throughput(first_server, second_server)
+        one = throughput(first_server)
+        two = throughput(first_server, second_server)
     print(
         f"Answers a second, two processes / one: {two:.0f} / {one:.0f} = {two / one:.2f} (target: at least 1.5)"
     )
     print(
         f"The client and PostgreSQL share the {os.cpu_count()} cores, where two busy loops do {core_gain():.2f} of one's work."
     )
+
+
+def main() -> None:
+    first = harness.open_merchant("shop", 80)
+    everyone = [first, *copy_merchant()]
+    chance = random.Random(1)
+    questions = [line["query"] for line in chance.choices(harness.labelled("queries"), k=QUESTIONS)]
+    compare_merchant_counts(everyone, questions, chance)
+    compare_process_counts(everyone, questions)
 
 
 if __name__ == "__main__":

@@ -1,24 +1,33 @@
-"""How the time of a folder's sync grows with its notes, and what a sync with no change costs.
+"""Measures how the time of a folder's sync grows with its notes, and what a sync with no change costs.
 
 .venv/bin/python -m scripts.benchmarks.syncing
 """
 
 import resource
+from typing import NamedTuple
 
 from scripts.benchmarks import harness
 
 
-def sync_times(notes: int) -> list[float]:
+class SyncTimes(NamedTuple):
+    first: float
+    unchanged: float
+
+
+def sync_times(notes: int) -> SyncTimes:
     harness.open_merchant(f"shop{notes}")
     with harness.vault(notes) as folder:
-        return [harness.milliseconds(harness.ingest, folder, f"shop{notes}") for _ in range(2)]
+        first = harness.milliseconds(harness.ingest, folder, f"shop{notes}")
+        unchanged = harness.milliseconds(harness.ingest, folder, f"shop{notes}")
+    return SyncTimes(first, unchanged)
 
 
 if __name__ == "__main__":
     with harness.scratch_home():
-        _warm_up, small, large = (sync_times(notes) for notes in (10, 1000, 10_000))
-    harness.report("10,000 notes / 1,000", large[:1], small[:1], 12)
-    harness.report("10,000 unchanged notes / their first sync", large[1:], large[:1], 0.1)
-    print(
-        f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB (target: under 1,000)"
-    )
+        sync_times(10)  # To warm up.
+        small = sync_times(1000)
+        large = sync_times(10_000)
+    harness.report("10,000 notes / 1,000", [large.first], [small.first], 12)
+    harness.report("10,000 unchanged notes / their first sync", [large.unchanged], [large.first], 0.1)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    print(f"Peak memory: {peak} MB (target: under 1,000)")
