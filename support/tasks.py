@@ -1,3 +1,5 @@
+"""The background tasks of the support app: sending alerts, tending tickets and erasing old conversations."""
+
 from contextlib import suppress
 from datetime import timedelta
 
@@ -24,16 +26,14 @@ def deliver(merchant_id: int, channel_id: int) -> None:
 @shared_task
 @one_at_a_time
 def sweep_desk() -> None:
-    """Escalates, closes idle tickets, and retries alerts, including those that the broker never got."""
+    """Escalate unclaimed tickets, close idle ones, and retry alerts, even those that the broker never got."""
     for merchant in Merchant.objects.all():
         now = timezone.now()
-        may_lapse = Q(active_at__lte=now - tickets.LAPSE_AFTER) & (
-            ~Q(reason__in=RISK_REASONS) | Q(conversation__is_test=True)
-        )
+        to_escalate = Q(escalate_at__lte=now, claimed_by=None)
+        idle = Q(active_at__lte=now - tickets.LAPSE_AFTER)
+        may_lapse = ~Q(reason__in=RISK_REASONS) | Q(conversation__is_test=True)
         with merchant_scope(merchant):
-            due = list(
-                Ticket.objects.filter(Q(escalate_at__lte=now, claimed_by=None) | may_lapse, closed_at=None)
-            )
+            due = list(Ticket.objects.filter(to_escalate | (idle & may_lapse), closed_at=None))
             channels = set(Delivery.objects.filter(due_at__lte=now).values_list("channel", flat=True))
         for ticket in due:
             with suppress(Busy), merchant_scope(merchant):
@@ -45,6 +45,7 @@ def sweep_desk() -> None:
 @shared_task
 @one_at_a_time
 def apply_retention() -> None:
+    """Erase the conversations that ended longer ago than their merchant keeps them."""
     for merchant in Merchant.objects.all():
         old = Conversation.objects.filter(
             erased=False, ends_at__lt=timezone.now() - timedelta(days=merchant.retention_days)

@@ -1,3 +1,5 @@
+"""Adds, removes and tests the addresses that a merchant's alerts go to."""
+
 import secrets
 
 from django.db import transaction
@@ -10,6 +12,7 @@ from support.alerts.events import queue
 from support.models import AlertChannel, Service
 
 MAX_CHANNELS = 10
+SECRET_BYTES = 24
 
 
 @transaction.atomic
@@ -21,7 +24,7 @@ def add_channel(
         raise UserError(_("Keep to %d alert addresses.") % MAX_CHANNELS)
     by.log(ActivityType.ALERT_ADDED, service.label)
     if service == Service.WEBHOOK:
-        secret = secret or secrets.token_urlsafe(24)
+        secret = secret or secrets.token_urlsafe(SECRET_BYTES)
     return AlertChannel.objects.create(service=service, url=url, secret=secret, shop=shop)
 
 

@@ -1,4 +1,4 @@
-"""Sends what is due on one channel. At least once: a crash just after sending sends it again."""
+"""Sends the alerts that are due on one channel, at least once: a crash just after sending repeats one."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -17,6 +17,7 @@ from support.models import AlertChannel, Delivery, Service
 
 RETRY_SECONDS = (15, 60, 300, 900, 3600, 10_800)
 LEASE = timedelta(minutes=1)
+LOCKED_AT_ONCE = 50
 # Half of a robot's twenty a minute, since two of our minutes can meet within one of its.
 ROBOT_MESSAGES = 10
 PATIENCE_SECONDS = 0.2  # Long enough for the last sender on a channel to finish, if it has nothing left.
@@ -33,7 +34,8 @@ def deliver_due(merchant: Merchant, channel_id: int) -> None:
         with merchant_scope(merchant):
             tried = Delivery.objects.filter(channel=channel_id, attempts__gt=0).order_by("-pk")
             is_failing = bool(tried.values_list("error", flat=True).first())
-        with (failing_threads if is_failing else merchant_threads).slot(merchant.pk):
+        threads = failing_threads if is_failing else merchant_threads
+        with threads.slot(merchant.pk):
             _send_all_due(merchant, channel_id)
 
 
@@ -41,18 +43,16 @@ def _send_all_due(merchant: Merchant, channel_id: int) -> None:
     while True:
         with merchant_scope(merchant):
             due = Delivery.objects.filter(channel=channel_id, due_at__lte=timezone.now()).order_by("pk")
-            deliveries = list(
-                due.select_related("event").select_for_update(of=["self"], skip_locked=True)[:50]
-            )
+            locked = due.select_related("event").select_for_update(of=["self"], skip_locked=True)
+            deliveries = list(locked[:LOCKED_AT_ONCE])
             if not deliveries:
                 return
             channel = AlertChannel.objects.get(pk=channel_id)
             deliveries = wire.batch(channel, deliveries)
             taken = Delivery.objects.filter(pk__in=[delivery.pk for delivery in deliveries])
             taken.update(due_at=timezone.now() + LEASE)
-        if channel.service != Service.WEBHOOK and (
-            wait := seconds_to_wait(f"alert:{channel_id}", ROBOT_MESSAGES)
-        ):
+        is_robot = channel.service != Service.WEBHOOK
+        if is_robot and (wait := seconds_to_wait(f"alert:{channel_id}", ROBOT_MESSAGES)):
             with merchant_scope(merchant):
                 taken.update(due_at=timezone.now() + timedelta(seconds=wait))
             return
@@ -65,6 +65,7 @@ def _send_all_due(merchant: Merchant, channel_id: int) -> None:
 
 
 def _send(channel: AlertChannel, deliveries: list[Delivery]) -> str:
+    """Send the deliveries as one message. Return the error, or an empty string if it was accepted."""
     try:
         answer = outbound.post(channel.url, wire.request_for(channel, deliveries, timezone.now().timestamp()))
     except UserError as refusal:
@@ -73,10 +74,12 @@ def _send(channel: AlertChannel, deliveries: list[Delivery]) -> str:
 
 
 def _record(delivery: Delivery, error: str) -> None:
-    now, attempts = timezone.now(), delivery.attempts
-    retry = (
-        now + timedelta(seconds=RETRY_SECONDS[attempts]) if error and attempts < len(RETRY_SECONDS) else None
-    )
+    """Record an attempt, and schedule the next one if it failed and retries remain."""
+    now = timezone.now()
+    attempts = delivery.attempts
+    retry_at = None
+    if error and attempts < len(RETRY_SECONDS):
+        retry_at = now + timedelta(seconds=RETRY_SECONDS[attempts])
     Delivery.objects.filter(pk=delivery.pk).update(
-        attempts=attempts + 1, error=error, due_at=retry, sent_at=None if error else now
+        attempts=attempts + 1, error=error, due_at=retry_at, sent_at=None if error else now
     )

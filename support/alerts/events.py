@@ -20,10 +20,10 @@ _DEFUSED = str.maketrans({"@": "＠", "<": "＜", ">": "＞", "/": "／", "\n": 
 
 
 def announce(kind: EventType, ticket: Ticket, text: str = "") -> None:
+    """Record an event of a ticket, and queue it for the channels that should hear of it."""
     conversation = ticket.conversation
-    advisory_lock(
-        "events", ticket.merchant_id
-    )  # Otherwise a poller could pass an id that is not visible yet.
+    # Without the lock, a poller could pass an id that is not visible yet.
+    advisory_lock("events", ticket.merchant_id)
     data = ticket.handoff | {
         "shop": conversation.shop.code,
         "channel": conversation.channel,
@@ -33,17 +33,13 @@ def announce(kind: EventType, ticket: Ticket, text: str = "") -> None:
         "text": text if kind == EventType.REPLIED else mask(text)[:QUOTED],
     }
     event = Event.objects.create(kind=kind, ticket=ticket, data=data)
-    if not conversation.is_test:
-        channels = (
-            AlertChannel.objects.all()
-            if kind in FOR_PEOPLE
-            else AlertChannel.objects.filter(service=Service.WEBHOOK)
-        )
-        queue(
-            channels.filter(Q(shop=None) | Q(shop=conversation.shop_id)),
-            _for_people(kind, ticket, mask(text)[:QUOTED]),
-            event,
-        )
+    if conversation.is_test:
+        return
+    channels = AlertChannel.objects.all()
+    if kind not in FOR_PEOPLE:
+        channels = channels.filter(service=Service.WEBHOOK)
+    channels = channels.filter(Q(shop=None) | Q(shop=conversation.shop_id))
+    queue(channels, _for_people(kind, ticket, mask(text)[:QUOTED]), event)
 
 
 def queue(channels: Iterable[AlertChannel], text: str, event: Event | None = None) -> None:
@@ -57,6 +53,7 @@ def desk_address(route: str, *arguments: int) -> str:
 
 
 def defuse(text: str) -> str:
+    """Return the text on one line, in a form that a group chat cannot take for a mention, tag or link."""
     return text.translate(_DEFUSED)
 
 
@@ -64,11 +61,11 @@ def _for_people(kind: EventType, ticket: Ticket, quote: str) -> str:
     if kind not in FOR_PEOPLE:
         return kind.value
     with translation.override(settings.LANGUAGE_CODE):
-        lead = (
-            _("Still nobody has taken this case")
-            if kind == EventType.ESCALATED
-            else _("A customer needs a person")
-        )
-        head = f"【{ticket.get_priority_display()}·{ticket.get_reason_display()}】{defuse(ticket.conversation.shop.name)}：{lead}"
+        if kind == EventType.ESCALATED:
+            lead = _("Still nobody has taken this case")
+        else:
+            lead = _("A customer needs a person")
+        label = f"{ticket.get_priority_display()}·{ticket.get_reason_display()}"
+        head = f"【{label}】{defuse(ticket.conversation.shop.name)}：{lead}"
         link = desk_address("admin:ticket", ticket.pk)
         return "\n".join([head, _("The customer said: %s") % defuse(quote), link])

@@ -1,4 +1,4 @@
-"""Requests to an address that a merchant typed, which must not reach into the operator's network."""
+"""Sends requests to an address that a merchant typed, and keeps them out of the operator's network."""
 
 import asyncio
 import socket
@@ -18,7 +18,9 @@ from support.alerts.wire import Request
 
 DEADLINE_SECONDS = 6  # For the name, the connection and the whole answer together.
 LONGEST_ANSWER = 10_000
+MAX_PORT = 65535
 NAT64 = ip_network("64:ff9b::/96")
+IPV4_MASK = 0xFFFFFFFF  # A NAT64 address ends in the IPv4 address that it stands for.
 
 name_lookups = ThreadShare(total=settings.WEB_THREADS // 16, each=1)
 
@@ -34,14 +36,14 @@ def _trusted_certificates() -> ssl.SSLContext:
 
 def _is_allowed(address: IPv4Address | IPv6Address) -> bool:
     if isinstance(address, IPv6Address):
-        nat64 = IPv4Address(int(address) & 0xFFFFFFFF) if address in NAT64 else None
+        nat64 = IPv4Address(int(address) & IPV4_MASK) if address in NAT64 else None
         address = address.ipv4_mapped or address.sixtofour or nat64 or address
     is_public = address.is_global and not (address.is_multicast or address.is_reserved)
     return is_public or any(address in network for network in settings.ALERT_ALLOWED_NETWORKS)
 
 
 def checked(url: str, merchant_id: int) -> tuple[httpx.URL, str]:
-    """The URL, and an address that it may be sent to. Every address of its host must be allowed."""
+    """Return the parsed URL and an IP address to connect to. Every address of its host must be allowed."""
     try:
         with name_lookups.slot(merchant_id):
             return deadlines.wait_for(_checked(url), DEADLINE_SECONDS)
@@ -52,7 +54,7 @@ def checked(url: str, merchant_id: int) -> tuple[httpx.URL, str]:
 async def _checked(url: str) -> tuple[httpx.URL, str]:
     try:
         parsed = httpx.URL(url)
-        if parsed.scheme not in ("http", "https") or not parsed.host or (parsed.port or 0) > 65535:
+        if parsed.scheme not in ("http", "https") or not parsed.host or (parsed.port or 0) > MAX_PORT:
             raise httpx.InvalidURL(url)
         addresses = await asyncio.to_thread(resolve, parsed.raw_host.decode())
     except (httpx.InvalidURL, UnicodeError) as error:
@@ -61,11 +63,18 @@ async def _checked(url: str) -> tuple[httpx.URL, str]:
         raise UserError(_("This address cannot be found. Check that it was copied whole.")) from error
     if not all(_is_allowed(ip_address(address)) for address in addresses):
         raise UserError(_("This address leads into a private network, which is not allowed."))
-    return parsed, min(addresses, key=lambda address: ":" in address)
+    return parsed, min(addresses, key=_is_ipv6)
+
+
+def _is_ipv6(address: str) -> bool:
+    return ":" in address
 
 
 def post(url: str, request: Request) -> bytes:
-    """Connects to the very address that was checked, so DNS cannot change its mind, and follows no redirect."""
+    """Post the request and return the body of the answer.
+
+    It connects to the very address that was checked, so DNS cannot change its mind, and follows no redirect.
+    """
     try:
         return deadlines.wait_for(_post(url, request), DEADLINE_SECONDS)
     except (httpx.HTTPError, TimeoutError) as error:
@@ -75,7 +84,8 @@ def post(url: str, request: Request) -> bytes:
 async def _post(url: str, request: Request) -> bytes:
     parsed, address = await _checked(url)
     target = parsed.copy_with(host=address)
-    target = target.copy_merge_params(request.query) if request.query else target
+    if request.query:
+        target = target.copy_merge_params(request.query)
     headers = {
         "Host": parsed.netloc.decode(),
         "Content-Type": "application/json",

@@ -9,6 +9,8 @@ from typing import Any
 from support.models import AlertChannel, Delivery, EventType, Service
 
 TEXT_BYTES = {Service.WECOM: 2048, Service.DINGTALK: 18_000, Service.FEISHU: 18_000}
+SEPARATOR = "\n\n"
+LONGEST_COMPLAINT = 200
 
 
 @dataclass(frozen=True)
@@ -19,54 +21,67 @@ class Request:
 
 
 def batch(channel: AlertChannel, due: list[Delivery]) -> list[Delivery]:
-    """As many as one message holds. Robots take about twenty a minute, so a burst is merged."""
-    limit, size = TEXT_BYTES.get(Service(channel.service), 0), 0
+    """Return as many of the due deliveries as one message holds, and at least one."""
+    # Robots take about twenty messages a minute, so a burst is merged. A webhook gets one at a time.
+    limit = TEXT_BYTES.get(Service(channel.service), 0)
+    size = 0
     for count, delivery in enumerate(due):
-        size += len(delivery.text.encode()) + 2
+        size += len(delivery.text.encode()) + len(SEPARATOR)
         if count and size > limit:
             return due[:count]
     return due
 
 
 def request_for(channel: AlertChannel, deliveries: list[Delivery], now: float) -> Request:
-    service, secret, seconds = Service(channel.service), channel.secret, str(int(now))
+    """Return the request that carries the deliveries, in the form that the channel's service expects."""
+    service = Service(channel.service)
     if service == Service.WEBHOOK:
         [delivery] = deliveries
-        body = _json(
-            delivery.event.payload
-            if delivery.event
-            else {"id": None, "type": "message", "text": delivery.text}
-        )
-        signature = hmac.new(secret.encode(), f"{seconds}.".encode() + body, "sha256").hexdigest()
-        return Request(
-            body, headers={"X-ShopKB-Timestamp": seconds, "X-ShopKB-Signature": f"sha256={signature}"}
-        )
-    text = (
-        "\n\n".join(delivery.text for delivery in deliveries)
-        .encode()[: TEXT_BYTES[service]]
-        .decode(errors="ignore")
+        return _webhook_request(delivery, channel.secret, now)
+    whole_text = SEPARATOR.join(delivery.text for delivery in deliveries)
+    text = whole_text.encode()[: TEXT_BYTES[service]].decode(errors="ignore")
+    mention_all = any(
+        delivery.event and delivery.event.kind == EventType.ESCALATED for delivery in deliveries
     )
-    everyone = any(delivery.event and delivery.event.kind == EventType.ESCALATED for delivery in deliveries)
     if service == Service.WECOM:
-        return Request(
-            _json({"msgtype": "text", "text": {"content": text, "mentioned_list": ["@all"] * everyone}})
-        )
+        return _wecom_request(text, mention_all)
     if service == Service.DINGTALK:
-        stamp = str(int(now * 1000))
-        query = {"timestamp": stamp, "sign": _sign(secret, f"{stamp}\n{secret}")} if secret else {}
-        return Request(
-            _json({"msgtype": "text", "text": {"content": text}, "at": {"isAtAll": everyone}}), query
-        )
+        return _dingtalk_request(text, mention_all, channel.secret, now)
+    return _feishu_request(text, mention_all, channel.secret, now)
+
+
+def _webhook_request(delivery: Delivery, secret: str, now: float) -> Request:
+    if delivery.event:
+        body = _json(delivery.event.payload)
+    else:
+        body = _json({"id": None, "type": "message", "text": delivery.text})
+    seconds = str(int(now))
+    signature = hmac.new(secret.encode(), f"{seconds}.".encode() + body, "sha256").hexdigest()
+    return Request(body, headers={"X-ShopKB-Timestamp": seconds, "X-ShopKB-Signature": f"sha256={signature}"})
+
+
+def _wecom_request(text: str, mention_all: bool) -> Request:
+    mentioned = ["@all"] if mention_all else []
+    return Request(_json({"msgtype": "text", "text": {"content": text, "mentioned_list": mentioned}}))
+
+
+def _dingtalk_request(text: str, mention_all: bool, secret: str, now: float) -> Request:
+    milliseconds = str(int(now * 1000))
+    query = {"timestamp": milliseconds, "sign": _sign(secret, f"{milliseconds}\n{secret}")} if secret else {}
+    body = _json({"msgtype": "text", "text": {"content": text}, "at": {"isAtAll": mention_all}})
+    return Request(body, query)
+
+
+def _feishu_request(text: str, mention_all: bool, secret: str, now: float) -> Request:
+    if mention_all:
+        text += '<at user_id="all"></at>'
+    seconds = str(int(now))
     signed = {"timestamp": seconds, "sign": _sign(f"{seconds}\n{secret}", "")} if secret else {}
-    return Request(
-        _json(
-            {"msg_type": "text", "content": {"text": text + '<at user_id="all"></at>' * everyone}, **signed}
-        )
-    )
+    return Request(_json({"msg_type": "text", "content": {"text": text}, **signed}))
 
 
 def complaint(channel: AlertChannel, body: bytes) -> str:
-    """Robots answer 200 even when they refuse. Empty when all is well."""
+    """Return the error in a robot's answer, or an empty string. Robots answer 200 even when they refuse."""
     if channel.service == Service.WEBHOOK:
         return ""
     try:
@@ -74,7 +89,10 @@ def complaint(channel: AlertChannel, body: bytes) -> str:
         code = answer["code" if channel.service == Service.FEISHU else "errcode"]
     except (ValueError, KeyError, TypeError):
         return "not a robot's answer"
-    return "" if code == 0 else f"{code} {answer.get('errmsg') or answer.get('msg') or ''}"[:200]
+    if code == 0:
+        return ""
+    message = answer.get("errmsg") or answer.get("msg") or ""
+    return f"{code} {message}"[:LONGEST_COMPLAINT]
 
 
 def _json(value: Any) -> bytes:

@@ -1,3 +1,5 @@
+"""The bot's routes: answer a message, search the articles, and vote on a reply."""
+
 from typing import Any
 from uuid import UUID
 
@@ -5,9 +7,10 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from knowledge.catalog import Found, get_catalog, search
-from knowledge.search import Questions
+from knowledge.catalog import Catalog, Found, get_catalog, search
+from knowledge.search import Questions, Result
 from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.models import Shop
 from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import find_shop
 from knowledge.web.api import ERRORS, MerchantView
@@ -31,22 +34,16 @@ class AnswerView(MerchantView):
 
 
 def search_articles(*, by: Actor, **asked: Any) -> dict[str, Any]:
+    """Return the response of POST /api/v1/search, which is also that of the MCP tool."""
     merchant = by.merchant
-    questions = Questions.prepared(merchant, [asked["query"]])
+    query = asked["query"]
+    questions = Questions.prepared(merchant, [query])
     with merchant_scope(merchant):
-        shop, knowledge = find_shop(merchant, asked["shop"]), get_catalog(merchant)
-        found = (
-            Found()
-            if merchant.paused
-            else search(questions[asked["query"]], shop, knowledge, top_k=asked["top_k"])
-        )
-    risk = triage.assess(asked["query"], merchant.risk_words)
-    results = [
-        {name: getattr(result.article, name) for name in ("id", "key", "title", "version")}
-        | {"content": knowledge.served_text(result.article, shop), "confidence": result.confidence}
-        | ({"explain": explanations.details(result)} if asked["explain"] else {})
-        for result in found.results
-    ]
+        shop = find_shop(merchant, asked["shop"])
+        catalog = get_catalog(merchant)
+        found = Found() if merchant.paused else search(questions[query], shop, catalog, top_k=asked["top_k"])
+    risk = triage.assess(query, merchant.risk_words)
+    results = [_search_result(result, shop, catalog, explain=asked["explain"]) for result in found.results]
     body: dict[str, object] = {
         "answerable": bool(found.answer and not risk),
         "risk": risk.reason if risk else None,
@@ -58,6 +55,21 @@ def search_articles(*, by: Actor, **asked: Any) -> dict[str, Any]:
             explanations.why(found, risk.reason, risk.trigger) if risk else explanations.why(found)
         )
     return body
+
+
+def _search_result(result: Result, shop: Shop, catalog: Catalog, *, explain: bool) -> dict[str, Any]:
+    article = result.article
+    item: dict[str, Any] = {
+        "id": article.id,
+        "key": article.key,
+        "title": article.title,
+        "version": article.version,
+        "content": catalog.served_text(article, shop),
+        "confidence": result.confidence,
+    }
+    if explain:
+        item["explain"] = explanations.details(result)
+    return item
 
 
 class SearchView(MerchantView):

@@ -64,12 +64,10 @@ class EventsView(FollowingView):
         events = Event.objects.filter(pk__gt=query["after"], ticket__conversation__is_test=self.actor.is_test)
         with merchant_scope(self.actor.merchant):
             if query["shop"]:
-                events = events.filter(
-                    ticket__conversation__shop=find_shop(self.actor.merchant, query["shop"], even_closed=True)
-                )
-            return self.feed(
-                [event.payload for event in events.order_by("pk")[: query["limit"]]], query["after"]
-            )
+                shop = find_shop(self.actor.merchant, query["shop"], even_closed=True)
+                events = events.filter(ticket__conversation__shop=shop)
+            found = events.order_by("pk")[: query["limit"]]
+            return self.feed([event.payload for event in found], query["after"])
 
 
 class RepliesView(FollowingView):
@@ -78,9 +76,8 @@ class RepliesView(FollowingView):
         """What staff wrote to the customer, oldest first."""
         query = self.read(AfterSerializer, request.query_params)
         with merchant_scope(self.actor.merchant):
-            replies = replies_in(self.conversations(conversation_id, query["shop"])).filter(
-                pk__gt=query["after"]
-            )
+            conversations = self.conversations(conversation_id, query["shop"])
+            replies = replies_in(conversations).filter(pk__gt=query["after"])
             found = replies.order_by("pk").values("id", "text", "at")[: query["limit"]]
             return self.feed([dict(reply) for reply in found], query["after"])
 
@@ -104,9 +101,8 @@ class PromoteView(FollowingView):
     permission = Permission.EDIT
 
     def conversation(self, reference: str) -> Conversation:
-        return self.conversations(
-            reference, self.read(InShopSerializer, self.request.query_params)["shop"]
-        ).latest("pk")
+        shop_code = self.read(InShopSerializer, self.request.query_params)["shop"]
+        return self.conversations(reference, shop_code).latest("pk")
 
     @extend_schema(parameters=[InShopSerializer], responses={200: LearnedSerializer, **ERRORS})
     def get(self, request: Request, conversation_id: str) -> Response:
@@ -120,9 +116,8 @@ class PromoteView(FollowingView):
     def post(self, request: Request, conversation_id: str) -> Response:
         """Save a conversation as knowledge, in the background. Its unreviewed drafts are replaced."""
         with merchant_scope(self.actor.merchant):
-            return Response(
-                JobStatusSerializer(promote(self.conversation(conversation_id), by=self.actor)).data, 202
-            )
+            job = promote(self.conversation(conversation_id), by=self.actor)
+            return Response(JobStatusSerializer(job).data, status=202)
 
 
 class CustomerView(MerchantView):

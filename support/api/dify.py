@@ -1,4 +1,4 @@
-"""Dify's external knowledge API."""
+"""Serves Dify's external knowledge API, with its metadata filters and its error codes."""
 
 import operator
 from collections.abc import Callable
@@ -19,8 +19,16 @@ from knowledge.web.fields import IdentifierField, TextField, WholeNumberField
 from support.bot.lookups import Metadata, look_up
 from support.bot.messages import MAX_MESSAGE
 
+# The HTTP status and the error code that Dify expects. Any other error has its status as its code.
+DIFY_ERRORS: dict[type[Exception], tuple[int, int]] = {
+    exceptions.NotAuthenticated: (403, 1001),
+    exceptions.AuthenticationFailed: (403, 1002),
+    UnknownShop: (404, 2001),
+}
+
 
 def _moment(value: Any) -> float:
+    """Return an ISO date or a number as a Unix timestamp. A date with no zone is in UTC."""
     if isinstance(value, str) and not value.isdecimal():
         parsed = datetime.fromisoformat(value)
         return (parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)).timestamp()
@@ -28,13 +36,15 @@ def _moment(value: Any) -> float:
 
 
 def _items(value: Any) -> set[str]:
-    return {str(item).strip() for item in (value if isinstance(value, list) else str(value).split(","))}
+    items = value if isinstance(value, list) else str(value).split(",")
+    return {str(item).strip() for item in items}
 
 
 Test = Callable[[Any, Any], bool]
 
 
 def _as(convert: Callable[[Any], Any], compare: Test) -> Test:
+    """Return a test that converts both sides before it compares them."""
     return lambda actual, given: compare(convert(actual), convert(given))
 
 
@@ -86,12 +96,14 @@ class DifyResponseSerializer(serializers.Serializer):
 
 
 def _holds(condition: dict[str, Any], metadata: Metadata) -> bool:
-    name, comparison = condition["name"], condition["comparison_operator"]
-    values = [metadata.get(str(one), "") for one in (name if isinstance(name, list) else [name])]
+    """Return whether the metadata meets a condition. Values that cannot be compared meet none."""
+    name = condition["name"]
+    names = name if isinstance(name, list) else [name]
+    values = [metadata.get(str(one), "") for one in names]
+    comparison = condition["comparison_operator"]
+    test = TESTS[OPPOSITES.get(comparison, comparison)]
     try:
-        found = any(
-            TESTS[OPPOSITES.get(comparison, comparison)](value, condition["value"]) for value in values
-        )
+        found = any(test(value, condition["value"]) for value in values)
     except (TypeError, ValueError, OverflowError):
         return False
     return found != (comparison in OPPOSITES)
@@ -113,14 +125,14 @@ class RetrievalView(MerchantView):
         if not request.body:  # Dify's check when the endpoint is saved.
             return Response({"records": []})
         asked = self.read(DifyRequestSerializer)
-        filters, setting = asked["metadata_condition"] or {}, asked["retrieval_setting"]
-        conditions, join = (
-            filters.get("conditions") or [],
-            any if filters.get("logical_operator") == "or" else all,
-        )
+        setting = asked["retrieval_setting"]
+        filters = asked["metadata_condition"] or {}
+        conditions = filters.get("conditions") or []
+        join = any if filters.get("logical_operator") == "or" else all
+        shop_code = "" if asked["knowledge_id"] == self.actor.merchant.slug else asked["knowledge_id"]
         records = look_up(
             asked["query"],
-            "" if asked["knowledge_id"] == self.actor.merchant.slug else asked["knowledge_id"],
+            shop_code,
             min(setting["top_k"], MAX_RESULTS),
             setting["score_threshold"] or 0,
             lambda metadata: not conditions or join(_holds(condition, metadata) for condition in conditions),
@@ -130,11 +142,7 @@ class RetrievalView(MerchantView):
 
     def handle_exception(self, exc: Exception) -> Response:
         response = super().handle_exception(exc)
-        known = {
-            exceptions.NotAuthenticated: (403, 1001),
-            exceptions.AuthenticationFailed: (403, 1002),
-            UnknownShop: (404, 2001),
-        }
-        response.status_code, code = known.get(type(exc), (response.status_code, response.status_code))
+        status, code = DIFY_ERRORS.get(type(exc), (response.status_code, response.status_code))
+        response.status_code = status
         response.data = {"error_code": code, "error_msg": response.data["error"]["message"]}
         return response

@@ -1,4 +1,4 @@
-"""What an agent may do over MCP. Each tool is the API's own function, behind the same right."""
+"""What an agent may do over MCP. Each tool is the API's own function, behind the same permission."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -30,14 +30,14 @@ _JSON_TYPES = {
 
 @dataclass(frozen=True)
 class Tool:
-    right: Permission
+    permission: Permission
     arguments: type[serializers.Serializer]
     run: Callable[..., dict[str, Any]]
     description: str
 
     def listing(self, name: str) -> dict[str, Any]:
         hints = {
-            "readOnlyHint": self.right != Permission.EDIT,
+            "readOnlyHint": self.permission != Permission.EDIT,
             "destructiveHint": False,
             "openWorldHint": False,
         }
@@ -50,7 +50,7 @@ class Tool:
 
 
 def _schema(field: serializers.Field) -> dict[str, Any]:
-    """Plain JSON Schema with no references, which many agents cannot follow."""
+    """Return a field's JSON Schema. It has no references, because many agents cannot follow them."""
     schema: dict[str, Any] = {"description": str(field.help_text)} if field.help_text else {}
     if isinstance(field, serializers.Serializer):
         properties = {name: _schema(inner) for name, inner in field.fields.items()}
@@ -60,9 +60,14 @@ def _schema(field: serializers.Field) -> dict[str, Any]:
         schema["items"] = _schema(field.child)
     if isinstance(field, serializers.ChoiceField):
         schema["enum"] = list(field.choices)
-    return schema | {
-        "type": next((name for kind, name in _JSON_TYPES.items() if isinstance(field, kind)), "string")
-    }
+    return schema | {"type": _json_type(field)}
+
+
+def _json_type(field: serializers.Field) -> str:
+    for field_class, name in _JSON_TYPES.items():
+        if isinstance(field, field_class):
+            return name
+    return "string"
 
 
 class ArticleKeySerializer(serializers.Serializer):

@@ -23,7 +23,7 @@ from support.api.serializers import AnswerRequestSerializer
 from support.bot import phrases
 from support.bot.messages import Message, receive
 from support.desk.transcript import replies_in
-from support.models import Conversation, Turn
+from support.models import Conversation, StaffMessage, Turn
 
 MODEL = "shopkb"
 
@@ -37,24 +37,37 @@ class ChatRequestSerializer(serializers.Serializer):
 
 def _text_of(message: dict[str, Any]) -> str:
     content = message.get("content")
-    parts = (
-        [part.get("text") for part in content if isinstance(part, dict)]
-        if isinstance(content, list)
-        else [content]
-    )
+    if isinstance(content, list):
+        parts = [part.get("text") for part in content if isinstance(part, dict)]
+    else:
+        parts = [content]
     return "\n".join(part for part in parts if isinstance(part, str))
 
 
 def _question(messages: list[dict[str, Any]], *, remembered: bool) -> str:
+    """Return the last user message, or the option that it picks by number from the message before it."""
     asked = [position for position, message in enumerate(messages) if message.get("role") == "user"]
     if not asked:
         raise UserError(_("Send at least one message with the role `user`."))
-    text = _text_of(messages[asked[-1]])
+    last = asked[-1]
+    text = _text_of(messages[last])
     # With no `user` there is no conversation to remember the options, but the client sends them back.
-    if not remembered and asked[-1] and (number := smalltalk.picked_number(text)):
-        option = re.search(rf"^{number}\. (.+)$", _text_of(messages[asked[-1] - 1]), re.MULTILINE)
+    if not remembered and last > 0 and (number := smalltalk.picked_number(text)):
+        option = re.search(rf"^{number}\. (.+)$", _text_of(messages[last - 1]), re.MULTILINE)
         return option[1] if option else text
     return text
+
+
+def _unseen_replies(turn: Turn) -> list[StaffMessage]:
+    """Return what staff wrote to the customer between the previous turn and this one."""
+    current = turn.conversation
+    conversations = Conversation.objects.filter(
+        shop_id=current.shop_id, is_test=current.is_test, channel=current.channel, reference=current.reference
+    ).exclude(reference="")
+    previous = Turn.objects.filter(conversation__in=conversations, pk__lt=turn.pk).last()
+    if not previous:
+        return []
+    return list(replies_in(conversations).filter(at__gt=previous.at, at__lte=turn.at).order_by("pk"))
 
 
 class CompletionsView(MerchantView):
@@ -64,9 +77,8 @@ class CompletionsView(MerchantView):
     def post(self, request: Request) -> HttpResponse:
         """Answer the last user message. `user` identifies the conversation; other parameters are ignored."""
         asked = self.read(ChatRequestSerializer)
-        text = self.read(
-            AnswerRequestSerializer, {"text": _question(asked["messages"], remembered=bool(asked["user"]))}
-        )["text"]
+        question = _question(asked["messages"], remembered=bool(asked["user"]))
+        text = self.read(AnswerRequestSerializer, {"text": question})["text"]
         answer = receive(
             Message(text, asked["user"], customer_id=asked["user"], shop=asked["shop"]), by=self.actor
         )
@@ -100,21 +112,11 @@ class CompletionsView(MerchantView):
         )
 
     def _content(self, answer: dict[str, Any]) -> str:
-        """Such clients read only the text and cannot be pushed to, so staff replies ride on the next response."""
+        """Return the bot's reply, after whatever staff have written since the previous turn."""
+        # Clients read only the text and cannot be pushed to, so staff replies ride on the next response.
         with merchant_scope(self.actor.merchant), translation.override(settings.LANGUAGE_CODE):
             turn = Turn.objects.select_related("conversation").get(public_id=answer["turn_id"])
-            same = {
-                name: getattr(turn.conversation, name)
-                for name in ("shop_id", "is_test", "channel", "reference")
-            }
-            conversations = Conversation.objects.filter(**same).exclude(reference="")
-            previous = Turn.objects.filter(conversation__in=conversations, pk__lt=turn.pk).last()
-            unseen = (
-                replies_in(conversations).filter(at__gt=previous.at, at__lte=turn.at).order_by("pk")
-                if previous
-                else []
-            )
-            lines = [_("Our staff: %s") % reply.text for reply in unseen]
+            lines = [_("Our staff: %s") % reply.text for reply in _unseen_replies(turn)]
             return "\n".join(filter(None, [*lines, answer["reply"]])) or phrases.person_will_reply()
 
 

@@ -9,8 +9,11 @@ from knowledge.presets.topic_bank import topics
 from knowledge.search import Result
 from support.models import Reason
 
+PHRASING_QUOTED = 40
+
 
 def why(found: Found, reason: Reason | None = None, trigger: str = "") -> str:
+    """Say why the bot answers, asks back, declines or hands over."""
     if reason and trigger:
         return _(
             "The customer said “%(words)s”. That counts as “%(reason)s”, which always goes to a person."
@@ -28,7 +31,11 @@ def why(found: Found, reason: Reason | None = None, trigger: str = "") -> str:
     if not found.results:
         return _("None of your answers has anything in common with this question.")
     best = found.results[0]
-    values = {"title": best.article, "phrasing": best.phrasing[:40], "percent": round(best.confidence * 100)}
+    values = {
+        "title": best.article,
+        "phrasing": best.phrasing[:PHRASING_QUOTED],
+        "percent": round(best.confidence * 100),
+    }
     if found.is_verbatim:
         return _("You wrote this very question under “%(title)s”.") % values
     if found.answer:
@@ -55,6 +62,7 @@ def channel_names() -> dict[str, str]:
 
 
 def details(result: Result) -> dict[str, Any]:
+    """Return a result's nearest phrasing, its topic, and its rank in each search channel."""
     names = channel_names()
     return {
         "phrasing": result.phrasing,

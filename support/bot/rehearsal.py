@@ -10,7 +10,9 @@ from knowledge.tenants.models import Shop
 from knowledge.text.privacy import mask
 from support.models import SavedQuestion, Turn
 
-SAVED, RECENT = 100, 100
+SAVED = 100
+RECENT = 100
+TURNS_READ = 5 * RECENT  # Customers repeat each other, so it takes more turns to find that many questions.
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Shift:
 
     @property
     def is_loss(self) -> bool:
-        """It had an answer, and would now get another article's or none."""
+        """Whether the question had an answer, and would now get another article's or none."""
         return self.before.article is not None and self.before.article != self.after.article
 
 
@@ -37,23 +39,26 @@ class Rehearsal:
     shifts: list[Shift]  # Losses first.
 
 
-def said(question: Question, shop: Shop, knowledge: Catalog) -> RehearsedReply:
-    answer = search(question, shop, knowledge, top_k=1).answer
-    return (
-        RehearsedReply(answer.article, knowledge.served_text(answer.article, shop))
-        if answer
-        else RehearsedReply(None, "")
-    )
+def said(question: Question, shop: Shop, catalog: Catalog) -> RehearsedReply:
+    """Return the article and the text that the catalog would answer the question with."""
+    answer = search(question, shop, catalog, top_k=1).answer
+    if not answer:
+        return RehearsedReply(None, "")
+    return RehearsedReply(answer.article, catalog.served_text(answer.article, shop))
 
 
 def rehearse(rows: Sequence[Versioned], shop: Shop) -> Rehearsal:
-    """By words alone on both sides: unsaved text has no vectors yet."""
+    """Answer the saved and recent questions with and without the unsaved rows, and return what changes."""
     saved = SavedQuestion.objects.order_by("-pk").values_list("text", flat=True)[:SAVED]
     real = Turn.objects.filter(conversation__is_test=False).exclude(question="").order_by("-pk")
-    recent = list(dict.fromkeys(real.values_list("question", flat=True)[: 5 * RECENT]))[:RECENT]
-    now = get_catalog(shop.merchant)
-    then = now.with_unsaved(rows)
+    recent = list(dict.fromkeys(real.values_list("question", flat=True)[:TURNS_READ]))[:RECENT]
+    catalog = get_catalog(shop.merchant)
+    edited_catalog = catalog.with_unsaved(rows)
+    # Both sides match by words alone, because unsaved text has no vectors yet.
     questions = [Question(text) for text in dict.fromkeys([*saved, *recent])]
-    shifts = [Shift(mask(q.text), said(q, shop, now), said(q, shop, then)) for q in questions]
+    shifts = [
+        Shift(mask(question.text), said(question, shop, catalog), said(question, shop, edited_catalog))
+        for question in questions
+    ]
     changed = [shift for shift in shifts if shift.before != shift.after]
     return Rehearsal(len(shifts), sorted(changed, key=lambda shift: not shift.is_loss))

@@ -1,3 +1,5 @@
+"""Saves and forgets the test questions that a rehearsal replays."""
+
 from collections.abc import Iterable
 
 from knowledge.articles.serializers import MAX_PHRASING

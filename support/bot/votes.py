@@ -1,3 +1,5 @@
+"""Records whether a reply helped, and keeps the cited articles' counts of votes in step."""
+
 from uuid import UUID
 
 from django.db import transaction
@@ -12,13 +14,13 @@ from support.models import Feedback, Outcome, Turn
 
 @transaction.atomic
 def vote(turn_id: UUID, useful: bool | None, reason: str = "", *, by: Actor) -> None:
-    """The latest vote wins, and None withdraws it."""
+    """Record a vote on a turn. The latest vote wins, and None withdraws it."""
     by.require(Permission.ASK)
     turns = Turn.objects.select_related("conversation")
-    # A test key must not move the live figures.
-    turn = get_object_or_404(
-        turns.filter(conversation__is_test=True) if by.is_test else turns, public_id=turn_id
-    )
+    if by.is_test:
+        # A test key must not move the live figures.
+        turns = turns.filter(conversation__is_test=True)
+    turn = get_object_or_404(turns, public_id=turn_id)
     # Also locks the conversation, so that votes on it take turns.
     turn.conversation.save(update_fields=["counted"])
     earlier = Feedback.objects.filter(turn=turn).values_list("useful", flat=True).first()

@@ -27,6 +27,9 @@ from support.desk.transcript import transcript
 from support.models import Action, Channel, Conversation, Outcome, StaffMessage, Turn
 
 COOKIE = "shopkb_visitor"
+COOKIE_AGE = timedelta(days=180)
+COOKIE_BYTES = 16
+DIGEST_LENGTH = 32
 SHOWN_FOR = timedelta(days=3)
 # Many phones share one address, but a script that drops its cookie must still meet a limit.
 VISITORS_AN_ADDRESS = 5
@@ -64,21 +67,23 @@ def page(request: HttpRequest, slug: str, shop_id: int) -> HttpResponse:
             "greeting": phrases.smalltalk("greeting"),
         },
     )
-    visitor = request.get_signed_cookie(COOKIE, None) or secrets.token_urlsafe(16)
+    visitor = request.get_signed_cookie(COOKIE, None) or secrets.token_urlsafe(COOKIE_BYTES)
     secure = settings.SESSION_COOKIE_SECURE
     response.set_signed_cookie(
-        COOKIE, visitor, max_age=timedelta(days=180), httponly=True, samesite="Lax", secure=secure
+        COOKIE, visitor, max_age=COOKIE_AGE, httponly=True, samesite="Lax", secure=secure
     )
     return response
 
 
 @never_cache
 def messages(request: HttpRequest, slug: str, shop_id: int) -> HttpResponse:
-    """GET is the transcript; POST says something or votes, and returns the transcript too."""
-    shop, cookie = _open_shop(slug, shop_id), request.get_signed_cookie(COOKIE, None)
+    """Return the visitor's transcript. A POST first sends a message or casts a vote."""
+    shop = _open_shop(slug, shop_id)
+    cookie = request.get_signed_cookie(COOKIE, None)
     if not cookie:
         return _error(403, _("Please allow cookies, and open this page again."))
-    visitor = digest(f"{shop.pk} {cookie}")[:32]  # Staff and integrators see this, never the cookie.
+    # Staff and integrators see this, never the cookie.
+    visitor = digest(f"{shop.pk} {cookie}")[:DIGEST_LENGTH]
     if _is_too_fast(request, shop, visitor):
         return _error(429, _("That was a little fast. Please wait a moment."))
     since = timezone.now() - SHOWN_FOR
@@ -99,12 +104,15 @@ def _error(status: int, message: str) -> HttpResponse:
 
 
 def _is_too_fast(request: HttpRequest, shop: Shop, visitor: str) -> bool:
-    kind, each = (
-        ("say", settings.CHAT_VISITOR_LIMIT)
-        if request.method == "POST"
-        else ("poll", POLLS_A_MESSAGE * settings.CHAT_VISITOR_LIMIT)
-    )
-    limits = {visitor: each, f"{shop.pk}:{digest(client_address(request))[:32]}": each * VISITORS_AN_ADDRESS}
+    """Count the request, and return whether its visitor, its address or the shop is over the limit."""
+    if request.method == "POST":
+        kind = "say"
+        visitor_limit = settings.CHAT_VISITOR_LIMIT
+    else:
+        kind = "poll"
+        visitor_limit = POLLS_A_MESSAGE * settings.CHAT_VISITOR_LIMIT
+    address = digest(client_address(request))[:DIGEST_LENGTH]
+    limits = {visitor: visitor_limit, f"{shop.pk}:{address}": visitor_limit * VISITORS_AN_ADDRESS}
     if kind == "say":
         limits[f"shop:{shop.pk}"] = settings.CHAT_SHOP_LIMIT
     # In this order, so that one refused visitor does not use up the shop's share.
@@ -112,6 +120,7 @@ def _is_too_fast(request: HttpRequest, shop: Shop, visitor: str) -> bool:
 
 
 def _hear(form: ChatMessage, shop: Shop, visitor: str, own: QuerySet[Conversation]) -> None:
+    """Record a vote on one of the visitor's own turns, or else pass the message to the bot."""
     actor = Actor.visitor(shop.merchant)
     if not form.is_valid() or not (form.cleaned_data["turn"] or form.cleaned_data["text"]):
         raise UserError(_("Write a message of 1 to 4,000 characters."))
@@ -121,12 +130,16 @@ def _hear(form: ChatMessage, shop: Shop, visitor: str, own: QuerySet[Conversatio
             get_object_or_404(Turn, public_id=said["turn"], conversation__in=own)
             vote(said["turn"], said["useful"], said["reason"], by=actor)
     else:
-        receive(
-            Message(
-                said["text"], visitor, said["message_id"], visitor, shop.code, said["choice"], Channel.CHAT
-            ),
-            by=actor,
+        message = Message(
+            text=said["text"],
+            conversation_id=visitor,
+            message_id=said["message_id"],
+            customer_id=visitor,
+            shop=shop.code,
+            choice=said["choice"],
+            channel=Channel.CHAT,
         )
+        receive(message, by=actor)
 
 
 def _item(item: Turn | StaffMessage, shop: Shop) -> dict[str, Any]:

@@ -13,11 +13,13 @@ from support.models import Conversation, Delivery, Event, Feedback, StaffMessage
 
 @transaction.atomic
 def erase_customer(customer_id: str, *, by: Actor) -> int:
-    """By the caller's id for the customer, or for a conversation that named none. Returns how many conversations."""
+    """Erase a customer's conversations, and return how many there were.
+
+    `customer_id` is the caller's id for the customer, or for a conversation that named no customer.
+    """
     theirs = Q(customer=customer_id) | Q(customer="", reference=customer_id)
-    return erase_on_request(
-        Conversation.objects.filter(theirs) if customer_id else Conversation.objects.none(), by=by
-    )
+    conversations = Conversation.objects.filter(theirs) if customer_id else Conversation.objects.none()
+    return erase_on_request(conversations, by=by)
 
 
 @transaction.atomic
@@ -29,6 +31,7 @@ def erase_on_request(conversations: QuerySet[Conversation], *, by: Actor) -> int
 
 
 def _overwritten(field: str, values: dict[str, str]) -> Func:
+    """Return an expression for a JSON field with `values` written over its keys."""
     return Func(
         F(field),
         Value(values, JSONField()),

@@ -1,4 +1,4 @@
-"""Chats become drafts, in the background."""
+"""Turns a conversation into drafts of articles, in a background job."""
 
 import re
 from dataclasses import dataclass, replace
@@ -39,18 +39,19 @@ def harvest_of(conversation: Conversation) -> HarvestProgress:
         .exclude(fate=DraftStatus.REPLACED)
         .order_by("pk")
     )
-    return HarvestProgress(
-        conversation, job, drafts, any(line.speaker != "customer" for line in _lines(conversation))
-    )
+    staff_wrote = any(line.speaker != "customer" for line in _lines(conversation))
+    return HarvestProgress(conversation, job, drafts, is_possible=staff_wrote)
 
 
 @transaction.atomic
 def promote(conversation: Conversation, *, by: Actor) -> Job:
+    """Start the job that turns a conversation into drafts."""
     by.require(Permission.SERVE if by.can(Permission.SERVE) else Permission.EDIT)
     return start_job(KIND, str(conversation.pk), by=by, shop=conversation.shop)
 
 
 def _lines(conversation: Conversation) -> list[chats.Line]:
+    """Return what the customer and staff wrote, without small talk and requests for a person."""
     lines = []
     for item in transcript(Conversation.objects.filter(pk=conversation.pk), with_notes=True):
         if isinstance(item, StaffMessage):
@@ -63,6 +64,7 @@ def _lines(conversation: Conversation) -> list[chats.Line]:
 
 
 def work(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
+    """Run the job that `promote` started. Its drafts replace the conversation's unreviewed ones."""
     by.require(Permission.SERVE if by.can(Permission.SERVE) else Permission.EDIT)
     # An agent may not write drafts by hand, but the chats that an agent closes become drafts.
     drafter = replace(by, rights=by.rights | Permission.EDIT)

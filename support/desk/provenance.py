@@ -7,12 +7,12 @@ from support.models import Turn
 
 
 def provenance(turn: Turn) -> list[tuple[str, Any]]:
-    """Each is a kind, and a record from that kind's history."""
-    shop_id, records = turn.conversation.shop_id, []
+    """Return a (kind, history record) pair for each article, override, fact and notice in a turn's reply."""
+    shop_id = turn.conversation.shop_id
+    records = []
     for citation in turn.citations.order_by("pk"):
-        records.append(
-            ("article", Article.history.filter(id=citation.article_id, version=citation.version).first())
-        )
+        cited = Article.history.filter(id=citation.article_id, version=citation.version)
+        records.append(("article", cited.first()))
         if citation.override_version:
             own = Override.history.filter(
                 article=citation.article_id, shop=shop_id, version=citation.override_version

@@ -1,4 +1,7 @@
-"""Hand-offs. A conversation has one open ticket at most, and does not end while it has one."""
+"""Opens, claims, answers and closes tickets.
+
+A conversation has one open ticket at most, and does not end while it has one.
+"""
 
 from datetime import timedelta
 
@@ -47,7 +50,8 @@ def note_message(
     is_graver = reason and (is_new or Reason.values.index(reason) < Reason.values.index(ticket.reason))
     ticket.active_at = timezone.now()
     if reason and is_graver:
-        ticket.reason, ticket.priority = reason, priority_of(reason)
+        ticket.reason = reason
+        ticket.priority = priority_of(reason)
         ticket.escalate_at = ticket.active_at + ESCALATE_AFTER if ticket.is_safety else None
     if trigger and trigger not in ticket.triggers:
         ticket.triggers = [*ticket.triggers, trigger][:MAX_TRIGGERS]
@@ -62,12 +66,14 @@ def note_message(
 
 
 def _lock(ticket: Ticket) -> None:
+    """Lock the ticket's conversation, and reload both."""
     conversation = Conversation.objects.select_for_update(no_key=True).get(pk=ticket.conversation_id)
     ticket.refresh_from_db()
     ticket.conversation = conversation
 
 
 def _take(ticket: Ticket, by: Actor, *, from_anyone: bool = False) -> None:
+    """Lock the ticket, and check that it is open and, unless `from_anyone`, that no colleague holds it."""
     by.require(Permission.SERVE)
     _lock(ticket)
     if ticket.closed_at:
@@ -84,17 +90,18 @@ def _take(ticket: Ticket, by: Actor, *, from_anyone: bool = False) -> None:
 
 @transaction.atomic
 def claim(ticket: Ticket, *, by: Actor, take_over: bool = False) -> None:
-    """From now on the bot is silent."""
+    """Give the ticket to the actor. From then on the bot is silent in its conversation."""
     _take(ticket, by, from_anyone=take_over)
     if ticket.claimed_by != by.user:
-        ticket.claimed_by, ticket.active_at = by.user, timezone.now()
+        ticket.claimed_by = by.user
+        ticket.active_at = timezone.now()
         ticket.save()
         announce(EventType.CLAIMED, ticket)
 
 
 @transaction.atomic
 def write(ticket: Ticket, text: str, *, by: Actor, is_note: bool = False) -> None:
-    """Replying claims the ticket; anyone may add a note."""
+    """Add a reply or a note to the ticket. A reply claims it; a note may be added whoever holds it."""
     by.require(Permission.SERVE)
     if not text:
         raise UserError(_("Write something first."))
@@ -102,7 +109,8 @@ def write(ticket: Ticket, text: str, *, by: Actor, is_note: bool = False) -> Non
         claim(ticket, by=by)
     message = StaffMessage.objects.create(ticket=ticket, author=by.name, text=text, is_note=is_note)
     if not is_note:
-        ticket.first_reply_at, ticket.active_at = ticket.first_reply_at or message.at, message.at
+        ticket.first_reply_at = ticket.first_reply_at or message.at
+        ticket.active_at = message.at
         ticket.save()
         ticket.conversation.save(update_fields=["counted"])
         _note_gap(ticket)
@@ -110,17 +118,18 @@ def write(ticket: Ticket, text: str, *, by: Actor, is_note: bool = False) -> Non
 
 
 def _note_gap(ticket: Ticket) -> None:
-    """What a person had to answer is a gap, unless it was about one order or a risk."""
+    """Mark the question that a person had to answer as a gap, unless it was about one order or a risk."""
     asked = ticket.conversation.turns.order_by("pk").last()
     is_general = ticket.reason in (Reason.REQUESTED, Reason.UNANSWERED)
     if asked and is_general and asked.action == Action.SILENT and not smalltalk.kind_of(asked.text):
-        asked.question, asked.gap = asked.text, Gap.OPEN
+        asked.question = asked.text
+        asked.gap = Gap.OPEN
         asked.save(update_fields=["question", "gap"])
 
 
 @transaction.atomic
 def close_ticket(ticket: Ticket, ending: Ending, note: str, *, by: Actor) -> None:
-    """Hands the conversation back to the bot."""
+    """Close the ticket, hand the conversation back to the bot, and turn what staff wrote into drafts."""
     _take(ticket, by, from_anyone=by.can(Permission.APPROVE))
     if ticket.is_safety and not note:
         raise UserError(_("A safety case needs a note on what was done."))
@@ -130,7 +139,10 @@ def close_ticket(ticket: Ticket, ending: Ending, note: str, *, by: Actor) -> Non
 
 
 def _close(ticket: Ticket, ending: Ending, note: str = "", name: str = "") -> None:
-    ticket.closed_at, ticket.closed_by, ticket.ending, ticket.note = timezone.now(), name, ending, note
+    ticket.closed_at = timezone.now()
+    ticket.closed_by = name
+    ticket.ending = ending
+    ticket.note = note
     ticket.save()
     ticket.conversation.ends_at = timezone.now() + IDLE
     ticket.conversation.save(update_fields=["ends_at"])
@@ -153,17 +165,17 @@ def end_conversation(conversation: Conversation, *, by: Actor) -> None:
 
 @transaction.atomic
 def tend(ticket: Ticket) -> None:
-    """What time does to an open ticket: an unclaimed safety one is brought up again, an idle ordinary one lapses."""
+    """Escalate an unclaimed safety ticket that is due, or close an ordinary one that is idle too long."""
     _lock(ticket)
     now = timezone.now()
     if ticket.closed_at:
         return
+    is_idle = ticket.active_at <= now - LAPSE_AFTER
+    may_lapse = ticket.reason not in RISK_REASONS or ticket.conversation.is_test
     if ticket.escalate_at and ticket.escalate_at <= now and not ticket.claimed_by_id:
         waited = now - ticket.opened_at
         ticket.escalate_at = now + 2 * waited if waited < ESCALATE_FOR else None
         ticket.save()
         announce(EventType.ESCALATED, ticket, "、".join(ticket.triggers))
-    elif ticket.active_at <= now - LAPSE_AFTER and (
-        ticket.reason not in RISK_REASONS or ticket.conversation.is_test
-    ):
+    elif is_idle and may_lapse:
         _close(ticket, Ending.LAPSED)

@@ -12,11 +12,11 @@ def replies_in(conversations: QuerySet[Conversation]) -> QuerySet[StaffMessage]:
 
 
 def transcript(conversations: QuerySet[Conversation], *, with_notes: bool) -> list[Turn | StaffMessage]:
+    """Return the latest turns and staff messages of the conversations, oldest first."""
     turns = Turn.objects.filter(conversation__in=conversations).select_related("feedback")
-    staff = (
-        StaffMessage.objects.filter(ticket__conversation__in=conversations)
-        if with_notes
-        else replies_in(conversations)
-    )
+    if with_notes:
+        staff = StaffMessage.objects.filter(ticket__conversation__in=conversations)
+    else:
+        staff = replies_in(conversations)
     items: list[Turn | StaffMessage] = [*turns.order_by("-pk")[:LONGEST], *staff.order_by("-pk")[:LONGEST]]
     return sorted(items, key=lambda item: (item.at, item.pk))

@@ -1,3 +1,5 @@
+"""Records a person's verdict on a conversation that has ended."""
+
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -10,12 +12,13 @@ from support.models import Conversation, Gap, Outcome, Reason, Ticket, Verdict
 
 @transaction.atomic
 def judge(conversation: Conversation, verdict: Verdict, *, by: Actor) -> None:
-    """A failed conversation's answers become gaps, and a missed risk opens a ticket after all."""
+    """Record the verdict. A failed conversation's answers become gaps, and a missed risk opens a ticket."""
     by.require(Permission.SERVE)
     conversation.refresh_from_db(from_queryset=Conversation.objects.select_for_update(no_key=True))
     if conversation.ends_at is None or conversation.ends_at > timezone.now():
         raise Conflict(_("This conversation has not ended yet."))
-    conversation.verdict, conversation.judged_by = verdict, by.name
+    conversation.verdict = verdict
+    conversation.judged_by = by.name
     conversation.save()
     if verdict == Verdict.FAILED:
         conversation.turns.filter(outcome=Outcome.ANSWERED).update(gap=Gap.WRONG)

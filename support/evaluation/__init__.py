@@ -1,1 +1,4 @@
-"""Scores a labelled set through the real search and answer path."""
+"""Scores a labelled set through the real search and answer path.
+
+It may import `bot` and the layers below it.
+"""

@@ -23,6 +23,7 @@ from support.evaluation.answer_scores import share
 from support.evaluation.labelled import LabelledSet, never_committed, read_lines
 
 LONGEST_ANSWER = 300
+SOURCES_IN_A_MISS = 3
 
 
 class DocumentLineSerializer(serializers.Serializer):
@@ -44,15 +45,18 @@ class AskTrial:
 
     @property
     def is_first(self) -> bool:
+        """Whether the nearest passage is in an expected document."""
         return any(evidence.file_path in self.line["expect"] for evidence in self.answer.nearest[:1])
 
     @property
     def holds_gold(self) -> bool:
+        """Whether the answer is short enough and contains one of the labelled answers."""
         text = "" if self.answer.abstained else self.answer.answer
         return len(text) <= LONGEST_ANSWER and any(gold in text for gold in self.line["answers"])
 
 
 def trials(folder: Path, progress: Callable[[int, int], None]) -> Iterator[tuple[str, list[AskTrial]]]:
+    """Load the documents into a scratch shop, and yield each mode with its trial of every query."""
     lines: list[dict[str, Any]] = read_lines(folder / "queries.jsonl", QuestionLineSerializer, dict)
     documents: list[dict[str, str]] = read_lines(folder / "documents.jsonl", DocumentLineSerializer, dict)
     files = [sources.held(document["path"], document["text"].encode()) for document in documents]
@@ -68,19 +72,19 @@ def trials(folder: Path, progress: Callable[[int, int], None]) -> Iterator[tuple
         with never_committed(LabelledSet([], [])) as shop:
             load(Actor.operator(shop.merchant))
             passages = list(Passage.objects.all())
-        install = import_string("knowledge.vectors.offline.prepare")(
-            [], [line["query"] for line in lines], passages
-        )
+        prepare = import_string("knowledge.vectors.offline.prepare")
+        install = prepare([], [line["query"] for line in lines], passages)
     with never_committed(LabelledSet([], [])) as shop:
-        load(operator := Actor.operator(shop.merchant))
+        operator = Actor.operator(shop.merchant)
+        load(operator)
         questions = install(shop.merchant) if install else Questions()
-        for mode in MODES:
+        for modes_done, mode in enumerate(MODES, start=1):
             found = []
             for line in lines:
                 started = time.perf_counter()
                 answer = ask(Asked(line["query"], mode), by=operator, questions=questions)
                 found.append(AskTrial(line, answer, time.perf_counter() - started))
-            progress(len(found) * (list(MODES).index(mode) + 1), len(lines) * len(MODES))
+            progress(len(found) * modes_done, len(lines) * len(MODES))
             yield mode, found
 
 
@@ -98,9 +102,14 @@ def measures(found: list[AskTrial]) -> dict[str, Any]:
 
 
 def misses(found: list[AskTrial]) -> list[dict[str, Any]]:
-    return [
-        trial.line
-        | {"answer": trial.answer.answer, "found": [str(evidence) for evidence in trial.answer.nearest[:3]]}
-        for trial in found
-        if not (trial.holds_gold if trial.line["expect"] else trial.answer.abstained)
-    ]
+    """Describe each trial that lacks its labelled answer, or that answered what it should have declined."""
+    return [_describe(trial) for trial in found if not _is_correct(trial)]
+
+
+def _is_correct(trial: AskTrial) -> bool:
+    return trial.holds_gold if trial.line["expect"] else trial.answer.abstained
+
+
+def _describe(trial: AskTrial) -> dict[str, Any]:
+    nearest = [str(evidence) for evidence in trial.answer.nearest[:SOURCES_IN_A_MISS]]
+    return trial.line | {"answer": trial.answer.answer, "found": nearest}

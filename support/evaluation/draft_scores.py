@@ -12,16 +12,22 @@ from support.evaluation.labelled import LabelledDraft
 
 
 def measures(drafts: list[LabelledDraft], shop: Shop, questions: Questions) -> dict[str, Any]:
-    knowledge, verdicts = get_catalog(shop.merchant), []
+    """Return how often the advice to merge or to add is right, overall and at each level of confidence."""
+    catalog = get_catalog(shop.merchant)
+    trials = []
     for draft in drafts:
-        found = comparison.compare(draft.title, draft.content, knowledge, None, questions)
-        is_merge = found.advised == AdvisedAction.MERGE and found.related[0].article.key in draft.expect
-        verdicts.append((found.sureness, is_merge if draft.expect else found.advised == AdvisedAction.NEW))
+        found = comparison.compare(draft.title, draft.content, catalog, None, questions)
+        if draft.expect:
+            is_right = found.advised == AdvisedAction.MERGE and found.related[0].article.key in draft.expect
+        else:
+            is_right = found.advised == AdvisedAction.NEW
+        trials.append((found.sureness, is_right))
     scores: dict[str, Any] = {
         "drafts": len(drafts),
-        "advice_right": share(right for _level, right in verdicts),
+        "advice_right": share(is_right for _confidence, is_right in trials),
     }
     for level in Confidence:
-        of_level = [right for sureness, right in verdicts if sureness == level]
-        scores |= {f"advice_{level}": len(of_level), f"advice_{level}_right": share(of_level)}
+        of_level = [is_right for confidence, is_right in trials if confidence == level]
+        scores[f"advice_{level}"] = len(of_level)
+        scores[f"advice_{level}_right"] = share(of_level)
     return scores

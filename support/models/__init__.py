@@ -1,3 +1,8 @@
+"""The models of conversations, tickets and alerts.
+
+It imports nothing else of `support`.
+"""
+
 from typing import TYPE_CHECKING
 
 from knowledge import old_names

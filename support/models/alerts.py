@@ -1,3 +1,5 @@
+"""The events of tickets, the addresses that hear of them, and each delivery to an address."""
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -17,7 +19,10 @@ class EventType(models.TextChoices):
 
 
 class Event(Owned):
-    """Ids rise in the order of commit within a merchant, so an id is a safe cursor."""
+    """Something that happened to a ticket.
+
+    Ids rise in the order of commit within a merchant, so an id is a safe cursor.
+    """
 
     kind = models.CharField(max_length=20, choices=EventType)
     ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="events")

@@ -1,4 +1,4 @@
-"""The facts that every figure is computed from."""
+"""Conversations, their turns and the votes on them: the records that every figure is computed from."""
 
 import uuid
 from collections.abc import Iterable
@@ -87,7 +87,7 @@ class Conversation(Owned):
     score = models.PositiveSmallIntegerField(null=True)
     verdict = models.CharField(max_length=20, choices=Verdict, blank=True)
     judged_by = models.CharField(max_length=200, blank=True)
-    # The daily counts hold it as it is now.
+    # Whether the daily counts are up to date with it. Every save clears this.
     counted = models.BooleanField(default=False)
 
     class Meta:
@@ -108,6 +108,7 @@ class Conversation(Owned):
 
 
 def ongoing(now: datetime) -> Q:
+    """Return the filter for the conversations that have not ended by `now`."""
     return Q(ends_at=None) | Q(ends_at__gt=now)
 
 
@@ -159,7 +160,7 @@ class Feedback(Owned):
 
 
 class SavedQuestion(ShopOwned):
-    """Replayed before each change goes live."""
+    """A test question that is replayed before each change goes live."""
 
     text = models.CharField(max_length=500)
 

@@ -1,3 +1,5 @@
+"""The tickets that hand a conversation to a person, and what staff write on them."""
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q

@@ -1,3 +1,5 @@
+"""The page where an owner adds, tests and removes alert addresses, and sees the latest deliveries."""
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -17,13 +19,15 @@ from support.alerts.channels import add_channel, remove_channel, send_test
 from support.models import AlertChannel, Delivery, Service
 
 TITLE = _("Alerts")
+MAX_URL = 1000
+DELIVERIES_SHOWN = 30
 
 
 class ChannelForm(forms.Form):
     service = forms.TypedChoiceField(label=_("Where to?"), choices=Service.choices, coerce=Service)
     url = forms.CharField(
         label=_("The robot's address"),
-        max_length=1000,
+        max_length=MAX_URL,
         help_text=_("In the group's settings, add a robot and copy its address."),
     )
     secret = forms.CharField(label=_("Signing secret, if it has one"), max_length=200, required=False)
@@ -32,9 +36,9 @@ class ChannelForm(forms.Form):
 
     @outside_transaction()
     def look_up_address(self, merchant_id: int) -> None:
-        """It waits for DNS."""
+        """Check the address outside any transaction, as DNS may be slow. `clean_url` reports any error."""
         try:
-            if url := self.data.get("url", "").strip()[:1000]:
+            if url := self.data.get("url", "").strip()[:MAX_URL]:
                 outbound.checked(url, merchant_id)
         except UserError as refusal:
             self.fault = str(refusal)
@@ -64,7 +68,7 @@ def overview(request: PageRequest) -> HttpResponse:
                     hint=hint,
                     back=reverse("admin:alerts"),
                 )
-        log = Delivery.objects.select_related("channel").order_by("-pk")[:30]
+        log = Delivery.objects.select_related("channel").order_by("-pk")[:DELIVERIES_SHOWN]
         return render_page(
             request,
             "support/alerts.html",

@@ -1,3 +1,5 @@
+"""The page where staff switch a shop's public chat on or off, and get its link and QR code."""
+
 import io
 
 import segno
@@ -16,6 +18,9 @@ from knowledge.web.decorators import merchant_page
 from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Customers' chat page")
+# Pixels to one square of the QR code.
+PRINT_SCALE = 20
+SCREEN_SCALE = 8
 
 
 @merchant_page(Permission.APPROVE)
@@ -32,7 +37,8 @@ def chat_page(request: PageRequest) -> HttpResponse:
     link = public_address(request, reverse("chat", args=[shop.merchant.slug, shop.pk]))
     code = segno.make_qr(link, error="m")
     if "download" in request.GET:
-        code.save(picture := io.BytesIO(), kind="png", scale=20)
+        picture = io.BytesIO()
+        code.save(picture, kind="png", scale=PRINT_SCALE)
         return download(picture.getvalue(), f"{shop.merchant.slug}-qr.png")
     is_local = any(f"//{host}" in link for host in ("127.0.0.1", "localhost"))
     return render_page(
@@ -41,6 +47,6 @@ def chat_page(request: PageRequest) -> HttpResponse:
         TITLE,
         shop=shop,
         link=link,
-        picture=code.png_data_uri(scale=8),
+        picture=code.png_data_uri(scale=SCREEN_SCALE),
         is_local=is_local,
     )

@@ -24,6 +24,7 @@ from support.desk.transcript import transcript
 from support.models import Citation, Conversation, Ending, Ticket, Turn
 
 TITLE = _("Desk")
+ANSWERS_OFFERED = 500
 
 
 def live_tickets() -> QuerySet[Ticket]:
@@ -31,7 +32,9 @@ def live_tickets() -> QuerySet[Ticket]:
 
 
 class TicketStateFilter(ChoiceFilter):
-    title, parameter_name, unfiltered = _("Status"), "state", _("Open")
+    title = _("Status")
+    parameter_name = "state"
+    unfiltered = _("Open")
 
     def options(self) -> dict[str, tuple[object, Q]]:
         return {"closed": (_("Closed"), ~self.default())}
@@ -65,7 +68,8 @@ class TicketForm(forms.Form):
 
 @merchant_page(Permission.SERVE)
 def ticket_page(request: PageRequest, ticket_id: int) -> HttpResponse:
-    ticket, form = get_object_or_404(live_tickets(), pk=ticket_id), TicketForm(post_data(request))
+    ticket = get_object_or_404(live_tickets(), pk=ticket_id)
+    form = TicketForm(post_data(request))
     if form.is_valid():
         with user_errors_on(form):
             return _act(request, ticket, form.cleaned_data)
@@ -74,17 +78,19 @@ def ticket_page(request: PageRequest, ticket_id: int) -> HttpResponse:
     context: dict[str, Any] = {"ticket": ticket, "items": transcript(conversation, with_notes=True)}
     if request.headers.get("HX-Request"):
         return render_page(request, "support/transcript.html", "", **context)
-    shop, knowledge, now = ticket.conversation.shop, get_catalog(request.actor.merchant), timezone.now()
+    shop = ticket.conversation.shop
+    catalog = get_catalog(request.actor.merchant)
     cited = Citation.objects.filter(turn__conversation=ticket.conversation_id).values("article")
-    withheld = knowledge.withheld(shop, now)
-    served = [entry.article for i, entry in enumerate(knowledge.index.entries[:500]) if i not in withheld]
+    withheld = catalog.withheld(shop, timezone.now())
+    entries = catalog.index.entries[:ANSWERS_OFFERED]
+    served = [entry.article for position, entry in enumerate(entries) if position not in withheld]
     return render_page(
         request,
         "support/ticket.html",
         ticket.get_reason_display(),
         form=form,
         boundaries=Article.objects.filter(pk__in=cited).exclude(boundary=""),
-        answers=[(article, knowledge.served_text(article, shop)) for article in served],
+        answers=[(article, catalog.served_text(article, shop)) for article in served],
         harvest=harvest_of(ticket.conversation),
         is_taken=ticket.claimed_by not in (None, request.user),
         back=reverse("admin:tickets"),
@@ -93,7 +99,9 @@ def ticket_page(request: PageRequest, ticket_id: int) -> HttpResponse:
 
 
 def _act(request: PageRequest, ticket: Ticket, typed: dict[str, str]) -> HttpResponse:
-    actor, step = request.actor, request.POST.get("step")
+    """Carry out the step whose button was pressed, and redirect."""
+    actor = request.actor
+    step = request.POST.get("step")
     if step in ("claim", "take_over"):
         tickets.claim(ticket, by=actor, take_over=step == "take_over")
     elif step in ("reply", "note"):

@@ -26,7 +26,7 @@ MOST_ROWS = 200
 def rehearsal_panel(rows: Sequence[Versioned], actor: Actor) -> panels.Panel:
     result = rehearsal.rehearse(rows[:MOST_ROWS], first_shop(actor.merchant, rows[0].shop_id))
     edited = {row.pk for row in rows}
-    # Losing its own questions is what taking an article down means; another's is an accident.
+    # An edited article may be meant to lose its questions. Any other article loses them by accident.
     taken = any(
         shift.is_loss and shift.before.article and shift.before.article.pk not in edited
         for shift in result.shifts
@@ -42,11 +42,10 @@ def saved_questions(request: PageRequest) -> HttpResponse:
         else:
             save_questions(request.POST.get("text", "").splitlines(), by=request.actor)
         return redirect(request.path)
-    shop, knowledge = first_shop(request.actor.merchant), get_catalog(request.actor.merchant)
+    shop = first_shop(request.actor.merchant)
+    catalog = get_catalog(request.actor.merchant)
     saved = SavedQuestion.objects.order_by("-pk")[: rehearsal.SAVED]
-    rows = [
-        (question, rehearsal.said(Question(question.text), shop, knowledge).article) for question in saved
-    ]
+    rows = [(question, rehearsal.said(Question(question.text), shop, catalog).article) for question in saved]
     return render_page(
         request,
         "support/saved_questions.html",

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.articles.actions import teach
 from knowledge.models import Article, Status
-from knowledge.tenants.actors import Permission
+from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import first_shop
 from knowledge.views.results import redirect_after_proposal
@@ -19,11 +19,12 @@ from knowledge.web.forms import whole_number
 from knowledge.web.site import PageRequest, render_page
 from support.bot import explanations, llm_replies
 from support.bot.messages import MAX_MESSAGE
-from support.bot.replies import Composer, prepare
+from support.bot.replies import Composer, Reply, prepare
 from support.bot.saved_questions import save_questions
 from support.models import Action
 
 TITLE = _("Try it")
+ARTICLES_OFFERED = 500
 
 
 @merchant_page(Permission.VIEW, in_transaction=False)
@@ -41,22 +42,25 @@ def try_it(request: PageRequest) -> HttpResponse:
     with merchant_scope(merchant):
         if text:
             composer = Composer(first_shop(merchant), questions, advice=advice)
-            reply = context["reply"] = composer.reply(text)
+            reply = composer.reply(text)
+            context["reply"] = reply
             context["shop"] = composer.shop
             if reply.action != Action.SMALLTALK:
-                context |= {
-                    "why": explanations.why(reply.found, reply.reason, reply.trigger),
-                    "candidates": [
-                        (r, explanations.details(r)) for r in reply.found.results if not reply.trigger
-                    ],
-                    "teachable": request.actor.can(Permission.EDIT)
-                    and not (reply.trigger or reply.found.is_verbatim),
-                    "others": Article.objects.filter(
-                        request.actor.writable, status=Status.PUBLISHED
-                    ).order_by("pk")[:500],
-                }
+                context |= _explanation(reply, request.actor)
         template = "support/tried.html" if text and request.headers.get("HX-Request") else "support/try.html"
         return render_page(request, template, TITLE, **context)
+
+
+def _explanation(reply: Reply, actor: Actor) -> dict[str, Any]:
+    """Return the context that explains a reply, and offers the articles that could be taught its question."""
+    results = [] if reply.trigger else reply.found.results
+    published = Article.objects.filter(actor.writable, status=Status.PUBLISHED)
+    return {
+        "why": explanations.why(reply.found, reply.reason, reply.trigger),
+        "candidates": [(result, explanations.details(result)) for result in results],
+        "teachable": actor.can(Permission.EDIT) and not (reply.trigger or reply.found.is_verbatim),
+        "others": published.order_by("pk")[:ARTICLES_OFFERED],
+    }
 
 
 @merchant_action(Permission.EDIT)

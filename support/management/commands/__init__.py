@@ -1,0 +1,1 @@
+"""One module for each command. They may import what `support.management` may."""

@@ -1,3 +1,5 @@
+"""The `eval` command, which scores a labelled set and prints its measures."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -5,6 +7,9 @@ from typing import Any
 from knowledge.management import base
 from support.evaluation import answer_scores, ask_scores, draft_scores
 from support.evaluation.labelled import read_set, scratch_shop
+
+PROGRESS_EVERY = 500
+LABEL_WIDTH = 30
 
 
 class Command(base.Command):
@@ -21,7 +26,7 @@ class Command(base.Command):
         labelled = read_set(folder)
 
         def progress(done: int) -> None:
-            if done % 500 == 0:
+            if done % PROGRESS_EVERY == 0:
                 self.stderr.write(f"{done} of {len(labelled.queries)} queries")
 
         with scratch_shop(labelled) as (shop, questions):
@@ -33,12 +38,12 @@ class Command(base.Command):
 
     def score_documents(self, folder: Path, misses: bool, as_json: bool) -> None:
         by_mode = dict(ask_scores.trials(folder, self.progress))
-        wrong = [
-            miss | {"mode": mode} for mode in by_mode for miss in ask_scores.misses(by_mode[mode]) if misses
-        ]
-        self.show(
-            {mode: ask_scores.measures(trials) for mode, trials in by_mode.items()}, wrong, misses, as_json
-        )
+        wrong: list[dict[str, Any]] = []
+        if misses:
+            for mode, trials in by_mode.items():
+                wrong += [miss | {"mode": mode} for miss in ask_scores.misses(trials)]
+        measures = {mode: ask_scores.measures(trials) for mode, trials in by_mode.items()}
+        self.show(measures, wrong, misses, as_json)
 
     def show(
         self, measures: dict[str, Any], wrong: list[dict[str, Any]], misses: bool, as_json: bool
@@ -48,8 +53,10 @@ class Command(base.Command):
         for miss in wrong:
             self.print_json(miss)
         for name, value in measures.items():
-            for label, figure in value.items() if isinstance(value, dict) else [("", value)]:
-                self.stdout.write(f"{f'{name} {label}':30} {'-' if figure is None else figure}")
+            figures = value if isinstance(value, dict) else {"": value}
+            for label, figure in figures.items():
+                heading = f"{name} {label}".ljust(LABEL_WIDTH)
+                self.stdout.write(f"{heading} {'-' if figure is None else figure}")
 
     @staticmethod
     def is_miss(trial: answer_scores.Trial) -> bool:
