@@ -35,7 +35,8 @@ def monday_of(day: date) -> date:
 
 def sentence(rates: dict[str, Rate]) -> str:
     """Return one sentence on how many questions were asked, answered and voted not useful."""
-    hit, useful = rates["hit"], rates["useful"]
+    hit = rates["hit"]
+    useful = rates["useful"]
     if not hit.denominator:
         return _("No customer asked anything.")
     counts = {
