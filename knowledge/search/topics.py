@@ -53,7 +53,10 @@ class Bank:
         self.topics: list[Topic] = list(topics().values())
         self.position = {topic.id: i for i, topic in enumerate(self.topics)}
         self.matrix = GramMatrix(
-            [[grams(canonical_text(text)) for text in topic.titles + topic.phrasings] for topic in self.topics]
+            [
+                [grams(canonical_text(text)) for text in topic.titles + topic.phrasings]
+                for topic in self.topics
+            ]
         )
 
     def place(self, text_grams: np.ndarray) -> Placement:

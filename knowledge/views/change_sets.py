@@ -21,7 +21,7 @@ from knowledge.views import panels
 from knowledge.views.article_list import show_facts
 from knowledge.views.results import ONWARD, redirect_after_undo
 from knowledge.web.decorators import merchant_page
-from knowledge.web.forms import ParagraphField, post_data, user_errors_on
+from knowledge.web.forms import ParagraphField, post_data, user_errors_on, whole_numbers
 from knowledge.web.lists import CardList, ChoiceFilter
 from knowledge.web.site import PageRequest, render_page
 
@@ -75,7 +75,7 @@ def review(request: PageRequest, change_set_id: int) -> HttpResponse:
 
 def _posted_decision(request: PageRequest) -> Callable[..., None] | None:
     """Return the function that carries out the decision in the request, if it holds one."""
-    ticked = [int(pk) for pk in request.POST.getlist("change") if pk.isascii() and pk.isdecimal()]
+    ticked = whole_numbers(request.POST, "change")
     approve_ticked = partial(approve, only=ticked if "in_part" in request.POST else None)
     decisions: dict[str, Callable[..., None]] = {"approve": approve_ticked, "reject": reject}
     return decisions.get(request.POST.get("decision", ""))

@@ -27,9 +27,16 @@ def post_data(request: HttpRequest) -> QueryDict | None:
 def whole_number(data: QueryDict, name: str) -> int | None:
     """Return the named parameter as an integer, or None if it is missing, not digits or too long."""
     value = data.get(name, "")
-    if value.isascii() and value.isdecimal() and len(value) <= MAX_DIGITS:
-        return int(value)
-    return None
+    return int(value) if _is_whole_number(value) else None
+
+
+def whole_numbers(data: QueryDict, name: str) -> list[int]:
+    """Return the integers among the values of a repeated parameter."""
+    return [int(value) for value in data.getlist(name) if _is_whole_number(value)]
+
+
+def _is_whole_number(value: str) -> bool:
+    return value.isascii() and value.isdecimal() and len(value) <= MAX_DIGITS
 
 
 @contextmanager

@@ -25,9 +25,9 @@ FILL = """
     ), turns AS (
         INSERT INTO support_turn
             (merchant_id, conversation_id, public_id, at, text, question, response, action, outcome, cause, reason,
-             subject, gap, facts, notices, retry_key, request_digest)
+             subject, gap, facts, fact_versions, notices, retry_key, request_digest)
         SELECT merchant_id, id, gen_random_uuid(), now(), '几点关门', '几点关门', '{}', 'answer',
-               CASE WHEN id %% 5 = 0 THEN 'fallback' ELSE 'answered' END, '', '', '', '', '{}', '[]', '', ''
+               CASE WHEN id %% 5 = 0 THEN 'fallback' ELSE 'answered' END, '', '', '', '', '{}', '{}', '[]', '', ''
         FROM made RETURNING id, merchant_id, outcome
     ), votes AS (
         INSERT INTO support_feedback (merchant_id, turn_id, useful, looked_into, reason, at)

@@ -22,7 +22,6 @@ WORDINGS_SHOWN = 30  # As many as the page shows of one group.
 def main(folder: Path) -> None:
     from analytics.review import fixes, gaps
     from knowledge.changes import approve
-    from knowledge.concurrency.transactions import private_transaction
     from knowledge.models import Article
     from knowledge.tenants.actors import Actor
     from support.bot.messages import Message, receive
@@ -38,8 +37,7 @@ def main(folder: Path) -> None:
     labels = {query.text: next(iter(query.expect), None) for query in traffic}
     pure = 0
     grouped = 0
-    # The scratch shop's merchant scope is a transaction, and `receive` runs only in a private one.
-    with scratch_shop(LabelledSet(titles, [])) as (shop, questions), private_transaction():
+    with scratch_shop(LabelledSet(titles, [])) as (shop, questions):
         operator = Actor.operator(shop.merchant)
         for week in range(WEEKS + 1):
             if week:  # Week 0 measures the titles alone.

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.catalog import get_catalog
-from knowledge.models import Versioned
+from knowledge.models import Article, Override, Versioned
 from knowledge.search import Question
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.shops import first_shop
@@ -25,7 +25,8 @@ MOST_ROWS = 200
 
 def rehearsal_panel(rows: Sequence[Versioned], actor: Actor) -> panels.Panel:
     result = rehearsal.rehearse(rows[:MOST_ROWS], first_shop(actor.merchant, rows[0].shop_id))
-    edited = {row.pk for row in rows}
+    edited = {row.pk for row in rows if isinstance(row, Article)}
+    edited |= {row.article_id for row in rows if isinstance(row, Override)}
     # An edited article may be meant to lose its questions. Any other article loses them by accident.
     taken = any(
         shift.is_loss and shift.before.article and shift.before.article.pk not in edited

@@ -33,7 +33,7 @@ def decide(shop, planned, role="owner", only=None, **form):
     change_set = shop.rows(ChangeSet, pk=planned["change_set"]["id"])[0]
     with shop.inside():
         ticked = [change.pk for change in change_set.changes.all() if str(change.proposed()) in (only or ())]
-    part = {"in_part": 1, "change": ticked} if only else {}
+    part = {"in_part": 1, "change": [*ticked, "9" * 5000]} if only else {}
     return shop.browser(role).post(planned["change_set"]["url"], form or {"decision": "approve", **part})
 
 
