@@ -36,7 +36,6 @@ def gather(inquiry: Inquiry) -> list[Evidence]:
             continue
         if not try_step():
             continue
-            continue
         rounds += 1
         added = [evidence for evidence in walk.found if evidence.key not in before]
         inquiry.note(name, added, round=rounds, confidence=round(walk.confidence, 3))

@@ -8,6 +8,8 @@ from knowledge.tenants.exceptions import UserError
 # With every encoding allowed, a small GBK file is taken for Korean.
 DETECTED_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "big5"]
 MAX_MESS_RATIO = 0.5  # The default, 0.2, is for prose. A sheet of prices has far more punctuation.
+# How a zip (xlsx, docx), an xls and a PDF begin. They state their own encoding.
+BINARY_FORMATS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
 
 
 def decode(data: bytes) -> str | None:
@@ -18,7 +20,7 @@ def decode(data: bytes) -> str | None:
 
 def as_utf8(data: bytes, encoding: str) -> bytes:
     """Convert a file whose encoding the user has named. With no name given, return it as it is."""
-    if not encoding:
+    if not encoding or data.startswith(BINARY_FORMATS):
         return data
     try:
         return data.decode(encoding).encode("utf-8-sig")

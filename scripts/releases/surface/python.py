@@ -17,7 +17,8 @@ from scripts.releases.surface.sources import is_ours
 WHOLE_MODULES = ("knowledge.models", "knowledge.search", "knowledge.ask", "support.models")
 SINGLE_NAMES = {
     "knowledge.actions.proposals": ["propose"],
-    "knowledge.tenants.scope": ["inside", "all_shops"],
+    "knowledge.changes": ["propose"],
+    "knowledge.tenants.scope": ["inside", "merchant_scope", "all_shops"],
     "config.wsgi": ["application"],
     "config.celery": ["app"],
 }
