@@ -87,6 +87,18 @@ def test_json_lines_as_windows_saves_them(shop, load, encoding):
     assert shop.rows(Article)[0].content == "十点关门"
 
 
+def test_a_named_encoding_is_used_for_text_and_ignored_for_a_workbook(shop, load):
+    load(json.dumps(HOURS, ensure_ascii=False).encode("utf-16-le"), "--encoding", "utf-16-le")
+    workbook = Workbook()
+    workbook.active.append(["问题", "答案"])
+    workbook.active.append(["发票", "可以开"])
+    workbook.save(saved := BytesIO())
+    load(saved.getvalue(), "--encoding", "gbk", name="a.xlsx")
+    assert [article.content for article in shop.rows(Article)] == ["十点关门", "可以开"]
+    with pytest.raises(CommandError, match="klingon"):
+        load([HOURS], "--encoding", "klingon")
+
+
 @pytest.mark.parametrize(
     "content",
     [
