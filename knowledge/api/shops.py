@@ -49,7 +49,8 @@ class StoredShopSerializer(serializers.Serializer):
     name = serializers.CharField()
     region = serializers.CharField(allow_blank=True)
     time_zone = serializers.CharField(allow_blank=True)
-    cutoff = serializers.TimeField(allow_null=True)
+    # Not a TimeField: in OpenAPI, a "time" has an offset from UTC.
+    cutoff = serializers.CharField(allow_null=True, help_text="A time on the shop's clock, such as 05:00:00.")
     closed_at = serializers.DateTimeField(allow_null=True)
     facts = serializers.SerializerMethodField(help_text="Its own facts, without head office's.")
 

@@ -12,6 +12,8 @@ SLUG = "tea"
 MEMBER = {"username": "east-editor", "password": "throwaway-password"}
 ALERT_SECRET = "throwaway-alert-secret"
 
+NOTICE_FOR_TODAY = "今天珍珠卖完了。"
+
 
 class Chain:
     """Whatever waits concerns no question that was asked, so tests may approve it in any order."""
@@ -96,7 +98,7 @@ class Chain:
         east = self.owner_in("007")
         self.override(east, "delivery", "007", "own", "东门店配送费5元。")
         self.override(east, "parking", "007", "hidden")
-        east.post("/admin/notices/", {"text": "今天珍珠卖完了。"})
+        east.post("/admin/notices/", {"text": NOTICE_FOR_TODAY})
 
     def add_documents_and_drafts(self) -> None:
         self.load("handbook.zip", samples.handbook(), "ingest")

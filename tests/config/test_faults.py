@@ -52,9 +52,9 @@ class Load(threading.Thread):
             self.send(
                 "PATCH",
                 f"articles/{self.article['id']}",
-                {"base_version": number, "content": f"第{number}版"},
+                {"base_version": number, "content": f"每天十点关门（第{number}版）"},
             )
-            self.edits.append(f"第{number}版")
+            self.edits.append(f"每天十点关门（第{number}版）")
             if number % 4 == 0:
                 self.tickets.add(
                     self.send("POST", "answer", {"text": ILLNESS, "message_id": f"r{number}"})["handoff"][

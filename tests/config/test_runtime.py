@@ -93,9 +93,12 @@ def test_an_outside_server_with_a_superuser_or_a_plain_role(tmp_path):
             admin.execute("CREATE DATABASE foreign_one")
             admin.execute("CREATE DATABASE plain_c TEMPLATE template0 LC_CTYPE 'C'")
         for url in (superuser + "shopkb", plain + "owned"):
-            with Server(tmp_path, DATABASE_URL=url) as server:
-                key = server.json("merchant", "create", "tea")["keys"]["bot"]
-                assert server.paste_curl()["action"] == "answer"
+            with Server(tmp_path, DATABASE_URL=url).without_demo() as server:
+                key, other = (
+                    server.json("merchant", "create", slug)["keys"]["manage"] for slug in ("tea", "other")
+                )
+                server.post("articles", {"title": "几点关门", "content": "十点关门"}, other)
+                assert server.post("answer", {"text": "几点关门"}, other).json()["action"] == "answer"
                 assert server.post("search", {"query": "几点关门"}, key).json()["results"] == []
                 eventually(lambda: "ready" in (server.home / "logs" / "worker.log").read_text())
             (server.home / "logs" / "worker.log").unlink()

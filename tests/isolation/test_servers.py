@@ -65,9 +65,13 @@ def pgbouncer(folder, database_url):
 
 @pytest.mark.slow
 def test_a_superuser_behind_pgbouncer_is_held_to_one_merchant(cluster, tmp_path):
-    with pgbouncer(tmp_path, cluster.superuser_url) as url, Server(tmp_path, DATABASE_URL=url) as server:
-        key = server.json("merchant", "create", "tea")["keys"]["manage"]
-        assert server.paste_curl()["action"] == "answer"
+    with (
+        pgbouncer(tmp_path, cluster.superuser_url) as url,
+        Server(tmp_path, DATABASE_URL=url).without_demo() as server,
+    ):
+        key, other = (server.json("merchant", "create", slug)["keys"]["manage"] for slug in ("tea", "other"))
+        server.post("articles", {"title": "几点关门", "content": "十点关门"}, other)
+        assert server.post("answer", {"text": "几点关门"}, other).json()["action"] == "answer"
 
         result = server.run("shell", "-v0", "-c", READ_ACROSS_RECONNECTIONS)
         backends, counts = zip(*map(str.split, result.stdout.splitlines()), strict=True)
@@ -113,14 +117,14 @@ def test_doctor_names_a_changed_policy_and_migrate_replaces_it(cluster, tmp_path
 def test_the_compose_files_role_takes_over_a_database_that_a_superuser_made(cluster, tmp_path):
     with psycopg.connect(cluster.superuser_url, autocommit=True) as admin:
         admin.execute("DROP ROLE shopkb")
-    with Server(tmp_path, DATABASE_URL=cluster.superuser_url) as before:
+    with Server(tmp_path, DATABASE_URL=cluster.superuser_url).without_demo() as before:
         eventually(lambda: "ready" in (before.home / "logs" / "worker.log").read_text())
     psql = [cluster.programs / "psql", cluster.superuser_url, "--file", ROOT / "deploy" / "plain-role.sql"]
     for _ in range(2):
         subprocess.run(psql, env={"APP_DATABASE_PASSWORD": cluster.state["shopkb"]}, check=True)
     assert Server(tmp_path, **cluster.urls).run("migrate").returncode == 0
 
-    after = Server(tmp_path, DATABASE_URL=cluster.urls["DATABASE_URL"])
+    after = Server(tmp_path, DATABASE_URL=cluster.urls["DATABASE_URL"], SHOPKB_SECRET_KEY="s3cret-" * 10)
     worker = subprocess.Popen([after.program, "serve", "worker"], env=after.environment)
     try:
         eventually(lambda: after.run("doctor").returncode == 0, 60)

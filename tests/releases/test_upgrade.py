@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from django.utils.html import strip_tags
 
+from scripts.releases.chain import NOTICE_FOR_TODAY
 from scripts.releases.clients import Api, Browser
 from scripts.releases.installation import Installation, wait_until
 from tests.outside import OutsideService
@@ -147,7 +148,9 @@ def test_the_bot_gives_each_shop_the_same_answers(installation, chain):
         now = bot.post("answer", text=frozen["request"]["text"], shop=frozen["request"]["shop"])
         assert now["cited_article_ids"] == before["cited_article_ids"], frozen["request"]
         if before["action"] == "answer":
-            assert (now["action"], now["reply"]) == ("answer", before["reply"])
+            assert now["action"] == "answer"
+            # That notice ended with the day on which the release was frozen.
+            assert now["reply"] in (before["reply"], before["reply"].removesuffix(f"\n{NOTICE_FOR_TODAY}"))
         else:
             # The shop lacks the article. How the bot declines is free to improve.
             assert now["action"] in ("clarify", "fallback"), frozen["request"]
