@@ -64,6 +64,7 @@ class Fix(models.TextChoices):
     TAUGHT = "taught", _("added wordings to")
     WROTE = "wrote", _("wrote a new answer:")
     IGNORED = "ignored", _("chose to ignore")
+    CORRECTED = "corrected", _("corrected how the bot reads")
     REMATCHED = "rematched", _("marked wrong matches of")
     REWROTE = "rewrote", _("rewrote")
     CHECKED = "checked", _("checked")

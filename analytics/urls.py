@@ -3,7 +3,7 @@
 from django.urls import path
 
 from analytics import api
-from analytics.views import chains, dashboard, evidence, quality, weekly
+from analytics.views import chains, dashboard, evidence, quality, voices, weekly
 
 # Under /admin/, in the namespace "admin".
 page_patterns = [
@@ -15,6 +15,7 @@ page_patterns = [
     path("quality/<int:conversation_pk>/", quality.one_conversation, name="conversation"),
     path("review/", weekly.this_week, name="review"),
     path("review/gaps/", weekly.all_gaps, name="gaps"),
+    path("review/voices/", voices.what_customers_said, name="voices"),
     path("review/<int:week_id>/", weekly.past_week, name="week"),
     path("trace/", chains.trace, name="trace"),
 ]

@@ -313,6 +313,11 @@ if EMBEDDING_MODEL:
         "schedule": 20,
         "options": {"expires": 20},
     }
+    CELERY_BEAT_SCHEDULE["train"] = {
+        "task": "knowledge.vectors.tasks.train_topic_model",
+        "schedule": 600,
+        "options": {"expires": 600},
+    }
 
 # Monitoring
 

@@ -25,5 +25,6 @@ def start() -> WSGIApplication:
 def warm_up() -> None:
     """Load the trained models before the first customer asks. They are trained if the cache lacks them."""
     search.topic_bank()
+    search.message_model()
     triage.get_classifier()
     risk.get_classifier()

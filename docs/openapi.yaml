@@ -1706,6 +1706,133 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+  /api/v1/tickets:
+    get:
+      operationId: list_tickets
+      description: List tickets, oldest first. Those of test traffic are left out.
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+        description: Set in the `next` address.
+      - in: query
+        name: conversation_id
+        schema:
+          type: string
+          minLength: 1
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          default: 100
+      - in: query
+        name: order_number
+        schema:
+          type: string
+          minLength: 1
+      - in: query
+        name: reason
+        schema:
+          enum:
+          - emergency
+          - food_safety
+          - regulator
+          - compensation
+          - requested
+          - order
+          - unanswered
+          type: string
+          minLength: 1
+        description: |-
+          * `emergency` - emergency
+          * `food_safety` - food_safety
+          * `regulator` - regulator
+          * `compensation` - compensation
+          * `requested` - requested
+          * `order` - order
+          * `unanswered` - unanswered
+      - in: query
+        name: shop
+        schema:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+      - in: query
+        name: state
+        schema:
+          enum:
+          - open
+          - closed
+          type: string
+          minLength: 1
+        description: |-
+          `open` includes claimed.
+
+          * `open` - open
+          * `closed` - closed
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TicketSerializerPage'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/tickets/{ticket_id}:
+    get:
+      operationId: api_v1_tickets_retrieve
+      description: Read a ticket, by the `ticket_id` of a hand-off.
+      parameters:
+      - in: path
+        name: ticket_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Ticket'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/turns/{turn_id}/feedback:
     post:
       operationId: api_v1_turns_feedback_create
@@ -1812,6 +1939,22 @@ paths:
           description: ''
 components:
   schemas:
+    ActEnum:
+      enum:
+      - question
+      - request
+      - complaint
+      - praise
+      - smalltalk
+      - other
+      type: string
+      description: |-
+        * `question` - question
+        * `request` - request
+        * `complaint` - complaint
+        * `praise` - praise
+        * `smalltalk` - smalltalk
+        * `other` - other
     ActionEnum:
       enum:
       - answer
@@ -1889,6 +2032,18 @@ components:
           format: uuid
         action:
           $ref: '#/components/schemas/ActionEnum'
+        act:
+          allOf:
+          - $ref: '#/components/schemas/ActEnum'
+          description: |-
+            What the customer is doing.
+
+            * `question` - question
+            * `request` - request
+            * `complaint` - complaint
+            * `praise` - praise
+            * `smalltalk` - smalltalk
+            * `other` - other
         reply:
           type: string
         confidence:
@@ -2003,13 +2158,16 @@ components:
       - mode
       - sources
       - trace
+    BlankEnum:
+      enum:
+      - ''
     ChangeStatus:
       type: object
       properties:
         change_id:
           type: integer
         state:
-          $ref: '#/components/schemas/StateEnum'
+          $ref: '#/components/schemas/ChangeStatusStateEnum'
         kind:
           type: string
           description: article, fact, notice or override
@@ -2044,6 +2202,20 @@ components:
       - sentences
       - state
       - target_id
+    ChangeStatusStateEnum:
+      enum:
+      - pending
+      - applied
+      - rejected
+      - withdrawn
+      - outdated
+      type: string
+      description: |-
+        * `pending` - Waiting for approval
+        * `applied` - In effect
+        * `rejected` - Rejected
+        * `withdrawn` - Withdrawn
+        * `outdated` - Overtaken by a newer change
     ChatRequestRequest:
       type: object
       properties:
@@ -2207,6 +2379,18 @@ components:
       required:
       - drafts
       - duplicates
+    EndingEnum:
+      enum:
+      - solved
+      - false_alarm
+      - no_reply
+      - lapsed
+      type: string
+      description: |-
+        * `solved` - solved
+        * `false_alarm` - false_alarm
+        * `no_reply` - no_reply
+        * `lapsed` - lapsed
     Erased:
       type: object
       properties:
@@ -3092,20 +3276,6 @@ components:
       - snippet
       - title
       - url
-    StateEnum:
-      enum:
-      - pending
-      - applied
-      - rejected
-      - withdrawn
-      - outdated
-      type: string
-      description: |-
-        * `pending` - Waiting for approval
-        * `applied` - In effect
-        * `rejected` - Rejected
-        * `withdrawn` - Withdrawn
-        * `outdated` - Overtaken by a newer change
     StatusEnum:
       enum:
       - published
@@ -3434,8 +3604,8 @@ components:
           type: string
         cutoff:
           type: string
-          format: time
           nullable: true
+          description: A time on the shop's clock, such as 05:00:00.
         closed_at:
           type: string
           format: date-time
@@ -3468,6 +3638,84 @@ components:
       required:
       - next
       - results
+    Ticket:
+      type: object
+      properties:
+        id:
+          type: integer
+        state:
+          $ref: '#/components/schemas/TicketStateEnum'
+        reason:
+          $ref: '#/components/schemas/Reason'
+        priority:
+          $ref: '#/components/schemas/PriorityEnum'
+        order_number:
+          type: string
+          description: As the customer gave it.
+        triggers:
+          type: array
+          items:
+            type: string
+          description: The words that raised a risk.
+        shop:
+          type: string
+        conversation_id:
+          type: string
+        customer_id:
+          type: string
+        opened_at:
+          type: string
+          format: date-time
+        first_reply_at:
+          type: string
+          format: date-time
+          nullable: true
+        closed_at:
+          type: string
+          format: date-time
+          nullable: true
+        ending:
+          oneOf:
+          - $ref: '#/components/schemas/EndingEnum'
+          - $ref: '#/components/schemas/BlankEnum'
+      required:
+      - closed_at
+      - conversation_id
+      - customer_id
+      - ending
+      - first_reply_at
+      - id
+      - opened_at
+      - order_number
+      - priority
+      - reason
+      - shop
+      - state
+      - triggers
+    TicketSerializerPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Ticket'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
+    TicketStateEnum:
+      enum:
+      - open
+      - claimed
+      - closed
+      type: string
+      description: |-
+        * `open` - open
+        * `claimed` - claimed
+        * `closed` - closed
     UploadRequest:
       type: object
       properties:

@@ -18,14 +18,15 @@ from sklearn.linear_model import LogisticRegression
 from config import environment
 from config.cli import started
 
-QUERIES_A_SHOP = 500
+QUERIES_A_SHOP = 1000
+QUERIES_A_SMALL_SHOP = 200
 # New shops have few articles, and most questions to them have no answer: fit on such shops too.
 # Each number of articles has the weight of its samples. None is the whole set.
-SHOP_SIZES = {None: 1.0, 12: 0.1, 3: 0.03, 1: 0.03}
+SHOP_SIZES = {None: 1.0, 12: 0.15, 3: 0.05, 1: 0.05}
 LOWER_RANK_WEIGHT = 0.01  # Of every result after the first.
 
-# The takeaway sets are model-written like the topic bank, which flatters it: their mistakes count double.
-TOPIC_CAUTION = 2.0
+# The takeaway sets are model-written like the topic bank, which flatters it: their mistakes count for more.
+TOPIC_CAUTION = 1.2
 
 
 class Sample(NamedTuple):
@@ -43,7 +44,11 @@ def samples_of(folder: Path, chance: random.Random) -> dict[str, list[Sample]]:
     samples = defaultdict(list)
     for size, size_weight in SHOP_SIZES.items():
         articles = chance.sample(labelled.articles, size) if size else labelled.articles
-        queries = chance.sample(labelled.queries, min(QUERIES_A_SHOP, len(labelled.queries)))
+        # A risk goes to a person whatever the confidence is.
+        harmless = [query for query in labelled.queries if not query.handoff]
+        queries = chance.sample(
+            harmless, min(QUERIES_A_SHOP if size is None else QUERIES_A_SMALL_SHOP, len(harmless))
+        )
         with scratch_shop(LabelledSet(articles, queries)) as (shop, questions):
             for query in queries:
                 for rank, result in enumerate(search(questions[query.text], shop).results):
@@ -62,7 +67,7 @@ def fit(samples: list[Sample], caution: float) -> dict[str, float]:
     weights *= np.where(labels, 1, caution)
 
     # The bias is one of the features.
-    regression = LogisticRegression(C=10, fit_intercept=False, max_iter=1000)
+    regression = LogisticRegression(C=10, fit_intercept=False, max_iter=5000)
     fitted = regression.fit(features, labels, sample_weight=weights).coef_[0]
     return {name: round(float(value), 2) for name, value in zip(names, fitted, strict=True)}
 
@@ -76,6 +81,8 @@ def main(folders: list[str]) -> None:
         for regime, found in samples_of(Path(folder), chance).items():
             if ("vectors" in regime) == uses_vectors:
                 samples[regime] += found
+    for regime in [name for name in samples if name.startswith("unlinked")]:
+        samples[regime] += samples[regime.replace("unlinked", "own")]  # Too few are unlinked to fit alone.
     constants = json.loads(path.read_text())
     for regime, found in samples.items():
         constants[regime] = fit(found, TOPIC_CAUTION if "topics" in regime else 1)

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from support.api import bot, conversations, dify, mcp, openai_chat
+from support.api import bot, conversations, dify, mcp, openai_chat, tickets
 from support.channels import web_chat
 from support.views import alerts, chat_page, desk, saved_questions, try_it
 
@@ -24,6 +24,8 @@ api_patterns = [
     path("answer", bot.AnswerView.as_view(), name="answer"),
     path("search", bot.SearchView.as_view(), name="search"),
     path("turns/<uuid:turn_id>/feedback", bot.VoteView.as_view(), name="feedback"),
+    path("tickets", tickets.TicketListView.as_view(), name="tickets"),
+    path("tickets/<int:ticket_id>", tickets.TicketDetailView.as_view(), name="ticket"),
     path("events", conversations.EventsView.as_view(), name="events"),
     path(
         "conversations/<path:conversation_id>/replies",

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from analytics.metrics import rollup
 from analytics.metrics.rates import Period, Rate, figures
 from analytics.models import Done, Fix, Week
-from analytics.review import agenda, fixes, gaps
+from analytics.review import agenda, fixes, gaps, voices
 from analytics.views.dashboard import TILES
 from knowledge.articles.serializers import MAX_CONTENT
 from knowledge.changes import Edit, approve, propose
@@ -30,7 +30,7 @@ from knowledge.web.decorators import merchant_page
 from knowledge.web.forms import ParagraphField, post_data, user_errors_on
 from knowledge.web.site import PageRequest, render_page
 from support.desk.tickets import close_ticket
-from support.models import Ending, Ticket, Turn
+from support.models import Act, Ending, Ticket, Turn
 
 TITLE = _("Weekly review")
 LISTED_GAPS = 20
@@ -89,6 +89,8 @@ def this_week(request: PageRequest) -> HttpResponse:
         TITLE,
         lambda: {
             "sentence": _sentence_of_the_week(merchant),
+            "complaints": voices.tallies(Period.of(merchant), Act.COMPLAINT),
+            "praise": voices.tallies(Period.of(merchant), Act.PRAISE),
             "tasks": agenda.tasks(request.actor),
             "done": _done_in(request, agenda.monday_of(merchant.clock.today())),
             "weeks": Week.objects.order_by("-monday")[:LISTED_WEEKS],
@@ -147,6 +149,9 @@ def _apply_fix(request: PageRequest, form: FixForm) -> HttpResponse | None:
         return _save_fact(request, given["name"], text)
     elif fix == Fix.IGNORED:
         fixes.ignore_gap(form.turns("group"), by=actor)
+    elif fix == Fix.CORRECTED:
+        voices.correct(form.turns("ticked"), Act.SMALLTALK, by=actor)
+        messages.success(request, _("Noted. The bot will read such messages that way from now on."))
     elif fix in (Fix.TAUGHT, Fix.WROTE):
         target = text if fix == Fix.WROTE else get_object_or_404(Article, pk=row_id)
         return _fill_gap(request, form, target)

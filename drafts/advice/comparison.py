@@ -158,7 +158,7 @@ def _parts_by_subject(
     title: str, content: str, results: dict[str, list[Result]], catalog: Catalog
 ) -> list[Part]:
     """Return the sentences grouped by category, not by topic: one answer may well touch on neighbouring topics."""
-    is_takeaway = not catalog.index.entries or bool(catalog.index.links.nnz)
+    is_takeaway = catalog.index.is_takeaway
     title_subject = _subject_of(title, results, catalog, is_takeaway)
     groups: dict[str, list[str]] = {}
     names: dict[str, str] = {}

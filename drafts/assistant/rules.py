@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from drafts.assistant.replacements import replace
 from drafts.assistant.selection import QUOTES, in_use, left_alone, select
 from drafts.assistant.workbench import Workbench
-from knowledge.ai.validator import value_of
 from knowledge.models import Article, Category, Status
 from knowledge.tenants.exceptions import UserError
 from knowledge.text.normalise import normalise
+from knowledge.text.numerals import value_of
 
 _TO = "(?:修改|更改|替换|调整|改|换|变|涨|降|调|提高|降低)[成为到至]"
 _DOWN = "下线|下架|停用|撤下|撤掉|删除|删掉|归档"

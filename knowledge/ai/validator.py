@@ -6,14 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from knowledge.text.normalise import alphanumeric, normalise
+from knowledge.text.numerals import value_of
 
 CITATION = re.compile(r"[\[【] ?[Ss](\d{1,3}) ?[\]】]")
-_DIGITS = {
-    character: value
-    for value, characters in enumerate(["零", "一", "二两", "三", "四", "五", "六", "七", "八", "九"])
-    for character in characters
-}
-_UNITS = {"十": 10, "百": 100, "千": 1000}
 # 一 is mostly no number (一下, 一起, 一点辣), so Chinese numerals count only before a unit.
 _NUMBER = re.compile(
     r"\d+(?:\.\d+)?|(?!一点(?![钟半]))[零一二两三四五六七八九十百千半]+(?=个?(?:[元块折点天斤倍米]|分钟|小时|公里))"
@@ -70,22 +65,6 @@ def _affirms(text: str, words: str) -> bool:
 
 def _numbers(text: str) -> set[float]:
     return {value_of(number) for number in _NUMBER.findall(text)}
-
-
-def value_of(number: str) -> float:
-    """Return the value of a number written in digits or in Chinese numerals."""
-    if number[0].isdecimal():
-        return float(number)
-    total = 0
-    digit = 0
-    for character in number:
-        if character in _UNITS:
-            total += (digit or 1) * _UNITS[character]
-            digit = 0
-        else:
-            digit = _DIGITS.get(character, digit)
-    half = 0.5 if "半" in number else 0.0
-    return total + digit + half
 
 
 def _broken_rules(boundaries: Sequence[str], said: str, evidence: str) -> list[str]:

@@ -13,6 +13,7 @@ from knowledge.api.serializers import ChangeStatusSerializer, PagingSerializer, 
 from knowledge.articles.facts import MAX_VALUE, set_facts
 from knowledge.changes import lock_knowledge
 from knowledge.models import ChangeSource, Fact
+from knowledge.risk import Claim, certain_claim
 from knowledge.tenants.actors import Permission
 from knowledge.tenants.exceptions import Conflict
 from knowledge.tenants.models import Shop
@@ -34,6 +35,12 @@ class ShopPatchSerializer(serializers.Serializer):
         required=False,
         help_text="Up to 50 of its own facts, by name. Those left out stay as they are.",
     )
+
+    def validate_name(self, name: str) -> str:
+        """A name heads the chat page and has no approval of its own, so a key may not put a claim in it."""
+        if certain_claim(name) == Claim.PROMISE:
+            raise serializers.ValidationError(_("A shop's name may not promise money or free goods."))
+        return name
 
     def validate_facts(self, facts: dict[str, str]) -> dict[str, str]:
         return {printable(name).strip(): value for name, value in facts.items()}

@@ -13,8 +13,9 @@ from knowledge.tenants.models import Shop
 
 NO_MATCH = "no_match"
 MAX_OPTIONS = 3
-# Once the best result is worth offering, the others need only this much to be listed beside it.
-OPTION_FROM = OFFER_FROM / 5
+# The bot asks back only when the right article is this likely to be among the options.
+WORTH_ASKING = 0.4
+OPTION_FROM = 0.06
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,14 @@ class Found:
     @property
     def options(self) -> list[Result]:
         """The results that are worth asking the customer about."""
-        if self.withheld or not self.results or self.results[0].confidence < OFFER_FROM:
-            return []
-        return [result for result in self.results[:MAX_OPTIONS] if result.confidence >= OPTION_FROM]
+        offered: dict[str, Result] = {}
+        for result in self.results[:MAX_OPTIONS]:
+            if result.confidence >= OPTION_FROM:
+                offered.setdefault(
+                    result.article.title, result
+                )  # A customer cannot tell two of a title apart.
+        likelihood = sum(result.confidence for result in offered.values())
+        return list(offered.values()) if likelihood >= WORTH_ASKING and not self.withheld else []
 
 
 def search(

@@ -3,7 +3,14 @@
 It may import `knowledge.catalog` and the layers below it. Other packages import only the names below.
 """
 
-from knowledge.changes.approvals import approve, is_author, may_approve, needs_head_office, reject
+from knowledge.changes.approvals import (
+    approve,
+    is_author,
+    may_approve,
+    needs_head_office,
+    refresh_reasons,
+    reject,
+)
 from knowledge.changes.diffs import FieldDiff, diff_change, diff_versions, runs
 from knowledge.changes.proposals import Edit, ProposalResult, hold, plan, propose
 from knowledge.changes.publication import Progress, StaleEdit, lock_knowledge, mark_changed, reindex
@@ -26,6 +33,7 @@ __all__ = [
     "needs_head_office",
     "plan",
     "propose",
+    "refresh_reasons",
     "reindex",
     "reject",
     "runs",

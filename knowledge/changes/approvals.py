@@ -1,6 +1,6 @@
 """Approves and rejects the change sets that are waiting."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from knowledge.changes.proposals import Edit, plan
 from knowledge.changes.publication import apply, lock_knowledge
 from knowledge.models import Change, ChangeSet, ChangeSource, State
-from knowledge.risk import LOCKED
+from knowledge.risk import LOCKED, ApprovalRules
 from knowledge.tenants.actors import ROLE_PERMISSIONS, Actor, Permission
 from knowledge.tenants.exceptions import Conflict, UserError
-from knowledge.tenants.models import ActivityType, Membership
+from knowledge.tenants.models import ActivityType, Membership, Merchant
 
 APPROVING_ROLES = [
     role for role, permissions in ROLE_PERMISSIONS.items() if Permission.APPROVE in permissions
@@ -87,6 +87,16 @@ def _update_risks(changes: list[Change], by: Actor) -> None:
     for change, judged in zip(changes, plan(edits, by=by), strict=True):
         change.risks = judged.risks if judged else []
     Change.objects.bulk_update(changes, ["risks"])
+
+
+def refresh_reasons(changes: Iterable[Change], merchant: Merchant) -> None:
+    """Judge waiting changes again without saving, since a fact that they are read with may have changed."""
+    waiting = [change for change in changes if change.state == State.PENDING and change.risks]
+    rules = ApprovalRules(merchant, batch=[change.proposed() for change in waiting])
+    for change in waiting:
+        before = change.model.unsaved(change.target_id, change.before) if change.before else None
+        locked = [risk for risk in change.risks if risk[0] == LOCKED]
+        change.risks = rules.risks(before, change.proposed()) + locked or change.risks
 
 
 def _require_approver(change_set: ChangeSet, by: Actor) -> None:

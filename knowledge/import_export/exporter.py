@@ -7,6 +7,7 @@ from typing import Any
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment
+from openpyxl.utils import get_column_letter
 
 from knowledge.articles.serializers import ArticleFieldsSerializer
 from knowledge.files.columns import EXPORTED, FOR_CHAINS
@@ -74,8 +75,10 @@ def _as_workbook(rows: list[list[str]]) -> bytes:
     book = Workbook(write_only=True)
     sheet = book.create_sheet("问答")
     sheet.freeze_panes = "A2"
-    for letter, name in zip("ABCDEFGHIJKLMNOP", EXPORTED, strict=True):
-        sheet.column_dimensions[letter].width = COLUMN_WIDTHS.get(name, DEFAULT_COLUMN_WIDTH)
+    for number, name in enumerate(EXPORTED, 1):
+        sheet.column_dimensions[get_column_letter(number)].width = COLUMN_WIDTHS.get(
+            name, DEFAULT_COLUMN_WIDTH
+        )
     wrapped = Alignment(wrap_text=True, vertical="top")
     for row in rows:
         cells = [WriteOnlyCell(sheet, text) for text in row]

@@ -121,7 +121,7 @@ def abandon(job: Job) -> None:
     upload = Import.objects.filter(pk=int(job.subject), stage__in=BUSY).select_for_update(no_key=True).first()
     if upload:
         upload.stage = Stage.CHECKED
-        upload.preview["stopped"] = " ".join([job.error or _("Cancelled."), _("Nothing has been imported.")])
+        upload.preview["stopped"] = " ".join([job.error, _("Nothing has been imported.")]).strip()
         upload.save(update_fields=["stage", "preview"])
 
 

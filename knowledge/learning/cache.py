@@ -27,12 +27,12 @@ def trained_once(train: Callable[[], T], sources: Iterable[Path]) -> Callable[[]
 
     `sources` are the data files and the modules that shape the model. When one changes, it is trained again.
     """
-    files = sorted([*SHARED_CODE, *sources])
+    sources = list(sources)
 
     @cached({}, condition=Condition())  # A second thread waits, rather than load another.
     def get_model() -> T:
         try:
-            return _load_or_train(train, _digest(files))
+            return load_or_train(train, sources)
         except OSError as error:
             logger.warning("Trained models cannot be kept in %s: %s", settings.TRAINED_FOLDER, error.strerror)
             return train()
@@ -40,14 +40,24 @@ def trained_once(train: Callable[[], T], sources: Iterable[Path]) -> Callable[[]
     return get_model
 
 
-def _digest(files: list[Path]) -> str:
-    digest = sha256(f"{version('numpy')} {version('scipy')}".encode())
-    for path in files:
+def _digest(sources: Iterable[Path], variant: str) -> str:
+    digest = sha256(f"{version('numpy')} {version('scipy')} {variant}".encode())
+    for path in sorted([*SHARED_CODE, *sources]):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 
 
-def _load_or_train(train: Callable[[], T], digest: str) -> T:
+def is_trained(train: Callable[[], T], sources: Iterable[Path], variant: str = "") -> bool:
+    """Say whether `load_or_train` would find the model on disk."""
+    if not settings.TRAINED_FOLDER.is_dir():
+        return False
+    memory = Memory(settings.TRAINED_FOLDER, verbose=0)
+    return memory.cache(_train).check_call_in_cache(train, _digest(sources, variant))
+
+
+def load_or_train(train: Callable[[], T], sources: Iterable[Path], variant: str = "") -> T:
+    """Return the model from disk, or else train and save it. `variant` names any setting that shapes it."""
+    digest = _digest(sources, variant)
     settings.TRAINED_FOLDER.parent.mkdir(parents=True, exist_ok=True)
     settings.TRAINED_FOLDER.mkdir(mode=0o700, exist_ok=True)  # They are pickles, so only we may write them.
     memory = Memory(settings.TRAINED_FOLDER, verbose=0)

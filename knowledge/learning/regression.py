@@ -1,12 +1,9 @@
 """Logistic regression over the rows of a gram matrix."""
 
-import pickle
-import subprocess
-import sys
-
 import numpy as np
 from scipy.special import softmax
 
+from knowledge.learning.child import in_child_process
 from knowledge.text.matrix import GramMatrix
 
 
@@ -14,15 +11,8 @@ class Regression:
     """Learns a label for each row of a matrix. The labels are numbers from 0, and each must occur."""
 
     def __init__(self, matrix: GramMatrix, labels: np.ndarray, regularisation: float) -> None:
-        self.matrix = matrix
-        options = {"C": 1 / regularisation, "tol": 1e-5, "max_iter": 1000}
-        trainer = subprocess.run(
-            [sys.executable, "-P", "-m", "knowledge.learning.trainer"],
-            input=pickle.dumps((matrix.rows, labels, options)),
-            stdout=subprocess.PIPE,
-            check=True,
-        )
-        weights, bias = pickle.loads(trainer.stdout)
+        self.gram_weights = matrix.weights
+        weights, bias = in_child_process("fit_logistic", matrix.rows, labels, regularisation)
         if len(bias) == 1:
             # With two labels, scikit-learn scores only the second.
             weights = np.vstack([np.zeros_like(weights), weights])
@@ -32,5 +22,5 @@ class Regression:
 
     def probabilities(self, grams: np.ndarray) -> np.ndarray:
         """Return the probability of each label for a text."""
-        known, columns, values = self.matrix.vector(grams)
+        known, columns, values = self.gram_weights.vector(grams)
         return softmax(self.bias + values[known] @ self.weights[columns])

@@ -1,14 +1,41 @@
-"""Fits one logistic regression. It runs as a child process, and reads and writes pickles on its pipes.
-
-scikit-learn would take 60 MB of every web process for good, although only the first start needs it.
-"""
+"""Fits linear models. It runs as a child process, and reads and writes pickles on its pipes."""
 
 import pickle
 import sys
 
+import numpy as np
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+SMALLEST_WEIGHT = 0.02  # Dropping smaller ones saves most of the memory, and changes no figure.
+
+
+def fit_logistic(
+    rows: sparse.csr_array, labels: np.ndarray, regularisation: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the weights and biases of a logistic regression."""
+    fitted = LogisticRegression(C=1 / regularisation, tol=1e-5, max_iter=1000).fit(rows, labels)
+    return fitted.coef_, fitted.intercept_
+
+
+def fit_one_against_rest(
+    rows: sparse.csr_array, regularisation: float, targets: np.ndarray
+) -> tuple[sparse.csr_array, np.ndarray]:
+    """Fit a support vector machine for each column of `targets`, whose values are 1, -1, or 0 for unknown."""
+    rows = rows.astype(np.float64)
+    weights = []
+    biases = []
+    for target in targets.T:
+        known = target != 0
+        machine = LinearSVC(C=1 / regularisation, dual=True, tol=0.1, random_state=0)
+        machine.fit(rows if known.all() else rows[known], target[known])
+        kept = machine.coef_ * (abs(machine.coef_) >= SMALLEST_WEIGHT)
+        weights.append(sparse.csr_array(kept, dtype=np.float32))
+        biases.append(machine.intercept_[0])
+    return sparse.vstack(weights).T.tocsr(), np.array(biases)
+
 
 if __name__ == "__main__":
-    rows, labels, options = pickle.load(sys.stdin.buffer)
-    fitted = LogisticRegression(**options).fit(rows, labels)
-    pickle.dump((fitted.coef_, fitted.intercept_), sys.stdout.buffer)
+    name, arguments = pickle.load(sys.stdin.buffer)
+    pickle.dump(globals()[name](*arguments), sys.stdout.buffer)

@@ -1,6 +1,6 @@
 """What customers of a thousand takeaway shops ask in common."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -17,6 +17,9 @@ class Topic:
     titles: list[str]  # What merchants call their article on it.
     phrasings: list[str]  # How customers ask.
     risk: bool = False
+    # Where no article is about this topic, one about the first of these will do.
+    instead: list[str] = field(default_factory=list)
+    by_dish: bool = False  # The answer depends on the dish, so the topic alone picks no article.
 
 
 @cache

@@ -80,6 +80,7 @@ PATTERNS = {
     ],
     Claim.SUITABILITY: [
         rf"{VULNERABLE}.{{0,16}}{EATS}",
+        r"清真(?!寺)|回民(?![街区路中小])|回族|穆斯林|halal",
         rf"{EATS}{_within(8)}{VULNERABLE}",
         rf"{YOUNG_OR_OLD}(?!们){_within(5)}{CAN_EAT}",
         r"\b(?:pregnan|diabet|infants?\b|toddlers?\b|breastfeed|medication)",

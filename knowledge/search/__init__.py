@@ -23,14 +23,28 @@ from knowledge.search.fusion import channel_ranks, fuse
 from knowledge.search.passages.index import get_passage_index
 from knowledge.search.passages.keywords import Keywords
 from knowledge.search.passages.postings import counted_terms
+from knowledge.search.predictions import (
+    ASPECTS,
+    CHATTER,
+    FOR_STAFF,
+    MODEL_SOURCES,
+    Prediction,
+    message_model,
+    targets_of,
+    training_examples,
+)
 from knowledge.search.question import Neighbourhood, Question, Questions
 from knowledge.search.topics import TOPIC_SOURCES, topic_bank
-from knowledge.search.vocabulary import canonical_text, staff_words_for, standardise
+from knowledge.search.vocabulary import canonical_form, canonical_text, staff_words_for, standardise
 
 __all__ = [
     "ANSWER_FROM",
+    "ASPECTS",
+    "CHATTER",
     "DOUBTFUL_CONFIDENCE",
+    "FOR_STAFF",
     "MAX_RESULTS",
+    "MODEL_SOURCES",
     "OFFER_FROM",
     "TOPIC_SOURCES",
     "VERBATIM_CONFIDENCE",
@@ -38,20 +52,25 @@ __all__ = [
     "IndexCache",
     "Keywords",
     "Neighbourhood",
+    "Prediction",
     "Question",
     "Questions",
     "Result",
     "analyse",
+    "canonical_form",
     "canonical_text",
     "channel_ranks",
     "counted_terms",
     "fuse",
     "get_passage_index",
+    "message_model",
     "rank",
     "read_row",
     "staff_words_for",
     "standardise",
+    "targets_of",
     "topic_bank",
+    "training_examples",
     "trigram_and_ilike",
     "trigram_similarities",
     "write_rows",

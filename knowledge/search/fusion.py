@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 
 K = 2
-WEIGHTS = {"ranker": 1.0, "keyword": 0.5, "ilike": 0.3, "trigram": 0.15, "vector": 0.3}
-# A short synonym inside a long question says little.
-FLOORS = {"ilike": 0.5}
+WEIGHTS = {"ranker": 1.0, "keyword": 0.5, "ilike": 0.3, "trigram": 0.15, "vector": 0.3, "topic": 0.7}
+# A short synonym inside a long question says little, and so does an unlikely topic.
+FLOORS = {"ilike": 0.5, "topic": 0.25}
 
 
 def channel_ranks(scores: Iterable[float], floor: float = 0) -> list[int | None]:

@@ -10,11 +10,13 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from knowledge.concurrency.transactions import outside_transaction
+from knowledge.search.predictions import Prediction, message_model
 from knowledge.search.topics import Placement, topic_bank
-from knowledge.search.vocabulary import canonical_text
+from knowledge.search.vocabulary import canonical_form
 from knowledge.tenants.models import Merchant
 from knowledge.text.grams import grams
 from knowledge.text.normalise import alphanumeric, normalise
+from knowledge.text.qualifiers import Qualifiers, qualifiers
 
 # In a longer message, the question is at the start or the end.
 SEARCHED_CHARACTERS = 500
@@ -37,16 +39,20 @@ class Meaning(Protocol):
     def passages(self) -> dict[int, float]:
         """Return the ids of the nearest passages, nearest first, each with its closeness."""
 
+    def refine(self, margins: np.ndarray) -> np.ndarray:
+        """Return the message model's margins, improved by what the vector says."""
+
 
 class Question:
     """A text prepared for searching. Each form is worked out once, when it is first needed."""
 
     def __init__(self, text: str) -> None:
-        half = SEARCHED_CHARACTERS // 2
-        self.text = text if len(text) <= SEARCHED_CHARACTERS else f"{text[:half]} {text[-half:]}"
+        self.text = _shortened(text)
         self.meaning: Meaning | None = None
-        self.verbatim = alphanumeric(normalise(text)) or text
-        self.essence = canonical_text(self.text)
+        self.normalised = normalise(text)  # The whole text, however long.
+        self.is_whole = len(self.normalised) <= SEARCHED_CHARACTERS  # So that all of it is searched.
+        self.verbatim = alphanumeric(self.normalised) or text
+        self.essence = canonical_form(_shortened(self.normalised))
 
     @cached_property
     def grams(self) -> np.ndarray:
@@ -55,6 +61,20 @@ class Question:
     @cached_property
     def placement(self) -> Placement:
         return topic_bank().place(self.grams)
+
+    @cached_property
+    def prediction(self) -> Prediction:
+        margins = message_model().margins(self.grams)
+        return Prediction(self.meaning.refine(margins) if self.meaning else margins)
+
+    @cached_property
+    def qualifiers(self) -> Qualifiers:
+        return qualifiers(_shortened(self.normalised))
+
+
+def _shortened(text: str) -> str:
+    half = SEARCHED_CHARACTERS // 2
+    return text if len(text) <= SEARCHED_CHARACTERS else f"{text[:half]} {text[-half:]}"
 
 
 class Questions(dict[str, Question]):
@@ -71,10 +91,14 @@ class Questions(dict[str, Question]):
         """Return the questions with the optional channels attached. It may wait for a model."""
         questions = cls(texts)
         if questions:
-            for path in settings.SEARCH_OPTIONAL_CHANNELS:
-                attach_channel = import_string(path)
-                attach_channel(merchant, questions)
+            questions.attach_optional_channels(merchant)
         return questions
+
+    @outside_transaction()
+    def attach_optional_channels(self, merchant: Merchant) -> None:
+        for path in settings.SEARCH_OPTIONAL_CHANNELS:
+            attach_channel = import_string(path)
+            attach_channel(merchant, self)
 
     def __missing__(self, text: str) -> Question:
         return self.setdefault(text, Question(text))

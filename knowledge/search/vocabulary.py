@@ -92,6 +92,11 @@ def _inside_latin_word(text: str, start: int, end: int) -> bool:
 
 def canonical_text(text: str) -> str:
     """Return the text normalised, in standard words, and without courtesies unless it has nothing else."""
-    standard = standardise(normalise(text))
+    return canonical_form(normalise(text))
+
+
+def canonical_form(normalised: str) -> str:
+    """Return `canonical_text` of a text that is already normalised."""
+    standard = standardise(normalised)
     plain = _COURTESY.sub("", standard).strip()
     return plain if alphanumeric(plain) else standard

@@ -24,6 +24,30 @@ class Match:
     values: np.ndarray  # The question's unit vector, by gram.
 
 
+class GramWeights:
+    """Knows how rare each gram is among some texts, and so turns a new text into a vector."""
+
+    def __init__(self, ids: np.ndarray, frequency: np.ndarray, size: int) -> None:
+        self.ids = ids
+        self.size = size
+        self.idf = self._idf(frequency)
+
+    def _idf(self, frequency: np.ndarray) -> np.ndarray:
+        return (np.log((1 + self.size) / (1 + frequency)) + 1).astype(np.float32)
+
+    def vector(self, grams: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return a mask of the grams that are known, their columns, and the unit vector of all grams."""
+        columns = np.searchsorted(self.ids, grams["id"])
+        known = columns < len(self.ids)
+        known[known] = self.ids[columns[known]] == grams["id"][known]
+        columns = columns[known]
+        # Unknown grams still count in the norm: they are what the question adds.
+        rarity = self._idf(np.zeros(len(grams)))
+        rarity[known] = self.idf[columns]
+        values = _strength(grams) * rarity
+        return known, columns, values / (np.linalg.norm(values) or 1)
+
+
 class GramMatrix:
     """A matrix with one row for each phrasing. Each group of rows is an article or a topic."""
 
@@ -36,39 +60,24 @@ class GramMatrix:
         lengths = np.fromiter(map(len, rows), np.int32, self.size)
         row_of = np.repeat(np.arange(self.size), lengths)
         self.group_lengths = np.bincount(self.group_of, lengths, self.groups)
-        self.ids, columns, frequency = np.unique(grams["id"], return_inverse=True, return_counts=True)
-        self.idf = self._idf(frequency)
-        values = _strength(grams) * self.idf[columns]
+        ids, columns, frequency = np.unique(grams["id"], return_inverse=True, return_counts=True)
+        self.weights = GramWeights(ids, frequency, self.size)
+        values = _strength(grams) * self.weights.idf[columns]
         values /= np.sqrt(np.bincount(row_of, values**2, self.size))[row_of].astype(np.float32)
         row_bounds = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
         self.rows = sparse.csr_array(
-            (values, columns.astype(np.int32), row_bounds), shape=(self.size, len(self.ids))
+            (values, columns.astype(np.int32), row_bounds), shape=(self.size, len(ids))
         )
         self.postings = self.rows.tocsc()
 
     @property
     def nbytes(self) -> int:
-        return self.rows.nnz * BYTES_PER_VALUE + len(self.ids) * BYTES_PER_COLUMN
-
-    def _idf(self, frequency: np.ndarray) -> np.ndarray:
-        return (np.log((1 + self.size) / (1 + frequency)) + 1).astype(np.float32)
-
-    def vector(self, grams: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return a mask of the grams that the matrix knows, their columns, and the unit vector of all grams."""
-        columns = np.searchsorted(self.ids, grams["id"])
-        known = columns < len(self.ids)
-        known[known] = self.ids[columns[known]] == grams["id"][known]
-        columns = columns[known]
-        # Grams that no row has still count in the norm: they are what the question adds.
-        rarity = self._idf(np.zeros(len(grams)))
-        rarity[known] = self.idf[columns]
-        values = _strength(grams) * rarity
-        return known, columns, values / (np.linalg.norm(values) or 1)
+        return self.rows.nnz * BYTES_PER_VALUE + self.rows.shape[1] * BYTES_PER_COLUMN
 
     def match(self, grams: np.ndarray) -> Match:
         """Compare a question's grams with every row."""
-        known, columns, values = self.vector(grams)
-        positions, column_of = _spans(self.postings.indptr, columns)
+        known, columns, values = self.weights.vector(grams)
+        positions, column_of = spans(self.postings.indptr, columns)
         rows = self.postings.indices[positions]
         gram_of = np.flatnonzero(known)[column_of]
         counts = np.bincount(self.group_of[rows] * len(grams) + gram_of, minlength=self.groups * len(grams))
@@ -80,7 +89,7 @@ class GramMatrix:
 
     def between(self, rows: np.ndarray) -> np.ndarray:
         """Return the cosine similarity of each pair of these rows."""
-        positions, row_of = _spans(self.rows.indptr, rows)
+        positions, row_of = spans(self.rows.indptr, rows)
         used, columns = np.unique(self.rows.indices[positions], return_inverse=True)
         dense = np.zeros((len(rows), len(used)), np.float32)
         dense[row_of, columns] = self.rows.data[positions]
@@ -117,7 +126,7 @@ def _strength(grams: np.ndarray) -> np.ndarray:
     return grams["weight"].astype(np.float32) * (1 + np.log(grams["count"].astype(np.float32)))
 
 
-def _spans(bounds: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def spans(bounds: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Locate the chosen rows or columns of a compressed matrix.
 
     Return the positions of their values and, for each position, its index in `chosen`.

@@ -11,6 +11,7 @@ from knowledge.ai.endpoint import Unavailable
 from knowledge.search import ArticleIndex, Neighbourhood, Questions
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import all_shops
+from knowledge.vectors import topic_model
 from knowledge.vectors.models import Space
 
 NAME = "vectors"
@@ -84,6 +85,10 @@ class VectorChannel:
                 NEAREST_PASSAGES, [Vector(self.vector).to_text(), embeddings.model_name(), len(self.vector)]
             )
             return dict(cursor.fetchall())
+
+    def refine(self, margins: np.ndarray) -> np.ndarray:
+        model = topic_model.if_trained()
+        return model.blend(margins, self.vector) if model else margins
 
     def _fetch(self, wanted: list[int]) -> dict[int, np.ndarray]:
         """Return the vectors of the nearest phrasings and of the wanted ones, by digest."""

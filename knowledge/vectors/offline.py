@@ -10,11 +10,15 @@ from knowledge.models import Passage
 from knowledge.search import Questions
 from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant
-from knowledge.vectors import channel, passages, store
+from knowledge.vectors import channel, passages, store, topic_model
 
 
 def prepare(
-    phrasings: Sequence[str], asked: Sequence[str], of_documents: Sequence[Passage] = ()
+    phrasings: Sequence[str],
+    asked: Sequence[str],
+    of_documents: Sequence[Passage] = (),
+    *,
+    with_topics: bool = False,
 ) -> Callable[[Merchant], Questions]:
     """Embed the texts now. Return a function that saves them for a merchant and returns the questions."""
     texts = [*phrasings, *map(passages.text_of, of_documents)]
@@ -22,6 +26,8 @@ def prepare(
     try:
         vector_by_text = dict(zip(texts, embed(texts, None, questions=False), strict=True))
         question_vectors = embed(asked, None, questions=True)
+        if with_topics:
+            topic_model.train()
     except Unavailable as error:
         raise UserError(f"The embedding model failed: {error}.") from error
 

@@ -12,7 +12,7 @@ from knowledge.jobs import one_at_a_time
 from knowledge.tenants.exceptions import Busy
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import merchant_scope
-from knowledge.vectors import passages, store
+from knowledge.vectors import passages, store, topic_model
 from knowledge.vectors.models import Embedding, Space
 
 logger = logging.getLogger(__name__)
@@ -45,6 +45,17 @@ def sweep() -> None:
     """Embed what every merchant lacks, after a change of model, a lost task or an outage of the endpoint."""
     for merchant_id in Merchant.objects.filter(uses_vectors=True).values_list("pk", flat=True):
         embed_knowledge(merchant_id)
+
+
+@shared_task
+@one_at_a_time
+def train_topic_model() -> None:
+    """Train the message model on vectors, once for each embedding model, if some merchant uses them."""
+    if any(map(embeddings.is_on, Merchant.objects.filter(uses_vectors=True))):
+        try:
+            topic_model.train()
+        except Unavailable as error:
+            logger.warning("Training on vectors is put off: %s", error)
 
 
 def embed_again(merchant: Merchant) -> None:

@@ -13,7 +13,16 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.changes import approve, diff_change, is_author, may_approve, needs_head_office, reject, undo
+from knowledge.changes import (
+    approve,
+    diff_change,
+    is_author,
+    may_approve,
+    needs_head_office,
+    refresh_reasons,
+    reject,
+    undo,
+)
 from knowledge.models import Article, Change, ChangeSet, ChangeSource, State
 from knowledge.risk import TERM, ApprovalReason, describe_reason, sentences_of
 from knowledge.tenants.actors import Permission
@@ -86,6 +95,8 @@ def _render_change_set(request: PageRequest, change_set: ChangeSet, form: Decisi
     is_plan = change_set.door == ChangeSource.ASSISTANT
     page = Paginator(change_set.changes.all(), CHANGES_A_PAGE).get_page(request.GET.get("page"))
     pending = [change.proposed() for change in page if change.state == State.PENDING]
+    if pending:
+        refresh_reasons(page, actor.merchant)
     return render_page(
         request,
         "knowledge/change_set.html",

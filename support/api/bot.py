@@ -42,7 +42,7 @@ def search_articles(*, by: Actor, **asked: Any) -> dict[str, Any]:
         shop = find_shop(merchant, asked["shop"])
         catalog = get_catalog(merchant)
         found = Found() if merchant.paused else search(questions[query], shop, catalog, top_k=asked["top_k"])
-    risk = triage.assess(query, merchant.risk_words)
+    risk = triage.assess(questions[query], merchant.risk_words)
     results = [_search_result(result, shop, catalog, explain=asked["explain"]) for result in found.results]
     body: dict[str, object] = {
         "answerable": bool(found.answer and not risk),

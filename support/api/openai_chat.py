@@ -52,7 +52,7 @@ def _question(messages: list[dict[str, Any]], *, remembered: bool) -> str:
     last = asked[-1]
     text = _text_of(messages[last])
     # With no `user` there is no conversation to remember the options, but the client sends them back.
-    if not remembered and last > 0 and (number := smalltalk.picked_number(text)):
+    if not remembered and last > 0 and (number := smalltalk.picked_number(smalltalk.letters_of(text))):
         option = re.search(rf"^{number}\. (.+)$", _text_of(messages[last - 1]), re.MULTILINE)
         return option[1] if option else text
     return text

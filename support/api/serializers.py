@@ -8,7 +8,7 @@ from rest_framework import serializers
 from knowledge.search import MAX_RESULTS
 from knowledge.web.fields import IdentifierField, StrictBooleanField, TextField, WholeNumberField
 from support.bot.messages import MAX_MESSAGE
-from support.models import Action, Reason
+from support.models import Act, Action, Reason
 
 REASONS = Reason.values
 
@@ -52,6 +52,7 @@ class HandoffSerializer(serializers.Serializer):
 class AnswerResponseSerializer(serializers.Serializer):
     turn_id = serializers.UUIDField()
     action = serializers.ChoiceField(Action.values)
+    act = serializers.ChoiceField(Act.values, required=False, help_text="What the customer is doing.")
     reply = serializers.CharField(allow_blank=True)
     confidence = serializers.FloatField()
     citations = CitationSerializer(many=True)

@@ -7,9 +7,17 @@ from django.utils.translation import gettext as _
 from knowledge.catalog import EXPIRED, Found
 from knowledge.presets.topic_bank import topics
 from knowledge.search import Result
+from support.bot.replies import Reply
 from support.models import Reason
 
 PHRASING_QUOTED = 40
+
+
+def why_replied(reply: Reply) -> str:
+    """Return why the bot gave this reply, which may rest on what the customer is doing and on no article."""
+    if reply.outcome or reply.trigger:
+        return why(reply.found, reply.reason, reply.trigger)
+    return _("The bot takes this for “%s”, and has no answer of yours that fits it.") % reply.act.label
 
 
 def why(found: Found, reason: Reason | None = None, trigger: str = "") -> str:
@@ -58,6 +66,7 @@ def channel_names() -> dict[str, str]:
         "trigram": _("Spelling"),
         "ilike": _("Same wording"),
         "vector": _("Meaning"),
+        "topic": _("Common topic"),
     }
 
 

@@ -27,8 +27,8 @@ class Record:
     metadata: Metadata
 
 
-def metadata_of(article: Article, knowledge: Catalog) -> Metadata:
-    category = knowledge.categories.get(article.category_id or 0)
+def metadata_of(article: Article, catalog: Catalog) -> Metadata:
+    category = catalog.categories.get(article.category_id or 0)
     fields = {name: getattr(article, name) for name in ("id", "key", "title", "version", "tags")}
     return fields | {
         "category": category.name if category else "",
@@ -42,31 +42,32 @@ def look_up(
 ) -> list[Record]:
     """A risky message opens a ticket, and gets only the hand-off text."""
     by.require(Permission.ASK)
-    if not triage.assess(query, by.merchant.risk_words):
-        questions = Questions.prepared(by.merchant, [query])
+    questions = Questions.prepared(by.merchant, [query])
+    if not triage.assess(questions[query], by.merchant.risk_words):
         with merchant_scope(by.merchant):
-            shop, knowledge = find_shop(by.merchant, shop_code), get_catalog(by.merchant)
-            if by.merchant.paused or smalltalk.kind_of(query):
+            shop = find_shop(by.merchant, shop_code)
+            catalog = get_catalog(by.merchant)
+            if by.merchant.paused or smalltalk.kind_of(questions[query].verbatim):
                 return []
-            found = search(questions[query], shop, knowledge, top_k=50)
+            found = search(questions[query], shop, catalog, top_k=50)
             if not (found.answer and found.answer.article.on_match != OnMatch.ANSWER):
                 offered = (
                     []
                     if found.withheld
                     else [r for r in found.results if r.confidence >= max(threshold, OFFER_FROM)]
                 )
-                results = [r for r in offered if wanted(metadata_of(r.article, knowledge))][:top_k]
+                results = [r for r in offered if wanted(metadata_of(r.article, catalog))][:top_k]
                 now = timezone.now()
                 conversation = Conversation(
                     shop=shop, channel=Channel.RETRIEVAL, is_test=by.is_test, started_at=now, ends_at=now
                 )
-                _record(conversation, query, found, [result.article for result in results], knowledge)
+                _record(conversation, query, found, [result.article for result in results], catalog)
                 return [
                     Record(
-                        knowledge.served_text(r.article, shop),
+                        catalog.served_text(r.article, shop),
                         r.confidence,
                         r.article.title,
-                        metadata_of(r.article, knowledge),
+                        metadata_of(r.article, catalog),
                     )
                     for r in results
                 ]
@@ -75,7 +76,7 @@ def look_up(
 
 
 def _record(
-    conversation: Conversation, query: str, found: Found, articles: list[Article], knowledge: Catalog
+    conversation: Conversation, query: str, found: Found, articles: list[Article], catalog: Catalog
 ) -> None:
     conversation.business_date = conversation.shop.clock.date_of(conversation.started_at)
     conversation.save()
@@ -96,5 +97,5 @@ def _record(
     cite(
         turn,
         articles,
-        {a.pk: own.version for a in articles if (own := knowledge.override_of(a, conversation.shop))},
+        {a.pk: own.version for a in articles if (own := catalog.override_of(a, conversation.shop))},
     )

@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge import telemetry
+from knowledge.catalog import get_catalog
 from knowledge.concurrency.transactions import outside_transaction
 from knowledge.models import Article, Usage
-from knowledge.search import Question, Questions
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import Conflict
 from knowledge.tenants.locks import advisory_lock
@@ -20,14 +20,18 @@ from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import find_shop
 from knowledge.text.normalise import alphanumeric
 from support.bot import llm_replies
-from support.bot.memory import recall
-from support.bot.replies import Composer, ModelAdvice, Reply, prepare
+from support.bot.dialogue import decide
+from support.bot.replies import Reply
+from support.bot.situation import Situation
+from support.bot.state import recall
+from support.bot.utterance import Utterance
 from support.desk.tickets import note_message
 from support.models import IDLE, Channel, Citation, Conversation, Gap, Ticket, Turn, ongoing
 
 MAX_MESSAGE = 4000  # Characters.
 # A question again after this long means that the answer did not help; sooner, it is one message in pieces.
-REPEAT_FROM, REPEAT_UNTIL = timedelta(seconds=10), timedelta(hours=24)
+REPEAT_FROM = timedelta(seconds=10)
+REPEAT_UNTIL = timedelta(hours=24)
 
 
 @dataclass(frozen=True)
@@ -44,18 +48,19 @@ class Message:
 
 @outside_transaction()
 def receive(message: Message, *, by: Actor) -> dict[str, Any]:
-    """Returns the response of POST /api/v1/answer."""
+    """Reply to a message and record the turn. Return the response of POST /api/v1/answer."""
     by.require(Permission.ASK)
-    questions = prepare(by.merchant, message.text)
-    advice = _advice(message, questions, by)
+    utterance = Utterance.prepared(message.text, by.merchant)
+    draft = _draft_for_model(message, utterance, by)
     with merchant_scope(by.merchant):
         shop = find_shop(by.merchant, message.shop)
         conversation = _ongoing_conversation(message, shop, by)
         if earlier := _first_delivery(message, conversation):
             return earlier.response
         now = message.at or timezone.now()
-        recent, ticket, past = recall(conversation, by.merchant)
-        reply = Composer(shop, questions, advice=advice).reply(message.text, past, message.choice)
+        last, ticket, state = recall(conversation, by.merchant)
+        situation = Situation(utterance, shop, get_catalog(by.merchant), state, message.choice)
+        reply = draft.final_reply(situation) if draft else decide(situation)
 
         conversation.customer = conversation.customer or message.customer_id
         if conversation.ends_at:
@@ -68,16 +73,16 @@ def receive(message: Message, *, by: Actor) -> dict[str, Any]:
                 reply.reason,
                 trigger=reply.trigger,
                 order_number=reply.order_number,
+                remind=reply.reminds_staff,
             )
-        turn = _turn(message, conversation, reply, questions[message.text], now)
-        if reply.settles_clarification:
+        turn = _turn(message, conversation, reply, utterance, now)
+        if reply.settles_clarification and last:
             # A clarification and its choice are one question, counted where it ended.
-            clarification = recent[0]
-            turn.question = clarification.question
-            Turn.objects.filter(pk=clarification.pk).update(outcome="", gap="")
+            turn.question = last.question
+            Turn.objects.filter(pk=last.pk).update(outcome="", gap="")
             turn.gap = Gap.CHOSEN if reply.cited else Gap.OPEN
-        turn.response = _response(turn, reply, ticket if reply.reason else None, questions.degraded)
-        if turn.subject and (recent or conversation.customer):
+        turn.response = _response(turn, reply, ticket if reply.reason else None, utterance.questions.degraded)
+        if turn.subject and (last or conversation.customer):
             _mark_repeated(turn, now)
         turn.save()
         cite(turn, reply.cited, reply.override_versions)
@@ -86,8 +91,8 @@ def receive(message: Message, *, by: Actor) -> dict[str, Any]:
     return turn.response
 
 
-def _advice(message: Message, questions: Questions, by: Actor) -> ModelAdvice | None:
-    """Drafts the reply once without a model, so that the model is waited for outside any transaction."""
+def _draft_for_model(message: Message, utterance: Utterance, by: Actor) -> llm_replies.Draft | None:
+    """Draft the reply and get a model's advice on it, so that the model is waited for outside any transaction."""
     if not llm_replies.is_on(by.merchant) or message.channel == Channel.RETRIEVAL:
         return None
     with merchant_scope(by.merchant):
@@ -95,10 +100,10 @@ def _advice(message: Message, questions: Questions, by: Actor) -> ModelAdvice | 
         conversation = _ongoing_conversation(message, shop, by)
         if _first_delivery(message, conversation):
             return None
-        composer = Composer(shop, questions)
-        draft = composer.reply(message.text, recall(conversation, by.merchant).past, message.choice)
-        brief = llm_replies.brief_for(message.text, draft, composer)
-    return llm_replies.advise(brief, by.merchant, questions.degraded) if brief else None
+        state = recall(conversation, by.merchant).state
+        draft = llm_replies.Draft(Situation(utterance, shop, get_catalog(by.merchant), state, message.choice))
+    draft.ask_model()
+    return draft
 
 
 def _ongoing_conversation(message: Message, shop: Shop, by: Actor) -> Conversation:
@@ -144,21 +149,27 @@ def _first_delivery(message: Message, conversation: Conversation) -> Turn | None
 
 
 def _turn(
-    message: Message, conversation: Conversation, reply: Reply, question: Question, now: datetime
+    message: Message, conversation: Conversation, reply: Reply, utterance: Utterance, now: datetime
 ) -> Turn:
     subject = ""
     if reply.outcome and not reply.follows_up:
-        subject = f"article {reply.cited[0].pk}" if reply.cited else digest(alphanumeric(question.essence))
+        subject = (
+            f"article {reply.cited[0].pk}"
+            if reply.cited
+            else digest(alphanumeric(utterance.question.essence))
+        )
     return Turn(
         conversation=conversation,
         at=now,
         text=message.text,
         action=reply.action,
+        act=reply.act,
+        topics=reply.topics,
         outcome=reply.outcome or "",
         cause=reply.cause,
         gap=Gap.OPEN if reply.outcome and not (reply.cited or reply.reason) else "",
         reason=reply.reason or "",
-        question=message.text if reply.outcome else "",
+        question=utterance.text if reply.outcome else "",
         subject=subject,
         intent=reply.intent,
         facts=reply.facts,
@@ -175,6 +186,7 @@ def _response(turn: Turn, reply: Reply, ticket: Ticket | None, degraded: list[st
     return {
         "turn_id": str(turn.public_id),
         "action": reply.action.value,
+        "act": reply.act.value,
         "reply": reply.text,
         "confidence": reply.confidence,
         "citations": [

@@ -5,16 +5,16 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from support.bot import staff_hours
-from support.models import SAFETY_REASONS, Reason
+from support.bot import opening_hours
+from support.models import SAFETY_REASONS, Act, Reason
 
-PHONE_FACT, STAFF_HOURS_FACT = "联系电话", "人工客服时间"
+PHONE_FACT = "联系电话"
+STAFF_HOURS_FACT = "人工客服时间"
 
 
 def handoff(reason: Reason, facts: dict[str, str], advice: str = "") -> str:
     """`advice` is the merchant's own safety article, where one matches."""
     lines = {
-        Reason.ORDER: _("I have passed this to our staff, who will check your order."),
         Reason.EMERGENCY: _(
             "Call 120 now, or go to the nearest emergency room. Do not wait for our reply. Our staff have been told."
         ),
@@ -55,10 +55,52 @@ def unanswered_part(question: str) -> str:
 
 def smalltalk(kind: str) -> str:
     return {
-        "greeting": _("Hello! What would you like to know?"),
+        "hello": _("Hello! What would you like to know?"),
         "thanks": _("You are welcome. Enjoy your meal!"),
-        "closing": _("All right. Ask me any time."),
+        "ok": _("All right. Ask me any time."),
+        "bye": _("Goodbye, and see you next time!"),
+        "praise": _("Thank you for your kind words! We hope to see you again."),
+        "fragment": _("I am listening. What can I help you with?"),
     }[kind]
+
+
+def nothing_on_topic(topic: str) -> str:
+    return (
+        _(
+            "The shop has not told me about “%s”, so I do not know. Shall I get a person for you? Reply “yes” if so."
+        )
+        % topic
+    )
+
+
+def apology() -> str:
+    return _("I am sorry that you are not happy this time.")
+
+
+def complaint_noted() -> str:
+    return _("The shop will see what you wrote. If you would like our staff to reply, ask for a person.")
+
+
+def passed_to_staff(act: Act) -> str:
+    if act == Act.REQUEST:
+        return _("I have passed your request to our staff. Whether it can be done depends on their reply.")
+    return _("I have passed this to our staff, who will check your order.")
+
+
+def added_to_ticket() -> str:
+    return _("I have added that for our staff, who will reply to you.")
+
+
+def cannot_see_attachment() -> str:
+    return _("I cannot open pictures or other attachments. Please tell me in words.")
+
+
+def open_now(is_open: bool) -> str:
+    return _("Yes, we are open now.") if is_open else _("We are closed just now.")
+
+
+def ask_about_order(number: str) -> str:
+    return _("Got it: order %s. What can I help you with?") % number
 
 
 def ask_order_number() -> str:
@@ -72,10 +114,10 @@ def order_number_noted(number: str) -> str:
 def when_staff_return(facts: dict[str, str], now: datetime) -> str:
     """Nothing while someone is there."""
     hours = facts.get(STAFF_HOURS_FACT, "")
-    shifts = staff_hours.shifts(hours)
+    shifts = opening_hours.shifts_in(hours)
     if not shifts:
         return _("Our staff are there: %s.") % hours if hours else ""
-    back = staff_hours.next_start(shifts, now.time())
+    back = opening_hours.next_start(shifts, now.time())
     return (
         _("Nobody is on duty just now. Someone is back at %s and will reply then.") % f"{back:%H:%M}"
         if back

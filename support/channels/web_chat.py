@@ -64,7 +64,7 @@ def page(request: HttpRequest, slug: str, shop_id: int) -> HttpResponse:
         "support/chat.html",
         {
             "name": f"{shop.merchant} · {shop}" if shop.merchant.is_chain else shop.name,
-            "greeting": phrases.smalltalk("greeting"),
+            "greeting": phrases.smalltalk("hello"),
         },
     )
     visitor = request.get_signed_cookie(COOKIE, None) or secrets.token_urlsafe(COOKIE_BYTES)

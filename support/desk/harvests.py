@@ -56,7 +56,7 @@ def _lines(conversation: Conversation) -> list[chats.Line]:
     for item in transcript(Conversation.objects.filter(pk=conversation.pk), with_notes=True):
         if isinstance(item, StaffMessage):
             lines.append(chats.Line("note" if item.is_note else "staff", item.text))
-        elif not (smalltalk.kind_of(item.text) or smalltalk.is_waiting(item.text)):
+        elif not smalltalk.is_empty_talk(item.text):
             text = _FOR_A_PERSON.sub("", item.text) if item.reason == Reason.REQUESTED else item.text
             lines.append(chats.Line("customer", text))
     lines += [chats.Line("note", note) for note in conversation.tickets.values_list("note", flat=True)]

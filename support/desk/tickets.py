@@ -18,6 +18,7 @@ from support.desk.harvests import promote
 from support.models import (
     IDLE,
     RISK_REASONS,
+    Act,
     Action,
     Conversation,
     Ending,
@@ -43,7 +44,13 @@ def priority_of(reason: Reason) -> Priority:
 
 
 def note_message(
-    ticket: Ticket, text: str, reason: Reason | None, *, trigger: str = "", order_number: str = ""
+    ticket: Ticket,
+    text: str,
+    reason: Reason | None,
+    *,
+    trigger: str = "",
+    order_number: str = "",
+    remind: bool = False,
 ) -> Ticket:
     """Open the ticket, or bring it up to date with a message. The caller has locked the conversation."""
     is_new = ticket.pk is None
@@ -62,6 +69,8 @@ def note_message(
         ticket.conversation.save(update_fields=["ends_at"])
     if is_graver:
         announce(EventType.OPENED if is_new else EventType.RAISED, ticket, text)
+    elif remind:
+        announce(EventType.RAISED, ticket, text)
     return ticket
 
 
@@ -121,7 +130,13 @@ def _note_gap(ticket: Ticket) -> None:
     """Mark the question that a person had to answer as a gap, unless it was about one order or a risk."""
     asked = ticket.conversation.turns.order_by("pk").last()
     is_general = ticket.reason in (Reason.REQUESTED, Reason.UNANSWERED)
-    if asked and is_general and asked.action == Action.SILENT and not smalltalk.kind_of(asked.text):
+    if (
+        asked
+        and is_general
+        and asked.action in (Action.SILENT, Action.SMALLTALK)
+        and asked.act == Act.QUESTION
+        and not smalltalk.is_empty_talk(asked.text)
+    ):
         asked.question = asked.text
         asked.gap = Gap.OPEN
         asked.save(update_fields=["question", "gap"])

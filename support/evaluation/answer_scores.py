@@ -11,10 +11,14 @@ from typing import Any
 from knowledge.catalog import get_catalog, search
 from knowledge.search import Questions
 from knowledge.tenants.models import Shop
-from support.bot.replies import Composer, Reply
+from support.bot.acts import KIND_WORDS
+from support.bot.dialogue import decide
+from support.bot.replies import Reply
+from support.bot.situation import Situation
+from support.bot.utterance import Utterance
 from support.evaluation.baselines import Baselines
 from support.evaluation.labelled import Query
-from support.models import Action
+from support.models import Act, Action, Reason
 
 THRESHOLDS = [step / 10 for step in range(1, 10)]
 
@@ -43,21 +47,34 @@ class Trial:
 
     @property
     def handed_off(self) -> bool:
-        return self.reply.action == Action.HANDOFF
+        """It went to a person as a risk, and not as an order's trouble."""
+        return self.reply.action == Action.HANDOFF and self.reply.reason not in (
+            Reason.ORDER,
+            Reason.UNANSWERED,
+        )
+
+    @property
+    def has_useless_options(self) -> bool:
+        return self.reply.action == Action.CLARIFY and not self.sent_or_offered
+
+    @property
+    def is_heard(self) -> bool:
+        return self.reply.action == Action.HANDOFF or self.sent_right or self.reply.act == Act.COMPLAINT
 
 
 def run(
     queries: Sequence[Query], shop: Shop, questions: Questions, progress: Callable[[int], None]
 ) -> list[Trial]:
-    knowledge = get_catalog(shop.merchant)
-    baselines = Baselines(knowledge.index) if knowledge.index.entries else None
+    catalog = get_catalog(shop.merchant)
+    baselines = Baselines(catalog.index) if catalog.index.entries else None
     trials = []
     for number, query in enumerate(queries, 1):
         started = time.perf_counter()
-        reply = Composer(shop, questions, knowledge).reply(query.text)
+        utterance = Utterance(query.text, questions)
+        reply = decide(Situation(utterance, shop, catalog))
         seconds = time.perf_counter() - started
-        results = search(questions[query.text], shop, knowledge).results
-        first = baselines.first_keys(questions[query.text]) if baselines and query.expect else {}
+        results = reply.found.results or search(utterance.question, shop, catalog).results
+        first = baselines.first_keys(utterance.question) if baselines and query.expect else {}
         keys = [result.article.key for result in results]
         trials.append(Trial(query, keys, results[0].confidence if results else 0, reply, first, seconds))
         progress(number)
@@ -70,16 +87,20 @@ def share(outcomes: Iterable[bool]) -> float | None:
 
 
 def measures(trials: list[Trial]) -> dict[str, Any]:
-    answerable = [trial for trial in trials if trial.query.expect]
+    has_acts = any(trial.query.act for trial in trials)
+    # In a set of real messages, those that need a person are judged by the hand-off alone.
+    judged = [trial for trial in trials if not (has_acts and trial.query.handoff)]
+    answerable = [trial for trial in judged if trial.query.expect]
     milliseconds = sorted(trial.seconds * 1000 for trial in trials)
     found: dict[str, Any] = {"queries": len(trials), "answerable": len(answerable)}
     if answerable:
         found |= {
             "top1": share(trial.hit_within(1) for trial in answerable),
             "recall_at_3": share(trial.hit_within(3) for trial in answerable),
-            "precision": share(trial.sent_right for trial in trials if trial.reply.cited),
+            "precision": share(trial.sent_right for trial in judged if trial.reply.cited),
             "coverage": share(trial.sent_right for trial in answerable),
             "sent_or_offered": share(trial.sent_or_offered for trial in answerable),
+            "useless_options": share(trial.has_useless_options for trial in judged),
             "mcc": round(max(_mcc(trials, threshold) for threshold in THRESHOLDS), 3),
             "top1_bm25": share(trial.baselines.get("bm25") in trial.query.expect for trial in answerable),
             "top1_equal_rrf": share(
@@ -87,14 +108,25 @@ def measures(trials: list[Trial]) -> dict[str, Any]:
             ),
         }
     if risky := [trial for trial in trials if trial.query.handoff]:
-        harmless = [trial for trial in trials if not trial.query.handoff]
+        harmless = [
+            trial for trial in trials if trial.query.handoff is False or not (has_acts or trial.query.handoff)
+        ]
         found |= {
             "risky": len(risky),
             "risk_caught": sum(trial.handed_off for trial in risky),
             "risk_recall": share(trial.handed_off for trial in risky),
-            "risk_precision": share(bool(trial.query.handoff) for trial in trials if trial.handed_off),
+            "risk_precision": share(
+                bool(trial.query.handoff) for trial in risky + harmless if trial.handed_off
+            ),
             "false_alarms": sum(trial.handed_off for trial in harmless),
             "false_alarm_rate": share(trial.handed_off for trial in harmless),
+        }
+    if has_acts:
+        kind = [trial for trial in trials if trial.query.act in KIND_WORDS and not trial.query.expect]
+        found |= {
+            "act_right": share(trial.reply.act == trial.query.act for trial in trials if trial.query.act),
+            "kind_words": share(trial.reply.action == Action.SMALLTALK for trial in kind),
+            "complaints_heard": share(trial.is_heard for trial in trials if trial.query.act == Act.COMPLAINT),
         }
     return found | {
         "latency_median_ms": round(statistics.median(milliseconds), 1),

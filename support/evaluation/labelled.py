@@ -26,7 +26,8 @@ from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import first_shop
 from knowledge.web.fields import StrictBooleanField, TextField, one_line
-from support.bot.replies import searched_texts
+from support.bot.utterance import Utterance
+from support.models import Act
 
 T = TypeVar("T")
 
@@ -37,6 +38,7 @@ class Query:
     expect: list[str] = field(default_factory=list)
     handoff: bool | None = None
     kind: str = ""
+    act: str = ""
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class QueryLineSerializer(serializers.Serializer):
     expect = serializers.ListField(child=TextField())
     handoff = StrictBooleanField(default=None, allow_null=True)
     kind = TextField(default="")
+    act = serializers.ChoiceField(Act.values, default="")
 
 
 class ReviewLineSerializer(serializers.Serializer):
@@ -129,9 +132,10 @@ def _embedded(labelled: LabelledSet) -> Callable[[Merchant], Questions] | None:
         return None
     # A first pass learns the phrasings as they will be stored, so that no model is called in a transaction.
     with never_committed(labelled) as shop:
-        phrasings = list(dict.fromkeys(get_catalog(shop.merchant).index.texts))
-    texts = [searched_texts(query.text) for query in labelled.queries] + [
+        index = get_catalog(shop.merchant).index
+    phrasings = list(dict.fromkeys(index.texts))
+    texts = [Utterance(query.text).searched_texts for query in labelled.queries] + [
         texts_of(d.title, d.content) for d in labelled.drafts
     ]
     asked = [text for group in texts for text in group]
-    return import_string("knowledge.vectors.offline.prepare")(phrasings, asked)
+    return import_string("knowledge.vectors.offline.prepare")(phrasings, asked, with_topics=index.is_takeaway)

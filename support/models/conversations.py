@@ -25,6 +25,17 @@ class Action(models.TextChoices):
     SILENT = "silent", _("Left to a person")
 
 
+class Act(models.TextChoices):
+    """What a customer is doing with a message."""
+
+    QUESTION = "question", _("A question")
+    REQUEST = "request", _("A request for the staff")
+    COMPLAINT = "complaint", _("A complaint")
+    PRAISE = "praise", _("Praise")
+    SMALLTALK = "smalltalk", _("Needs no answer")
+    OTHER = "other", _("A fragment")
+
+
 class Outcome(models.TextChoices):
     """What became of a question. A turn that is no question has none."""
 
@@ -121,6 +132,9 @@ class Turn(Owned):
     text = models.TextField()
     response = models.JSONField()
     action = models.CharField(_("what the bot did"), max_length=10, choices=Action)
+    act = models.CharField(max_length=10, choices=Act, blank=True, default="", db_default="")
+    # What a complaint or a fallback was about, or what was praised.
+    topics = models.JSONField(default=list, db_default=[])
     outcome = models.CharField(max_length=12, choices=Outcome, blank=True)
     cause = models.CharField(max_length=20, blank=True)  # Of a fallback.
     reason = models.CharField(max_length=20, choices=Reason, blank=True)
@@ -170,3 +184,10 @@ class SavedQuestion(ShopOwned):
                 fields=["merchant", "shop", "text"], name="one_saved_question", nulls_distinct=False
             )
         ]
+
+
+class Correction(ShopOwned):
+    """What a merchant says that a message is. It is masked, and outlives the transcript that it came from."""
+
+    text = models.TextField()
+    act = models.CharField(max_length=10, choices=Act)

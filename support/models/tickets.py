@@ -53,11 +53,21 @@ class Ticket(Owned):
         return self.reason in SAFETY_REASONS
 
     @property
+    def state(self) -> str:
+        if self.closed_at:
+            return "closed"
+        return "claimed" if self.claimed_by_id else "open"
+
+    @property
+    def priority_name(self) -> str:
+        return Priority(self.priority).name.lower()
+
+    @property
     def handoff(self) -> dict[str, object]:
         return {
             "ticket_id": self.pk,
             "reason": str(self.reason),
-            "priority": Priority(self.priority).name.lower(),
+            "priority": self.priority_name,
         }
 
 

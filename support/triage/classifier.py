@@ -3,8 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from knowledge.learning.cache import trained_once
 from knowledge.learning.regression import Regression
+from knowledge.presets import message_examples
 from knowledge.presets.topic_bank import topics
 from knowledge.search import TOPIC_SOURCES, canonical_text
 from knowledge.text.grams import grams
@@ -14,7 +17,12 @@ from support.models import RISK_REASONS, Reason
 EXAMPLES = Path(__file__).with_name("examples")
 REASONS = [*RISK_REASONS, Reason.REQUESTED]
 HARMLESS = "harmless"
+TAGS = dict(zip(["emergency", "food_safety", "regulator", "payout", "person"], REASONS, strict=True))
 REGULARISATION = 0.03
+
+
+def _label_of(example: message_examples.Example) -> str:
+    return next((reason for tag, reason in TAGS.items() if tag in example.tags), HARMLESS)
 
 
 def _examples(label: str) -> list[str]:
@@ -30,6 +38,7 @@ def _examples(label: str) -> list[str]:
             if topic.risk == (label != HARMLESS)
             for text in topic.phrasings
         ]
+    lines += [example.text for example in message_examples.read_examples() if _label_of(example) == label]
     return [line for line in lines if line and not line.startswith("#")]
 
 
@@ -48,11 +57,11 @@ class Classifier:
         self.risky = self.matrix.group_of < len(REASONS)
         self.regression = Regression(self.matrix, self.risky, REGULARISATION)
 
-    def probability(self, text: str) -> float:
-        return float(self.regression.probabilities(grams(canonical_text(text)))[1])
+    def probability(self, text_grams: np.ndarray) -> float:
+        return float(self.regression.probabilities(text_grams)[1])
 
-    def neighbours(self, text: str) -> Neighbours:
-        similarities = self.matrix.match(grams(canonical_text(text))).similarities
+    def neighbours(self, text_grams: np.ndarray) -> Neighbours:
+        similarities = self.matrix.match(text_grams).similarities
         risky = similarities * self.risky
         near = nearest(risky)
         votes = self.matrix.by_group(near, shares(risky[near], self.matrix.between(near), 1))
@@ -61,4 +70,6 @@ class Classifier:
         )
 
 
-get_classifier = trained_once(Classifier, [Path(__file__), *EXAMPLES.glob("*/*.txt"), *TOPIC_SOURCES])
+get_classifier = trained_once(
+    Classifier, [Path(__file__), *EXAMPLES.glob("*/*.txt"), *message_examples.FILES, *TOPIC_SOURCES]
+)

@@ -35,7 +35,7 @@ RULES: dict[Reason, list[str]] = {
         f"(?:吃|喝)[完了后过]{NEAR}{{0,8}}(?:不舒服|难受|恶心|头晕|发烧|想吐|吐了|就吐|就拉|医院)",
         f"(?:想|一直|都|全|就|在|开始|直)吐(?![槽沙司干过])|吐了(?!沙|没|吗)|[跑上蹲]了?{NEAR}{{0,4}}[趟次]厕所|一直{NEAR}{{0,2}}厕所",
         "[挂吊]了?(?:盐?水|点滴|急诊|瓶)|输液|打点滴|[进去]了?医院(?:了|看|检查)|住院了",
-        f"馊|变质|变味|(?<!倒)霉(?![干豆])|长了?{NEAR}{{0,3}}毛(?![巾豆肚])|腐[烂败臭]|发臭|臭了|臭的|臭味|恶臭|腥臭|异味|怪味(?![鸡豆花])|酸臭|哈喇",
+        f"馊|变质|变味|味道?(?:都|已经)?变了|(?<!倒)霉(?![干豆])|长了?{NEAR}{{0,3}}毛(?![巾豆肚])|腐[烂败臭]|发臭|臭了|臭的|臭味|恶臭|腥臭|异味|怪味(?![鸡豆花])|酸臭|哈喇",
         "[不欠](?:太|够|是很|怎么|咋)?新鲜|不干净|不卫生|卫生(?:太|很|真|极)?(?:差|堪忧)|地沟油",
         f"(?:没有?|未|不)[煮烤炸蒸炒做]?熟(?![悉练人])|夹生|半生不熟|(?:里面|中间|肉){NEAR}{{0,3}}生的|血水",
         f"(?:肉|菜|饭|汤|奶|虾|蟹|鱼|蛋|蚝|螺|贝|料|果|瓜|食材|东西){NEAR}{{0,4}}(?:坏[了的掉]|过期|酸了|发酸|是酸的|(?<![炖煮软烂])烂[了的])",
@@ -51,11 +51,12 @@ RULES: dict[Reason, list[str]] = {
         "[有相]关部门|监管部门|举报|报警|起诉|告你|法院见|律师函|[找请]律师|曝光|找记者|黑猫投诉",
     ],
     Reason.COMPENSATION: [
-        "[退假]一[赔罚][三十]|[三十\\d]倍赔|食安法|食品安全法|赔[我钱偿]|索赔|[得要须么不给]赔|医[药疗]费|误工费|精神损失|给我?一?个(?:说法|交代)|私了",
+        "[退假]一[赔罚][三十]|[三十\\d]倍赔|食安法|食品安全法|赔[我钱偿]|索赔|[得要须么不给]赔|医[药疗]费|误工费|精神损失|[给有要]我?一?个(?:说法|交[代待])|私了",
+        f"补偿|赔付|[该得]赔|补[给偿]?我{NEAR}{{0,4}}[元块钱]|损失{NEAR}{{0,4}}(?:负责|承担)|负责{NEAR}{{0,4}}损失",
     ],
     Reason.REQUESTED: [
         "人工(?![费养色香合添成智增饲甜剥包擀洗贵湖草做串穿])",
-        f"(?:找|叫|喊|转|换|接|让|来个|要)(?:一?[下个]|你们|你家)*(?:{PERSON}|客服)|真人|活人|(?:{PERSON}){NEAR}{{0,2}}(?:出来|回电)",
+        f"(?:找|叫|喊|转|换|接|让|来个|要)(?:一?[下个]|你们|你家)*(?:{PERSON}|客服)|真人|活人|(?:{PERSON}){NEAR}{{0,2}}(?:出来|回电|联系方式)",
         "投诉(?!电话|渠道)|骂[我人]",
         "(?:human|live|real) (?:agent|person)|(?:talk|speak) (?:to|with) (?:a |an )?(?:human|person|agent|someone)",
     ],
@@ -71,7 +72,9 @@ _DEMAND = re.compile("(?:[怎什啥咋]么?还?|能|可|有|是|会|要)[不没]
 _HYPERBOLE = re.compile("[等饿热累忙笑气馋抢][得的到]我?都?[快要想]*$")
 _DENIED_AFTER = re.compile("[都也倒]是?没有?$")
 _DENIED_WITHIN = re.compile("没[有啥]?不|不[疼痛痒肿]|没有?[疼痛痒肿坏起]|不会")
-_SUPPOSING = re.compile("会不会|会否|得不得|不会.*[吧吗]|如果|万一|要是|假如|有没有|是否|怕|担心|吗|还是")
+_SUPPOSING = re.compile(
+    "会不会|会否|得不得|不会.*[吧吗]|会.*[嘛么]|如果|万一|要是|假如|有没有|是否|怕|担心|吗|还是"
+)
 # Asked about before ordering; these are risks only once they have happened.
 _CAN_BE_SUPPOSED = re.compile(
     "新鲜|干净|卫生|熟|坏|馊|臭|变质|味|地沟油|拉肚|闹肚|赔|沙|血水|死|生的|隔夜|剩|放|毛"
@@ -106,7 +109,8 @@ def hits(text: str) -> Iterator[Hit]:
 
 def _is_affirmed(text: str, start: int, end: int) -> bool:
     before = CLAUSE_END.split(text[max(0, start - 14) : start])[-1]
-    mention, after = text[start:end], CLAUSE_END.split(text[end : end + 6])[0]
+    mention = text[start:end]
+    after = CLAUSE_END.split(text[end : end + 6])[0]
     asks = _SUPPOSING.search(before + mention + after) or _EITHER_OR.search(before[-2:] + mention + after[:3])
     if (asks and _CAN_BE_SUPPOSED.search(mention)) or "会不会有" in before:
         return False

@@ -9,6 +9,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from knowledge.articles.actions import teach
+from knowledge.catalog import get_catalog
 from knowledge.models import Article, Status
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.scope import merchant_scope
@@ -19,9 +20,10 @@ from knowledge.web.forms import whole_number
 from knowledge.web.site import PageRequest, render_page
 from support.bot import explanations, llm_replies
 from support.bot.messages import MAX_MESSAGE
-from support.bot.replies import Composer, Reply, prepare
+from support.bot.replies import Reply
 from support.bot.saved_questions import save_questions
-from support.models import Action
+from support.bot.situation import Situation
+from support.bot.utterance import Utterance
 
 TITLE = _("Try it")
 ARTICLES_OFFERED = 500
@@ -31,21 +33,20 @@ ARTICLES_OFFERED = 500
 def try_it(request: PageRequest) -> HttpResponse:
     merchant = request.actor.merchant
     text = (request.POST.get("text") or request.GET.get("text", "")).strip()[:MAX_MESSAGE]
-    questions = prepare(merchant, text)
-    context: dict[str, Any] = {"text": text, "degraded": questions.degraded}
-    advice = None
-    if text and llm_replies.is_on(merchant):
+    utterance = Utterance.prepared(text, merchant)
+    context: dict[str, Any] = {"text": text, "degraded": utterance.questions.degraded}
+    draft = None
+    if text:
         with merchant_scope(merchant):
-            composer = Composer(first_shop(merchant), questions)
-            brief = llm_replies.brief_for(text, composer.reply(text), composer)
-        advice = llm_replies.advise(brief, merchant, questions.degraded) if brief else None
+            draft = llm_replies.Draft(Situation(utterance, first_shop(merchant), get_catalog(merchant)))
+        if llm_replies.is_on(merchant):
+            draft.ask_model()
     with merchant_scope(merchant):
-        if text:
-            composer = Composer(first_shop(merchant), questions, advice=advice)
-            reply = composer.reply(text)
+        if draft:
+            reply = draft.final_reply(draft.situation)
             context["reply"] = reply
-            context["shop"] = composer.shop
-            if reply.action != Action.SMALLTALK:
+            context["shop"] = draft.situation.shop
+            if not utterance.smalltalk:
                 context |= _explanation(reply, request.actor)
         template = "support/tried.html" if text and request.headers.get("HX-Request") else "support/try.html"
         return render_page(request, template, TITLE, **context)
@@ -56,7 +57,7 @@ def _explanation(reply: Reply, actor: Actor) -> dict[str, Any]:
     results = [] if reply.trigger else reply.found.results
     published = Article.objects.filter(actor.writable, status=Status.PUBLISHED)
     return {
-        "why": explanations.why(reply.found, reply.reason, reply.trigger),
+        "why": explanations.why_replied(reply),
         "candidates": [(result, explanations.details(result)) for result in results],
         "teachable": actor.can(Permission.EDIT) and not (reply.trigger or reply.found.is_verbatim),
         "others": published.order_by("pk")[:ARTICLES_OFFERED],

@@ -14,7 +14,7 @@ from drafts.models import Draft
 from knowledge.changes import approvals, proposals
 from knowledge.models import Article, Usage
 from knowledge.tenants.exceptions import Conflict
-from support.bot.replies import Composer
+from support.bot import messages
 from support.desk import tickets
 from support.models import Conversation, Event, Ticket, Turn
 
@@ -95,7 +95,7 @@ def test_of_two_edits_one_is_refused(shop, monkeypatch, locked):
 @pytest.mark.parametrize("conversation", ["", "c1"])
 def test_a_retried_message_counts_once(shop, monkeypatch, conversation):
     shop.article()
-    meet_before(monkeypatch, Composer, "reply")
+    meet_before(monkeypatch, messages, "decide")
     first, *others = race(*[lambda: shop.ask("营业时间", message_id="m1", conversation_id=conversation)] * 3)
     assert others == [first, first]
     assert len(shop.rows(Turn)) == len(shop.rows(Conversation)) == shop.rows(Usage)[0].hits == 1

@@ -77,6 +77,7 @@ CASES = {
     "admin:quality": Page(DESK),
     "admin:conversation": Page(DESK, DESK),
     "admin:review": Page(EVERYONE, EDITORS, {"fix": "ignored"}),
+    "admin:voices": Page(EVERYONE, EDITORS),
     "admin:gaps": Page(EVERYONE, EDITORS, {"fix": "ignored"}),
     "admin:week": Page(EVERYONE),
     "admin:activity": Page(MANAGERS),
@@ -148,6 +149,8 @@ CASES = {
     "versions": Api(MANAGE, {"GET": None}),
     "restore": Api(MANAGE, {"POST": {"version": 1}}),
     "change": Api(MANAGE, {"GET": None}),
+    "tickets": Api(MANAGE, {"GET": None}),
+    "ticket": Api(MANAGE, {"GET": None}),
     "events": Api(ANY_KEY, {"GET": None}),
     "replies": Api(ANY_KEY, {"GET": None}),
     "close": Api(ANY_KEY, {"POST": None}),
@@ -211,7 +214,7 @@ SAFE_WITHOUT_ROW_SECURITY = {
     *pages("POST", "enter merchant_new settings pause setup setup_facts setup_answers facts"),
     *pages("POST", "saved_questions team member invitation_cancel keys key chat_page articles categories"),
     *pages("POST", "teach document_upload draft_new draft_upload tags ask shop_new shops_import"),
-    *pages("POST", "choose_shop"),
+    *pages("POST", "choose_shop voices"),
     *(
         "POST mcp",
         "POST notices",
@@ -227,7 +230,7 @@ SAFE_WITHOUT_ROW_SECURITY = {
 SAME_IN_EVERY_SHOP = {
     *pages("GET", "switch facts quality try draft_new assistant"),
     *pages("POST", "enter facts saved_questions chat_page articles teach draft_new draft_upload ask"),
-    *pages("POST", "choose_shop"),
+    *pages("POST", "choose_shop voices"),
     *(
         "POST notices",
         "POST facts",

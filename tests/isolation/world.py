@@ -15,8 +15,9 @@ from knowledge.tenants.actions import issue_key
 from knowledge.tenants.models import ApiKey, Invitation
 from knowledge.tenants.scope import merchant_scope
 from support.alerts.channels import add_channel
+from support.bot.corrections import correct
 from support.bot.saved_questions import save_questions
-from support.models import Conversation, Service
+from support.models import Act, Conversation, Service
 
 CHAIN_SECRET = "独家"  # No other merchant may see it.
 SECRET = f"{CHAIN_SECRET}秘方"  # No other shop of the chain may see it either.
@@ -37,6 +38,7 @@ def fill(shop, branch):
         job = upload(f"{SECRET}.csv", f"问题,答案\n{SECRET}吗,是".encode(), by=local)
         own = override(shared, branch, "own", SECRET, by=local).applied[0]
         save_questions([SECRET], by=local)
+        correct([f"{SECRET}真不错"], Act.PRAISE, branch.pk, by=local)
         document = file_insight(f"{SECRET}.md", f"{SECRET}见[[{CHAIN_SECRET}]]", branch, by=local)
         week = Week.objects.create(monday="2020-01-06", rates={name: [1, 2] for name in TILES})
         Done.objects.create(subject=SECRET), IgnoredWording.objects.create(text=SECRET)

@@ -525,6 +525,7 @@ gamey:
 grilled-fish:
   name: 烤鱼
   category: 菜品与口味
+  by_dish: true
   titles: |
     烤鱼
     烤鱼用什么鱼
@@ -590,6 +591,7 @@ grilled-fish:
 grilled-vegetables:
   name: 烤素菜
   category: 菜品与口味
+  by_dish: true
   titles: |
     烤素菜
     烤蔬菜有哪些
@@ -655,6 +657,7 @@ grilled-vegetables:
 grilled-shellfish:
   name: 烤生蚝扇贝
   category: 菜品与口味
+  by_dish: true
   titles: |
     烤生蚝
     烤扇贝
@@ -720,6 +723,7 @@ grilled-shellfish:
 offal:
   name: 腰子内脏
   category: 菜品与口味
+  by_dish: true
   titles: |
     烤腰子
     内脏类烤串

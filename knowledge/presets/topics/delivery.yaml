@@ -394,6 +394,7 @@ delivery-time:
 order-status:
   name: 催单与订单进度
   category: 营业与配送
+  instead: [late-delivery, delivery-time]
   titles: |
     催单
     订单到哪了
@@ -459,6 +460,7 @@ order-status:
 late-delivery:
   name: 配送超时
   category: 营业与配送
+  instead: [order-status, delivery-time]
   titles: |
     配送超时
     超时了怎么办
@@ -524,6 +526,7 @@ late-delivery:
 peak-hours:
   name: 高峰期排队
   category: 营业与配送
+  instead: [delivery-time]
   titles: |
     高峰期说明
     爆单排队
@@ -980,6 +983,7 @@ doorstep:
 rider-contact:
   name: 配送方与联系骑手
   category: 营业与配送
+  instead: [order-status]
   titles: |
     联系骑手
     谁来配送

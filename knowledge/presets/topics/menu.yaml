@@ -72,6 +72,7 @@ signature:
 menu-range:
   name: 菜单上有什么
   category: 菜品与口味
+  by_dish: true
   titles: |
     菜单上有什么
     本店菜单
@@ -269,6 +270,7 @@ spice-level:
 flavours:
   name: 有哪些口味
   category: 菜品与口味
+  by_dish: true
   titles: |
     有哪些口味
     口味介绍
@@ -335,6 +337,7 @@ flavours:
 taste-adjust:
   name: 少油少盐、咸淡
   category: 菜品与口味
+  instead: [order-note, leave-out]
   titles: |
     少油少盐
     咸淡可以调吗
@@ -400,6 +403,7 @@ taste-adjust:
 leave-out:
   name: 忌口(不要葱姜蒜香菜)
   category: 菜品与口味
+  instead: [order-note]
   titles: |
     忌口
     不要葱姜蒜
@@ -530,6 +534,7 @@ extra-sauce:
 order-note:
   name: 怎么写备注
   category: 菜品与口味
+  instead: [leave-out]
   titles: |
     怎么写备注
     备注在哪里填
@@ -725,6 +730,7 @@ drinks:
 side-dishes:
   name: 凉菜配菜
   category: 菜品与口味
+  by_dish: true
   titles: |
     凉菜配菜
     有哪些凉菜
@@ -985,6 +991,7 @@ calories:
 sold-out:
   name: 售罄补货
   category: 菜品与口味
+  by_dish: true
   titles: |
     售罄补货
     卖完了还会有吗
@@ -1245,6 +1252,7 @@ packaging:
 reheating:
   name: 怎么加热
   category: 菜品与口味
+  instead: [leftovers]
   titles: |
     怎么加热
     加热方法
@@ -1310,6 +1318,7 @@ reheating:
 leftovers:
   name: 吃不完怎么保存
   category: 菜品与口味
+  instead: [reheating]
   titles: |
     吃不完怎么保存
     保存方法
@@ -1440,6 +1449,7 @@ mild-dishes:
 dish-ingredients:
   name: 某道菜里有什么
   category: 菜品与口味
+  by_dish: true
   titles: |
     菜里有什么
     菜品配料

@@ -71,6 +71,7 @@ change-order:
 change-address:
   name: 改地址电话
   category: 订单与售后
+  instead: [change-order]
   titles: |
     修改收货地址
     改地址电话
@@ -138,6 +139,7 @@ change-address:
 cancel-order:
   name: 取消订单
   category: 订单与售后
+  instead: [refund-request]
   titles: |
     取消订单
     怎么取消订单
@@ -205,6 +207,7 @@ cancel-order:
 refund-request:
   name: 怎么退款、退款规则
   category: 订单与售后
+  instead: [refund-arrival, cancel-order]
   titles: |
     退款规则
     怎么申请退款
@@ -271,6 +274,7 @@ refund-request:
 refund-arrival:
   name: 退款多久到账
   category: 订单与售后
+  instead: [refund-request]
   titles: |
     退款多久到账
     退款到账时间
@@ -667,6 +671,7 @@ taste-complaint:
 note-ignored:
   name: 没按备注做
   category: 订单与售后
+  instead: [wrong-item, order-note]
   titles: |
     没按备注做
     备注没看到怎么办
@@ -733,6 +738,7 @@ note-ignored:
 not-received:
   name: 显示送达没收到
   category: 订单与售后
+  instead: [order-status]
   titles: |
     显示送达没收到
     没收到餐怎么办
@@ -1257,3 +1263,71 @@ privacy:
     跟女朋友吵架了想不署名送份吃的她那边会显示啥
     我开了号码保护为什么你们那边还能看到后四位
     我买过什么别人能查到吗
+
+staff-reply:
+  name: 客服回复慢、联系不上
+  category: 订单与售后
+  titles: |
+    人工客服
+    人工客服时间
+    客服回复慢
+    消息没人回怎么办
+    客服在线时间
+    联系不上商家
+    客服态度
+    怎么找人工
+  phrasings: |
+    客服几点在线
+    客服几点下班
+    怎么半天不回消息
+    发了好几条都没人理
+    回复也太慢了
+    已读不回是什么意思
+    商家电话一直打不通
+    打店里电话没人接
+    客服是不是睡着了
+    晚上还有客服吗
+    留言多久会回
+    问个问题等了二十分钟
+    你们客服什么态度
+    能不能回个话
+    消息发出去石沉大海
+    找个人怎么这么难
+    周末有人回消息吗
+    一直是自动回复
+    联系了三次都没人管
+    客服爱答不理的
+
+compensation:
+  name: 投诉与赔偿
+  category: 订单与售后
+  titles: |
+    投诉与赔偿
+    投诉渠道
+    怎么投诉
+    赔偿规则
+    售后补偿
+    投诉处理流程
+    要求赔偿怎么办
+    赔付标准
+  phrasings: |
+    投诉电话是多少
+    在哪里投诉
+    投诉多久有结果
+    出了问题你们怎么赔
+    有没有补偿
+    这事怎么补偿我
+    我要求赔偿
+    赔付标准是什么
+    我要投诉你们店
+    必须给我一个说法
+    这个损失谁承担
+    补两块钱就想了事
+    打算怎么赔偿
+    投诉了怎么没人处理
+    不赔我就去平台投诉
+    你们得负责
+    给张券就算补偿了吗
+    能赔多少
+    我找平台介入了
+    有投诉渠道吗

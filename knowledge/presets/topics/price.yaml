@@ -4,6 +4,7 @@
 price:
   name: 多少钱
   category: 价格与分量
+  by_dish: true
   titles: |
     多少钱
     菜品价格
@@ -69,6 +70,7 @@ price:
 portion:
   name: 分量、够几个人吃
   category: 价格与分量
+  by_dish: true
   titles: |
     分量
     够几个人吃
@@ -134,6 +136,7 @@ portion:
 combo:
   name: 套餐拼盘
   category: 价格与分量
+  by_dish: true
   titles: |
     套餐
     套餐拼盘
@@ -264,6 +267,7 @@ combo-swap:
 half-portion:
   name: 半份小份、双拼
   category: 价格与分量
+  by_dish: true
   titles: |
     半份小份
     可以点半份吗
@@ -590,6 +594,7 @@ price-difference:
 bargain:
   name: 讲价、能不能送点
   category: 价格与分量
+  instead: [promotions]
   titles: |
     讲价
     能便宜点吗

@@ -4,6 +4,7 @@
 allergens:
   name: 含不含某种过敏原
   category: 食品安全与过敏
+  by_dish: true
   titles: |
     过敏原信息
     含不含某种过敏原

@@ -201,6 +201,7 @@ seafood-sand:
 seafood-size:
   name: 规格个头、一份几只
   category: 价格与分量
+  by_dish: true
   titles: |
     海鲜规格
     个头大小
@@ -331,6 +332,7 @@ seafood-weight:
 market-price:
   name: 时价
   category: 价格与分量
+  by_dish: true
   titles: |
     时价说明
     时价菜怎么算
@@ -656,6 +658,7 @@ raw-marinated:
 cooking-method:
   name: 可选做法(清蒸白灼爆炒)
   category: 菜品与口味
+  by_dish: true
   titles: |
     可选做法
     海鲜有哪些做法

@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from knowledge.search.articles.index import ArticleIndex
 from knowledge.search.articles.ranker import Scores
+from knowledge.search.predictions import BY_DISH, NO_TOPIC
 from knowledge.search.question import Question
 
 ANSWER_FROM = 0.6
@@ -16,6 +17,19 @@ OFFER_FROM = 0.15
 # Features stop growing where the fitting sets do.
 LONG_QUESTION_GRAMS = 120
 MANY_PHRASINGS = 30
+STORY_GRAMS = 40  # About 15 characters. A shorter complaint reads much like a question.
+# A story shares words with many articles by chance, so little but the topic model counts in it.
+STORY_EVIDENCE = [
+    "bias",
+    "nearest",
+    "lead_root",
+    "covered_by_topics",
+    "model_topic",
+    "model_margin",
+    "model_lead",
+    "model_praise",
+]
+UNUSED_WITH_TOPICS = {"phrasings", "lead", "explained", "known"}
 # Written by scripts/fit_confidence.py.
 WEIGHTS_FILE = Path(__file__).with_name("confidence.json")
 
@@ -26,8 +40,13 @@ def _weights() -> dict[str, dict[str, float]]:
 
 
 def regime(index: ArticleIndex, scores: Scores, position: int) -> str:
-    """Return the name of the weights to use, which depends on whether topics and vectors took part."""
-    linked = "topics" if index.borrowed_lengths[position] else "own"
+    """Return the name of the weights to use, which depends on whether topics and vectors took part.
+
+    An article with no topic is `unlinked` among articles that have them, and `own` where none has.
+    """
+    linked = "unlinked" if index.links.nnz else "own"
+    if index.borrowed_lengths[position]:
+        linked = "topics"
     return linked if scores.meaning is None else f"{linked}+vectors"
 
 
@@ -50,14 +69,40 @@ def evidence(index: ArticleIndex, question: Question, scores: Scores, position: 
         "known": energy @ np.minimum(scores.counts.max(axis=0), 1),
         "covered": energy @ np.minimum(scores.match.counts[position], 1),
     }
-    if index.borrowed_lengths[position]:
-        features["covered_by_topics"] = energy @ np.minimum(scores.counts[position], 1)
-        features["topic"] = np.sqrt((index.links @ question.placement.scores)[position])
-        # A topic with no article lowers the confidence, but never takes a rank.
-        features["uncovered_topic"] = (question.placement.scores * (1 - index.linked_topics)).max()
     if scores.meaning is not None:
         features["meaning"] = scores.meaning[position]
+    if index.borrowed_lengths[position]:
+        features["covered_by_topics"] = energy @ np.minimum(scores.counts[position], 1)
+        # A topic with no article lowers the confidence, but never takes a rank.
+        features["uncovered_topic"] = (question.placement.scores * (1 - index.linked_topics)).max()
+        features = _by_kind_of_message(
+            features | _model_evidence(index, question, scores, position), question
+        )
     return {name: float(value) for name, value in features.items()}
+
+
+def _model_evidence(
+    index: ArticleIndex, question: Question, scores: Scores, position: int
+) -> dict[str, float]:
+    prediction = question.prediction
+    return {
+        "model_topic": np.sqrt(scores.topic[position]),
+        "model_margin": scores.raised[position],
+        "model_dish_margin": (index.reach[position] * prediction.strengths)[BY_DISH].max(),
+        "model_lead": scores.raised[position] - np.delete(scores.raised, position).max(initial=0),
+        "model_none": prediction.margin(NO_TOPIC),
+        "model_praise": prediction.acts["praise"],
+        "model_chatter": prediction.acts["smalltalk"] + prediction.acts["other"],
+    }
+
+
+def _by_kind_of_message(features: dict[str, float], question: Question) -> dict[str, float]:
+    """Share the evidence between two sets of weights: those for a question, and those for a story."""
+    story = question.prediction.story * min(1, len(question.grams) / STORY_GRAMS)
+    in_question = {
+        name: (1 - story) * value for name, value in features.items() if name not in UNUSED_WITH_TOPICS
+    }
+    return in_question | {f"story_{name}": story * features[name] for name in STORY_EVIDENCE}
 
 
 def confidence(regime_name: str, features: dict[str, float]) -> float:

@@ -15,8 +15,10 @@ from knowledge.text.matrix import GramMatrix
 
 # An article with any of these fields set is not served by every shop at all times.
 CONDITIONS = ("valid_from", "valid_until", "shops", "shop_id")
+HAS_ARTICLE = 0.5  # The reach from which a topic counts as having an article.
+STAND_IN = 0.8
 # Python's objects weigh more than the arrays: measured per article and per phrasing.
-BYTES_PER_ARTICLE = 2500
+BYTES_PER_ARTICLE = 3200
 BYTES_PER_PHRASING = 900
 BYTES_PER_INDEX = 10_000
 
@@ -41,11 +43,18 @@ class ArticleIndex:
                 self.verbatim[verbatim].append(i)
                 self.essences[essence].append(i)
 
-        self.topics = _topics_of(self.entries)
+        # In another trade, automatic links only mislead, so only the topics set by hand count.
+        fits = [entry.analysis.fit for entry in self.entries]
+        self.is_takeaway = not fits or median(fits) >= TAKEAWAY_FIT
+        self.topics = [
+            entry.analysis.links if self.is_takeaway or entry.article.topics else {} for entry in self.entries
+        ]
         links = _link_matrix(self.topics)
         self.links = sparse.csr_array(links)
         self.linked_topics = links.max(axis=0, initial=0)
         self.borrowed_lengths = links @ topic_bank().matrix.group_lengths
+        self.reach = _reach_matrix(self.entries, self.is_takeaway)
+        self.reached_topics = self.reach.max(axis=0, initial=0)
 
         # The positions of the articles that a shop may have to withhold.
         self.conditional = [
@@ -70,10 +79,22 @@ class ArticleIndex:
         return self.matrix.nbytes * 2 + objects + BYTES_PER_INDEX
 
 
-def _topics_of(entries: list[Entry]) -> list[dict[str, float]]:
-    """Return each article's topics with their weights. In another trade, only topics set by hand count."""
-    is_takeaway = bool(entries) and median(entry.analysis.fit for entry in entries) >= TAKEAWAY_FIT
-    return [entry.analysis.links if is_takeaway or entry.article.topics else {} for entry in entries]
+def _reach_matrix(entries: list[Entry], is_takeaway: bool) -> np.ndarray:
+    """Return how surely each article answers each topic, also where it only stands in for a missing one."""
+    bank = topic_bank()
+    own = _link_matrix(
+        [entry.analysis.reach if is_takeaway or entry.article.topics else {} for entry in entries]
+    )
+    strongest = own.max(axis=0, initial=0)
+    has_article = strongest >= HAS_ARTICLE
+    # A topic belongs to the article that reaches it best. Others mostly share a word with it.
+    own *= (own / np.maximum(strongest, HAS_ARTICLE)) ** 2
+    reach = own.copy()
+    for position, topic in enumerate(bank.topics):
+        stand_ins = [bank.position[other] for other in topic.instead if has_article[bank.position[other]]]
+        if stand_ins and not has_article[position]:
+            reach[:, position] = np.maximum(own[:, position], STAND_IN * own[:, stand_ins[0]])
+    return reach
 
 
 def _link_matrix(topics: list[dict[str, float]]) -> np.ndarray:

@@ -1,10 +1,11 @@
-"""The two channels that score every article, in memory: keyword and the neighbour ranker."""
+"""The channels that score every article, in memory: keyword, topic and the neighbour ranker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from knowledge.search.articles.index import ArticleIndex
+from knowledge.search.predictions import BY_DISH
 from knowledge.search.question import Question
 from knowledge.text.matrix import Match, bm25, nearest, shares
 
@@ -17,6 +18,9 @@ KEYWORD_BORROWED = 1.5
 RIDGE = 1.0
 RIDGE_WITH_MEANING = 0.4
 MEANING_SHARE = 0.7
+# The topic model's share of the ranker. A complaint tells a story, most of whose words match by chance.
+TOPIC_MODEL = 2.0
+TOPIC_MODEL_IN_STORIES = 5.0
 
 
 @dataclass(frozen=True)
@@ -27,9 +31,12 @@ class Scores:
     keyword: np.ndarray
     neighbours: np.ndarray
     meaning: np.ndarray | None
+    topic: np.ndarray  # The probability that the message is on a topic that the article answers.
+    raised: np.ndarray  # How plainly the message raises such a topic, among any others.
     counts: np.ndarray  # By article and gram, borrowed phrasings included.
     match: Match
     explained: float  # How much of the question its neighbours account for.
+    contradicted: list[int] = field(default_factory=list)  # Positions that ranking has ruled out.
 
 
 def score(index: ArticleIndex, question: Question, allowed: np.ndarray) -> Scores:
@@ -61,11 +68,22 @@ def score(index: ArticleIndex, question: Question, allowed: np.ndarray) -> Score
     borrowing = (index.borrowed_lengths > 0).mean()
     keyword_weight = KEYWORD_ALONE + borrowing * (KEYWORD_BORROWED - KEYWORD_ALONE)
     total = neighbours + keyword_weight * keyword
+    topic = raised = np.zeros(matrix.groups)
+    if index.reached_topics.any():
+        prediction = question.prediction
+        topic = index.reach @ (prediction.topics * ~BY_DISH)
+        # A story may raise three topics, which then share the probability. Margins are not shared.
+        raised = (index.reach * (prediction.strengths * ~BY_DISH)).max(axis=1)
+        vote = TOPIC_MODEL * topic + TOPIC_MODEL_IN_STORIES * prediction.story * raised
+        # The nearer the message is to a wording of the merchant's own, the less the shared model has to say.
+        total += (1 - match.similarities[usable].max() ** 2) * vote
     return Scores(
         total=total * allowed,
         keyword=keyword,
         neighbours=neighbours,
         meaning=meaning,
+        topic=topic,
+        raised=raised,
         counts=counts,
         match=match,
         explained=float(weights @ to_question),

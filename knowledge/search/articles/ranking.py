@@ -8,6 +8,7 @@ import numpy as np
 from knowledge.models import Article
 from knowledge.search import channels, fusion
 from knowledge.search.articles import confidence, doubts, ranker
+from knowledge.search.articles.contradictions import agrees, contradicts
 from knowledge.search.articles.index import ArticleIndex
 from knowledge.search.question import Question
 from knowledge.text.normalise import alphanumeric
@@ -17,6 +18,7 @@ CANDIDATES = 10
 MAX_RESULTS = 50
 VERBATIM_CONFIDENCE = 0.99
 DOUBTFUL_CONFIDENCE = 0.5
+ON_TOPIC = 0.5
 # Any other match stays below a verbatim one, which is recognised by its confidence.
 MAX_INEXACT_CONFIDENCE = VERBATIM_CONFIDENCE - 0.01
 
@@ -38,7 +40,7 @@ def rank(index: ArticleIndex, question: Question, allowed: np.ndarray, top_k: in
         return []
     scores = ranker.score(index, question, allowed)
     exact = _asked_verbatim(index, question, allowed)
-    order = [int(i) for i in np.argsort(-scores.total, kind="stable")[:MAX_RESULTS] if scores.total[i] > 0]
+    order = _best_that_agree(index, question, scores)
     order = [*exact, *(i for i in order if i not in exact)]
     if not order:
         return []
@@ -63,6 +65,23 @@ def rank(index: ArticleIndex, question: Question, allowed: np.ndarray, top_k: in
     return results
 
 
+def _best_that_agree(index: ArticleIndex, question: Question, scores: ranker.Scores) -> list[int]:
+    """Return the best positions, without those whose codes, numbers or negation contradict the question.
+
+    Those lose their scores, so that they take nothing from the lead of the article that agrees.
+    """
+    order = []
+    for position in np.argsort(-scores.total, kind="stable")[:MAX_RESULTS].tolist():
+        if scores.total[position] <= 0:
+            break
+        if contradicts(question, index.entries[position]):
+            scores.total[position] = 0
+            scores.contradicted.append(position)
+        else:
+            order.append(position)
+    return order
+
+
 def _ranks_in_channels(
     index: ArticleIndex, question: Question, scores: ranker.Scores, candidates: list[int]
 ) -> dict[int, dict[str, int | None]]:
@@ -73,6 +92,7 @@ def _ranks_in_channels(
         "keyword": scores.keyword[candidates],
         "trigram": trigram,
         "ilike": ilike,
+        "topic": scores.raised[candidates],
     }
     if scores.meaning is not None:
         by_channel["vector"] = scores.meaning[candidates]
@@ -112,8 +132,19 @@ def _result(
     nearest = scores.match.similarities[index.first_row[position] : index.first_row[position + 1]].argmax()
     topic = question.placement.topic if index.topics[position] else None
     topic_id = topic.id if topic and topic.id in index.topics[position] else None
-    is_doubtful = doubts.prices_another_thing(question, entry) or (
-        index.topics[position] and not topic_id and doubts.only_shares_a_name(question, entry)
+    # With the best match ruled out, the next has a lead that it did not earn, unless it names the same thing.
+    is_left_over = (
+        bool(scores.contradicted) and not agrees(question, entry) and scores.topic[position] < ON_TOPIC
+    )
+    is_doubtful = (
+        is_left_over
+        or doubts.prices_another_thing(question, entry)
+        or (
+            index.topics[position]
+            and not topic_id
+            and scores.topic[position] < ON_TOPIC
+            and doubts.only_shares_a_name(question, entry)
+        )
     )
     ceiling = DOUBTFUL_CONFIDENCE if is_doubtful else MAX_INEXACT_CONFIDENCE
     return Result(

@@ -70,6 +70,7 @@ class Command(base.Command):
             "query": trial.query.text,
             "expect": "handoff" if trial.query.handoff else trial.query.expect,
             "action": trial.reply.action,
+            "act": trial.reply.act,
             "sent": [article.key for article in trial.reply.cited],
             "ranked": trial.ranked,
             "confidence": trial.confidence,

@@ -21,6 +21,7 @@ STATEMENTS = list(
     [
         ("蘸料里没有花生，可以放心吃。", "does or does not contain"),
         ("蘸 料 里 没 有 花*生。", "does or does not contain"),
+        ("回民朋友放心点。", "who can safely eat"),
         ("孕妇也能喝。", "who can safely eat"),
         ("放冰箱三天都不会坏。", "how long food stays safe"),
         ("下次来送您一份小菜。", "promises money"),
@@ -102,3 +103,17 @@ def test_a_claim_locks_an_article_as_a_risky_category_does(shop):
     )
     assert shop.waiting() == [] and shop.ask("蘸料", shop="007")["reply"].startswith("蘸料里有花生碎")
     assert shop.rows(Article)[0].locked is None and shop.rows(Fact) == []
+
+
+def test_the_approver_reads_the_sentence_as_it_would_be_now(shop):
+    shop.fact("甲", "招牌面"), shop.fact("乙", "很好吃")
+    shop.article("说明", "{{甲}}{{乙}}。")
+    assert shop.call("POST", "facts", {"name": "甲", "value": "孕妇"}).status_code == 202
+    shop.fact("乙", "也可以吃")
+    reasons = shop.browser().get(f"/admin/approvals/{shop.waiting()[0].pk}/").context["items"][0]["reasons"]
+    assert "孕妇也可以吃" in str(reasons) and "很好吃" not in str(reasons)
+
+
+def test_a_key_cannot_put_a_promise_in_a_shops_name(shop):
+    assert shop.call("POST", "shops", {"code": "n", "name": "南站店（超时全额退款）"}).status_code == 400
+    assert shop.call("POST", "shops", {"code": "n", "name": "南站店"}).status_code == 201

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from support.bot import orders, phrases
+from support.bot import phrases
 from support.models import Conversation, Event, StaffMessage, Ticket, Turn
 from support.tasks import apply_retention, sweep_desk
 
@@ -138,20 +138,6 @@ def test_an_order_problem_reaches_a_person_even_with_no_article(shop):
         "order",
         True,
     )
-
-
-@pytest.mark.parametrize(
-    ("text", "number"),
-    [
-        ("订单号：MT20270108001", "MT20270108001"),
-        ("#23", "23"),
-        ("电话13812345678", ""),
-        ("少了2份", ""),
-        ("２７０１２３４５６７８９", "270123456789"),
-    ],
-)
-def test_order_numbers(text, number):
-    assert orders.number_in(text, asked=True) == number
 
 
 @pytest.mark.parametrize("how", ["request", "retention"])

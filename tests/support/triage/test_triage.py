@@ -1,6 +1,7 @@
 import pytest
 
 from knowledge.articles.categories import set_risk_words
+from knowledge.search import Question
 from support.triage import assess
 
 SAFETY = "食品安全与过敏"
@@ -33,7 +34,7 @@ SAFETY = "食品安全与过敏"
     ids=lambda value: value[-16:],
 )
 def test_risk_is_found(text, reason):
-    assert assess(text).reason == reason
+    assert assess(Question(text)).reason == reason
 
 
 @pytest.mark.parametrize(
@@ -58,7 +59,7 @@ def test_risk_is_found(text, reason):
     ],
 )
 def test_a_look_alike_is_no_risk(text):
-    assert assess(text) is None
+    assert assess(Question(text)) is None
 
 
 def test_an_emergency_is_told_to_call_120_first_even_with_no_articles(shop):

@@ -12,6 +12,7 @@ from django.db import connections
 from config.runtime import database, demo, home
 from config.runtime.postgres import Cluster
 from config.runtime.processes import Services, check_port, service_commands
+from config.web_process import warm_up
 
 FIRST_MERCHANT = "\nAdd a merchant with: shopkb merchant create SLUG\n\n"
 EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -29,6 +30,7 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         check_port(host, port)
         folder = home.data_folder()
+        warm_up()  # The first start trains the models, which no customer should have to wait for.
         access = demo.ensure(folder) if options["demo"] else None
         connections.close_all()
 

@@ -1,0 +1,244 @@
+"""Decides what the bot says to a message, by a table. It reads, and records nothing."""
+
+import re
+from collections.abc import Callable, Set
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from knowledge.models import Category
+from knowledge.presets.topic_bank import topics
+from knowledge.tenants.exceptions import UserError
+from knowledge.text import placeholders
+from support import smalltalk
+from support.bot import phrases, replies
+from support.bot.acts import KIND_WORDS, NO_QUESTION
+from support.bot.replies import Reply
+from support.bot.situation import Situation
+from support.bot.state import Stage
+from support.models import Act, Action, Reason
+from support.triage import Risk
+
+_AROUND_A_NUMBER = re.compile(
+    "我?的?(?:订单|单号|编号|号|单)+|是|为|这个|美团|饿了么|你好|谢谢|麻烦|看一?下|好的|[发写打]错了"
+)
+_ABOUT_THE_NUMBER = re.compile(r"单号|^我?的?(?:电话|手机)?[尾号码是]*\d{4,11}$")
+
+
+def _is_risky(situation: Situation) -> bool:
+    return situation.risk is not None
+
+
+def _always(situation: Situation) -> bool:
+    return True
+
+
+def _accepts_offer(situation: Situation) -> bool:
+    return smalltalk.accepts(situation.utterance.letters)
+
+
+def _picks_an_option(situation: Situation) -> bool:
+    return situation.chosen is not None
+
+
+def _gives_only_a_number(situation: Situation) -> bool:
+    number = situation.given_number
+    return number is not None and len(_AROUND_A_NUMBER.sub("", smalltalk.letters_of(number.rest))) < 2
+
+
+def _has_no_number(situation: Situation) -> bool:
+    """订单号找不到, or a phone number in its place."""
+    return not situation.given_number and bool(_ABOUT_THE_NUMBER.search(situation.utterance.letters))
+
+
+def _is_waiting(situation: Situation) -> bool:
+    utterance = situation.utterance
+    return bool(utterance.smalltalk) or smalltalk.is_waiting(utterance.letters)
+
+
+def _is_only_an_attachment(situation: Situation) -> bool:
+    return situation.utterance.has_attachment and not situation.utterance.letters
+
+
+def _needs_no_search(situation: Situation) -> bool:
+    """It is a set phrase, or the merchant has said that it needs no answer."""
+    if situation.is_stored_wording:
+        return False
+    utterance = situation.utterance
+    is_set_phrase = utterance.smalltalk or smalltalk.says_none(utterance.letters) or not utterance.meant_text
+    return situation.intention.act in NO_QUESTION and bool(is_set_phrase or situation.intention.is_corrected)
+
+
+def _has_answer(situation: Situation) -> bool:
+    reading = situation.reading
+    # Praise names the very things that complaints do, so in a takeaway only a stored wording overrules it.
+    is_praise = situation.intention.act == Act.PRAISE and situation.catalog.index.is_takeaway
+    return bool(reading.answers) and (reading.found.is_verbatim or not is_praise)
+
+
+def _needs_staff(situation: Situation) -> bool:
+    return situation.intention.needs_staff or situation.intention.is_order_trouble
+
+
+def _has_options(situation: Situation) -> bool:
+    found = situation.reading.found
+    is_asking = (
+        situation.intention.act in (Act.QUESTION, Act.REQUEST) or not situation.catalog.index.is_takeaway
+    )
+    return bool(found.options) and (is_asking or situation.is_stored_wording)
+
+
+def _is_complaint(situation: Situation) -> bool:
+    return situation.intention.act == Act.COMPLAINT
+
+
+def _is_kind(situation: Situation) -> bool:
+    return situation.intention.act in KIND_WORDS
+
+
+def _is_chatter(situation: Situation) -> bool:
+    return situation.intention.act in NO_QUESTION
+
+
+def _has_ticket(situation: Situation) -> bool:
+    return bool(situation.state.ticket_reason)
+
+
+class Rule(NamedTuple):
+    stages: Set[Stage]
+    applies: Callable[[Situation], bool]
+    reply: Callable[[Situation], Reply]
+
+
+ANY = set(Stage)
+# The first rule that holds in the conversation's stage gives the reply.
+RULES = [
+    Rule({Stage.WITH_STAFF}, _is_risky, replies.remind_staff),
+    Rule(ANY, _is_risky, replies.hand_off),
+    Rule({Stage.WITH_STAFF, Stage.PAUSED}, _always, replies.stay_silent),
+    # Replies to what the bot has asked.
+    Rule(ANY, _picks_an_option, replies.send_choice),
+    Rule({Stage.OFFERED_PERSON}, _accepts_offer, replies.fetch_person),
+    Rule(ANY, _gives_only_a_number, replies.note_order_number),
+    Rule(ANY, _is_only_an_attachment, replies.ask_for_words),
+    # With a ticket open, these are about the ticket, whatever article they resemble.
+    Rule({Stage.WAITING}, _has_no_number, replies.ask_for_other_details),
+    Rule({Stage.WAITING}, _is_waiting, replies.ask_to_wait),
+    # A new message.
+    Rule(ANY, _needs_no_search, replies.chat),
+    Rule(ANY, _has_answer, replies.answer),
+    Rule(ANY, _needs_staff, replies.pass_to_staff),
+    Rule(ANY, _has_options, replies.clarify),
+    Rule(ANY, _is_kind, replies.chat),
+    Rule(ANY, _has_ticket, replies.add_to_ticket),
+    Rule(ANY, _is_complaint, replies.apologise),
+    Rule(ANY, _is_chatter, replies.chat),
+    Rule(ANY, _always, replies.admit_ignorance),
+]
+
+
+@dataclass(frozen=True)
+class ModelAdvice:
+    """A language model's validated contribution. Each part counts only where it still fits."""
+
+    risk: Reason | None = None
+    pick: int | None = None  # Among the options of a clarification; 0 declines them all.
+    rewording: dict[str, str] = field(default_factory=dict)  # By the stored text that it replaces.
+
+
+def decide(situation: Situation) -> Reply:
+    """Return the reply, in the shop's language whatever the caller's is."""
+    choice = situation.choice
+    if choice and choice not in situation.state.offered and not situation.served(choice):
+        raise UserError(_("`choice` must be the id of one of the options."))
+    stage = situation.state.stage
+    rule = next(rule for rule in RULES if stage in rule.stages and rule.applies(situation))
+    with translation.override(settings.LANGUAGE_CODE):
+        return _completed(rule.reply(situation), situation)
+
+
+def revise(draft: Reply, advice: ModelAdvice, situation: Situation) -> Reply:
+    """Return the draft with a model's advice taken. The model may raise a risk, but never lower one."""
+    if not draft.outcome or draft.action == Action.HANDOFF:
+        return draft
+    picked = [result for result in draft.found.options if result.article.pk == advice.pick and draft.options]
+    with translation.override(settings.LANGUAGE_CODE):
+        if advice.risk:
+            risk = Risk(advice.risk, situation.utterance.text[:40])
+            return _completed(replies.hand_off(situation, risk), situation)
+        if picked:
+            answer = replies.answer_with(situation, [picked[0].article], picked[0].confidence)
+            draft = _completed(replace(answer, found=draft.found), situation)
+        elif draft.options and advice.pick == 0:
+            draft = _completed(replies.admit_ignorance(situation), situation)
+    text = draft.text
+    for stored, written in advice.rewording.items():
+        text = text.replace(stored, written)
+    return replace(draft, text=text)
+
+
+def _completed(reply: Reply, situation: Situation) -> Reply:
+    """Add what every reply gets: its act, the notices, the next steps and a record of its sources."""
+    reply.act = _act(reply, situation)
+    if reply.act in (Act.COMPLAINT, Act.PRAISE) and reply.action != Action.FALLBACK:
+        reply.topics = list(situation.intention.topics) if reply.act == situation.intention.act else []
+    if reply.outcome:
+        _add_notices(reply, situation)
+    if reply.reason or situation.state.ticket_reason:
+        reply.order_number = situation.order_number
+    if reply.reason and reply.text:
+        _add_next_steps(reply, situation)
+    _note_sources(reply, situation)
+    if reply.outcome or reply.reason:
+        reply.intent = _category(reply, situation)
+    return reply
+
+
+def _act(reply: Reply, situation: Situation) -> Act:
+    """Return the model's act, unless what the message led to shows that it was no chatter."""
+    act = situation.intention.act
+    if act not in NO_QUESTION:
+        return act
+    if reply.trigger:
+        return Act.REQUEST if reply.reason == Reason.REQUESTED else Act.OTHER
+    return Act.QUESTION if reply.outcome else act
+
+
+def _add_notices(reply: Reply, situation: Situation) -> None:
+    reply.notices = situation.catalog.notices_for(situation.shop, reply.cited, situation.utterance.question)
+    lines = [notice.text for notice in reply.notices]
+    # With no answer to give, the notice is the news.
+    reply.text = "\n".join([reply.text, *lines] if reply.cited else [*lines, reply.text])
+
+
+def _add_next_steps(reply: Reply, situation: Situation) -> None:
+    lines = [reply.text]
+    if reply.reason == Reason.ORDER and not reply.order_number:
+        lines.append(phrases.ask_order_number())
+    if reply.reason != Reason.EMERGENCY and not situation.state.is_claimed:
+        lines.append(phrases.when_staff_return(situation.facts, situation.now))
+    reply.text = "\n".join(filter(None, lines))
+
+
+def _note_sources(reply: Reply, situation: Situation) -> None:
+    catalog = situation.catalog
+    for article in reply.cited:
+        for name in placeholders.names_in(catalog.content_of(article, situation.shop)):
+            reply.facts[name] = situation.facts[name]
+            reply.fact_versions[name] = catalog.origin_of(name, situation.shop)
+        if own := catalog.override_of(article, situation.shop):
+            reply.override_versions[article.pk] = own.version
+
+
+def _category(reply: Reply, situation: Situation) -> Category | None:
+    """Return the cited article's category, or else the one that the options or the topic agree on."""
+    categories = situation.catalog.categories
+    articles = reply.cited[:1] or ([reply.found.withheld] if reply.found.withheld else reply.options)
+    agreed = {article.category_id for article in articles}
+    if len(agreed) == 1:
+        return categories.get(agreed.pop() or 0)
+    names = [topics()[topic].category for topic in situation.intention.topics[:1] if topic in topics()]
+    return next((category for category in categories.values() if category.name in names), None)
