@@ -13,7 +13,7 @@ from knowledge.api.serializers import ChangeStatusSerializer, PagingSerializer, 
 from knowledge.articles.facts import MAX_VALUE, set_facts
 from knowledge.changes import lock_knowledge
 from knowledge.models import ChangeSource, Fact
-from knowledge.risk import Claim, certain_claim
+from knowledge.risk import promises_something
 from knowledge.tenants.actors import Permission
 from knowledge.tenants.exceptions import Conflict
 from knowledge.tenants.models import Shop
@@ -38,7 +38,7 @@ class ShopPatchSerializer(serializers.Serializer):
 
     def validate_name(self, name: str) -> str:
         """A name heads the chat page and has no approval of its own, so a key may not put a claim in it."""
-        if certain_claim(name) == Claim.PROMISE:
+        if promises_something(name):
             raise serializers.ValidationError(_("A shop's name may not promise money or free goods."))
         return name
 

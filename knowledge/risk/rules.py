@@ -63,6 +63,12 @@ def sentences_of(stored: Iterable[Sequence[str]]) -> list[str]:
     return list(dict.fromkeys(reason.sentence for reason in reasons if reason.sentence))
 
 
+def promises_something(name: str) -> bool:
+    """Say whether a name, which is too short for the classifier, speaks of refunds, money or free goods."""
+    letters = alphanumeric(normalise(name))
+    return certain_claim(name) == Claim.PROMISE or any(term in letters for term in SENSITIVE_TERMS)
+
+
 class ApprovalRules:
     """One merchant's rules, read once. `batch` holds the facts and notices that are being saved together."""
 

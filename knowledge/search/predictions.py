@@ -91,13 +91,12 @@ def _softmax(margins: np.ndarray) -> np.ndarray:
 
 
 def training_examples() -> list[Example]:
-    """Return the messages, followed by the topic bank's titles and phrasings, whose acts are not known."""
-    tidy = [
-        Example("", frozenset([topic.id]), text)
-        for topic in TOPICS
-        for text in topic.titles + topic.phrasings
-    ]
-    return message_examples.read_examples() + tidy
+    """Return the messages, and then the topic bank. A title sent alone is a question; a phrasing's act is unknown."""
+    examples = message_examples.read_examples()
+    for topic in TOPICS:
+        examples += [Example("question", frozenset([topic.id]), text) for text in topic.titles]
+        examples += [Example("", frozenset([topic.id]), text) for text in topic.phrasings]
+    return examples
 
 
 def targets_of(examples: Sequence[Example]) -> np.ndarray:

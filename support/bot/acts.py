@@ -8,10 +8,12 @@ from support.bot.utterance import Utterance
 from support.models import Act
 
 # A complaint that is missed costs more than an apology too many.
-COMPLAINT_FROM = 0.3
+COMPLAINT_FROM = 0.25
 CHATTER_FROM = 0.6
-# The model knows takeaways. For another trade it must be surer before it calls a message chatter.
-CHATTER_ELSEWHERE_FROM = 0.9
+# Some act is always the likeliest, even for words that the model has never seen. Without a margin of its own, a
+# message is a question. More is needed outside the takeaway trade, and where the merchant wrote that very wording.
+EVIDENCE_FROM = -0.5
+PLAIN_EVIDENCE_FROM = 0.2
 TROUBLE_FROM = 0.5
 FOR_STAFF_FROM = -0.2  # A margin.
 MAX_TOPICS = 3
@@ -67,14 +69,15 @@ class Intention:
     is_corrected: bool = False  # The merchant has said what such a message is.
 
 
-def intention_of(utterance: Utterance, *, is_takeaway: bool, corrected: Act | None = None) -> Intention:
+def intention_of(utterance: Utterance, *, is_takeaway: bool, is_stored_wording: bool, corrected: Act | None = None) -> Intention:
     """`corrected` is the act that the merchant has given to this message, or to one much like it."""
     if utterance.smalltalk and not corrected:
         return Intention(Act.SMALLTALK, chatter=utterance.smalltalk)
     if not corrected and (smalltalk.says_none(utterance.letters) or not utterance.meant_text):
         return Intention(Act.OTHER if utterance.meant_text else Act.SMALLTALK)
     prediction = utterance.meant.prediction
-    act = corrected or _likeliest_act(prediction, CHATTER_FROM if is_takeaway else CHATTER_ELSEWHERE_FROM)
+    evidence = EVIDENCE_FROM if is_takeaway and not is_stored_wording else PLAIN_EVIDENCE_FROM
+    act = corrected or _likeliest_act(prediction, evidence)
     if act in NO_QUESTION:
         praised = _praised(prediction) if act == Act.PRAISE else ()
         chatter = "ok" if corrected else prediction.likeliest(CHATTER)
@@ -94,13 +97,16 @@ def intention_of(utterance: Utterance, *, is_takeaway: bool, corrected: Act | No
     return Intention(act, topics, "ok", needs_staff, is_order_trouble, bool(corrected))
 
 
-def _likeliest_act(prediction: Prediction, chatter_from: float) -> Act:
+def _likeliest_act(prediction: Prediction, evidence: float) -> Act:
     chances = prediction.acts
-    if chances[Act.COMPLAINT] >= COMPLAINT_FROM:
+    supported = [act for act in Act if prediction.margin(act) >= evidence]
+    if Act.COMPLAINT in supported and chances[Act.COMPLAINT] >= COMPLAINT_FROM:
         return Act.COMPLAINT
-    if sum(chances[act] for act in NO_QUESTION) >= chatter_from:
-        return max(NO_QUESTION, key=chances.__getitem__)
-    return max((Act.QUESTION, Act.REQUEST, Act.COMPLAINT), key=chances.__getitem__)
+    chatter = [act for act in NO_QUESTION if act in supported]
+    if chatter and sum(chances[act] for act in NO_QUESTION) >= CHATTER_FROM:
+        return max(chatter, key=chances.__getitem__)
+    others = [act for act in supported if act not in NO_QUESTION]
+    return max([Act.QUESTION, *others], key=chances.__getitem__)
 
 
 def _praised(prediction: Prediction) -> tuple[str, ...]:

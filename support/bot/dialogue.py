@@ -13,6 +13,7 @@ from knowledge.models import Category
 from knowledge.presets.topic_bank import topics
 from knowledge.tenants.exceptions import UserError
 from knowledge.text import placeholders
+from knowledge.text.normalise import alphanumeric
 from support import smalltalk
 from support.bot import phrases, replies
 from support.bot.acts import KIND_WORDS, NO_QUESTION
@@ -51,7 +52,7 @@ def _gives_only_a_number(situation: Situation) -> bool:
 
 def _has_no_number(situation: Situation) -> bool:
     """订单号找不到, or a phone number in its place."""
-    return not situation.given_number and bool(_ABOUT_THE_NUMBER.search(situation.utterance.letters))
+    return not situation.given_number and bool(_ABOUT_THE_NUMBER.search(alphanumeric(situation.utterance.own_words)))
 
 
 def _is_waiting(situation: Situation) -> bool:
@@ -89,6 +90,10 @@ def _has_options(situation: Situation) -> bool:
         situation.intention.act in (Act.QUESTION, Act.REQUEST) or not situation.catalog.index.is_takeaway
     )
     return bool(found.options) and (is_asking or situation.is_stored_wording)
+
+
+def _has_lapsed_answer(situation: Situation) -> bool:
+    return situation.reading.found.withheld is not None and situation.intention.act not in KIND_WORDS
 
 
 def _is_complaint(situation: Situation) -> bool:
@@ -131,6 +136,7 @@ RULES = [
     Rule(ANY, _needs_no_search, replies.chat),
     Rule(ANY, _has_answer, replies.answer),
     Rule(ANY, _needs_staff, replies.pass_to_staff),
+    Rule(ANY, _has_lapsed_answer, replies.admit_ignorance),
     Rule(ANY, _has_options, replies.clarify),
     Rule(ANY, _is_kind, replies.chat),
     Rule(ANY, _has_ticket, replies.add_to_ticket),

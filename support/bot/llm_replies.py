@@ -72,7 +72,7 @@ class Draft:
 
 def _brief_for(draft: Reply, situation: Situation) -> Brief | None:
     """Return None where a model has no say. It never sees a risk that triage found, so it cannot lower one."""
-    text = situation.utterance.text
+    text = situation.utterance.own_words
     if not draft.outcome or draft.action == Action.HANDOFF or draft.settles_clarification or not text:
         return None
     catalog = situation.catalog

@@ -207,7 +207,8 @@ def admit_ignorance(situation: Situation) -> Reply:
     """Say that the bot does not know, and name the topic where that is clear."""
     found = situation.reading.found
     reply = _not_known(situation, found.cause)
-    if topic_ids := situation.intention.topics:
+    topic_ids = situation.intention.topics
+    if topic_ids and not found.withheld:
         reply.text = phrases.nothing_on_topic(topics()[topic_ids[0]].name)
         reply.topics = list(topic_ids)
     return replace(reply, confidence=found.results[0].confidence if found.results else 0, found=found)

@@ -43,7 +43,7 @@ class Situation:
     @cached_property
     def intention(self) -> Intention:
         corrected = corrections.act_for(self.utterance.question, self.shop, self.catalog)
-        return intention_of(self.utterance, is_takeaway=self.catalog.index.is_takeaway, corrected=corrected)
+        return intention_of(self.utterance, is_takeaway=self.catalog.index.is_takeaway, is_stored_wording=self.is_stored_wording, corrected=corrected)
 
     @cached_property
     def reading(self) -> Reading:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from knowledge.presets.topic_bank import topics
 from knowledge.search import Question, canonical_form
 from knowledge.text.grams import grams
 from knowledge.text.normalise import alphanumeric, normalise
@@ -23,6 +24,8 @@ NEARER_HARMLESS = 0.1
 # One clause of many has more chances to look risky by accident.
 RISKY_CLAUSE_FROM = 0.95
 AMBIGUOUS_WORD_FROM = 0.08
+RISKY_TOPICS = [topic.id for topic in topics().values() if topic.risk]
+RISKY_TOPIC_FROM = 0.6
 SHORTEST = 3
 MAX_SUSPECTS = 4
 FRAGMENT_CHARACTERS = 30
@@ -64,8 +67,18 @@ def _assess(question: Question, risk_words: Sequence[str]) -> Risk | None:
         ),
         *(Risk(Reason.FOOD_SAFETY, word) for word in risk_words if alphanumeric(normalise(word)) in letters),
         *learned,
+        *_by_topic(question, hits),
     ]
     return min(risks, key=lambda risk: Reason.values.index(risk.reason), default=None)
+
+
+def _by_topic(question: Question, hits: list[patterns.Hit]) -> list[Risk]:
+    """Return a risk for a complaint that the message model places under spoiled food, illness and the like."""
+    if not all(hit.affirmed for hit in hits) or len(question.verbatim) < SHORTEST:
+        return []
+    prediction = question.prediction
+    is_risky = prediction.share_of(RISKY_TOPICS) >= RISKY_TOPIC_FROM and prediction.margin("complaint") > 0
+    return [Risk(Reason.FOOD_SAFETY, question.text[:40])] if is_risky else []
 
 
 def _of_clause(text: str, hit: patterns.Hit) -> float:

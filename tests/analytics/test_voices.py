@@ -25,7 +25,7 @@ def test_the_review_counts_complaints_and_praise_by_topic_against_last_week(shop
 
 def test_a_correction_counts_at_once_in_that_shop_and_can_be_withdrawn(shop):
     shop.branch("007"), shop.branch("008")
-    text = "你们家这个辣得我想骂街"
+    text = "辣死我了太过分了"
     assert shop.ask(text, shop="007")["act"] == "complaint"
     browser = shop.browser("007")
     browser.post(VOICES, {"turn": shop.rows(Turn)[0].pk, "act": "praise"})

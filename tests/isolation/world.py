@@ -57,8 +57,8 @@ def fill(shop, branch):
     waiting = shop.patch(article, content=f"{SECRET}可以退款").json()
     shop.vote(shop.ask(SECRET), True)
     for key in ("bot", "test"):
-        shop.ask(f"{SECRET}在哪里买车票", key, conversation_id="talk", customer_id="customer")
-    ticket_id = shop.ask(f"吃了{SECRET}拉肚子")["handoff"]["ticket_id"]
+        shop.ask(f"{SECRET}是哪一年发明的呢", key, conversation_id="talk", customer_id="customer")
+    ticket_id = shop.ask(f"吃了{SECRET}拉肚子", customer_id=SECRET)["handoff"]["ticket_id"]
     shop.browser().post(f"/admin/desk/{ticket_id}/", {"step": "note", "text": SECRET})
     shop.call("POST", "conversations/talk/drafts")
     keep_calendar_of(shop.merchant)

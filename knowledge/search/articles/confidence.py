@@ -73,6 +73,7 @@ def evidence(index: ArticleIndex, question: Question, scores: Scores, position: 
         features["meaning"] = scores.meaning[position]
     if index.borrowed_lengths[position]:
         features["covered_by_topics"] = energy @ np.minimum(scores.counts[position], 1)
+        features["bank"] = np.sqrt((index.links @ question.placement.scores)[position])
         # A topic with no article lowers the confidence, but never takes a rank.
         features["uncovered_topic"] = (question.placement.scores * (1 - index.linked_topics)).max()
         features = _by_kind_of_message(
@@ -88,6 +89,8 @@ def _model_evidence(
     return {
         "model_topic": np.sqrt(scores.topic[position]),
         "model_margin": scores.raised[position],
+        # A short message leaves little else to go on, and little that could mislead the model.
+        "model_in_short": scores.topic[position] * max(0, 1 - len(question.grams) / STORY_GRAMS),
         "model_dish_margin": (index.reach[position] * prediction.strengths)[BY_DISH].max(),
         "model_lead": scores.raised[position] - np.delete(scores.raised, position).max(initial=0),
         "model_none": prediction.margin(NO_TOPIC),

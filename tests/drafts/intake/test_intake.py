@@ -48,7 +48,7 @@ def test_a_draft_gets_a_number_tags_candidates_and_advice_and_is_never_served(st
     assert (other["number"][:3], other["type"], other["advice"]["action"]) == ("002", "设备", "new")
     assert other["advice"]["target"] is None and "打印机" in other["tags_by_kind"]["product"]
     assert (
-        stocked.ask("小票打印机卡纸")["action"] == "fallback" and "3元" in stocked.ask("配送费多少")["reply"]
+        stocked.ask("小票打印机卡纸")["citations"] == [] and "3元" in stocked.ask("配送费多少")["reply"]
     )
 
 

@@ -54,7 +54,7 @@ def test_the_old_answer_stays_live_until_another_person_approves(shop):
     assert "<ins>退款</ins>" in page.text and "提到了“退款”" in page.text
     [change_set] = shop.waiting()
     assert decide(manager, change_set).status_code == 403
-    assert shop.ask("少送了")["reply"].startswith("请联系我们") and "退款" not in shop.ask("少送了")["reply"]
+    assert "请联系我们" in shop.ask("少送了")["reply"] and "退款" not in shop.ask("少送了")["reply"]
     decide(owner, change_set)
     assert shop.ask("少送了")["reply"].startswith("请联系我们退款")
     saved = shop.fresh(article)

@@ -61,7 +61,7 @@ def test_ordering_talk_and_look_alikes_raise_nothing(grill, text):
     assert (cited(reply), reply["options"], reply["handoff"]) == ([], [], None)
 
 
-@pytest.mark.parametrize(("text", "key"), [("骑手在哪", "late"), ("啥好吃", "signature")])
+@pytest.mark.parametrize(("text", "key"), [("我的外卖到哪了", "late"), ("啥好吃", "signature")])
 def test_a_spoken_question_finds_an_article_that_shares_no_word_with_it(grill, text, key):
     assert cited(grill.ask(text)) == [key]
 

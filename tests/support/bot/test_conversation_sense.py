@@ -56,7 +56,7 @@ def test_a_follow_up_uses_the_turn_before(tea, follow_up, keys):
 
 
 def test_a_second_miss_offers_a_person(tea):
-    first, second = (tea.ask(text, conversation_id="c") for text in ("能停车吗", "招不招兼职"))
+    first, second = (tea.ask(text, conversation_id="c") for text in ("地球为什么是圆的", "怎么学好英语"))
     assert "人工" not in first["reply"] and "转人工吗" in second["reply"]
     assert tea.ask("要", conversation_id="c")["handoff"]["reason"] == "unanswered"
     assert tea.metrics()["fallback"]["numerator"] == 2

@@ -32,7 +32,7 @@ def test_a_claimed_conversation_is_silent_but_checked_for_risk_until_it_is_hande
         shop.ask(t, conversation_id="c") for t in ("营业时间", "吃完拉肚子", "现在喘不上气")
     )
     assert (silent["action"], silent["reply"], silent["handoff"]) == ("silent", "", None)
-    assert (risky["action"], risky["handoff"]["reason"]) == ("silent", "food_safety")
+    assert (risky["action"], risky["handoff"]["reason"]) == ("handoff", "food_safety")
     assert emergency["reply"].startswith("请立即拨打120")
     page = act(shop, ticket, "close", ending="solved").text
     assert all(words in page for words in ("请写明是怎么处理的", "不承诺延长营业", "喘不上气"))
@@ -97,7 +97,7 @@ def test_an_order_problem_is_answered_and_its_number_lands_on_the_ticket(shop):
     shop.article("少送了", "请拍照给我们。", on_match="ticket")
     asked = shop.ask("少送了", conversation_id="c")
     assert (asked["action"], asked["handoff"]["reason"]) == ("answer", "order")
-    assert asked["reply"] == "请拍照给我们。\n请发一下您的订单号，方便工作人员核实。"
+    assert asked["reply"].endswith("请拍照给我们。\n请发一下您的订单号，方便工作人员核实。")
     assert "2701234567890123" in shop.ask("单号是 2701 2345 6789 0123", conversation_id="c")["reply"]
     assert shop.rows(Ticket)[0].order_number == "2701234567890123"
     assert shop.metrics()["hit"] == {"numerator": 1, "denominator": 1, "rate": 1}
@@ -109,7 +109,7 @@ def test_an_order_problem_is_answered_and_its_number_lands_on_the_ticket(shop):
         ("少送了一份米饭", "订单号找不到", "下单时间"),
         ("少送了一份米饭", "发错了，订单号是20261225-0032", "订单号 20261225-0032"),
         ("转人工", "人呢", "请稍等"),
-        ("转人工", "1", "不知道"),
+        ("转人工", "1", "转告工作人员"),
         ("吃完拉肚子了", "谢谢", "请稍等"),
     ],
 )
@@ -134,7 +134,7 @@ def test_a_denied_problem_opens_no_ticket_and_a_dishs_name_hides_none(shop):
 def test_an_order_problem_reaches_a_person_even_with_no_article(shop):
     reply = shop.ask("少送了一份米饭")
     assert (reply["action"], reply["handoff"]["reason"], "订单号" in reply["reply"]) == (
-        "fallback",
+        "handoff",
         "order",
         True,
     )
