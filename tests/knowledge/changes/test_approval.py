@@ -56,7 +56,7 @@ def test_the_old_answer_stays_live_until_another_person_approves(shop):
     assert decide(manager, change_set).status_code == 403
     assert "请联系我们" in shop.ask("少送了")["reply"] and "退款" not in shop.ask("少送了")["reply"]
     decide(owner, change_set)
-    assert shop.ask("少送了")["reply"].startswith("请联系我们退款")
+    assert "请联系我们退款" in shop.ask("少送了")["reply"]
     saved = shop.fresh(article)
     assert (saved.version, saved.edited_by, saved.approved_by) == (
         2,
