@@ -9,6 +9,7 @@ from knowledge.views import (
     ask,
     categories,
     change_sets,
+    dishes,
     documents,
     facts,
     import_export,
@@ -28,6 +29,7 @@ MENU = [
         [
             MenuItem(_("Home"), "home", "admin:index", Permission.VIEW, on_tab_bar=True),
             MenuItem(_("Answers"), "forum", "admin:articles", Permission.VIEW, on_tab_bar=True),
+            MenuItem(dishes.TITLE, "restaurant_menu", "admin:dishes", Permission.VIEW, on_tab_bar=True),
             MenuItem(try_it.TITLE, "smart_toy", "admin:try", Permission.VIEW, on_tab_bar=True),
             MenuItem(
                 desk.TITLE,

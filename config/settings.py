@@ -276,9 +276,13 @@ JOBS = {
     "refine": "drafts.intake.actions.refine_later",
     "harvest": "support.desk.harvests.work",
     "import": "knowledge.import_export.uploads.work",
+    "menu": "knowledge.menu.uploads.work",
 }
 # Called when a job fails or is cancelled.
-JOB_CLEAN_UPS = {"import": "knowledge.import_export.uploads.abandon"}
+JOB_CLEAN_UPS = {
+    "import": "knowledge.import_export.uploads.abandon",
+    "menu": "knowledge.menu.uploads.abandon",
+}
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, object]] = {
     "forget-expired-state": {"task": "knowledge.tenants.tasks.forget_expired_state", "schedule": 3600},
     "desk": {"task": "support.tasks.sweep_desk", "schedule": 20, "options": {"expires": 20}},

@@ -4,6 +4,7 @@ from django.urls import path
 
 from knowledge.api import articles as articles_api
 from knowledge.api import ask as ask_api
+from knowledge.api import dishes as dishes_api
 from knowledge.api import documents as documents_api
 from knowledge.api import facts as facts_api
 from knowledge.api import notices as notices_api
@@ -15,12 +16,14 @@ from knowledge.views import (
     ask,
     categories,
     change_sets,
+    dishes,
     documents,
     facts,
     history,
     import_export,
     jobs,
     keys,
+    menu_imports,
     merchants,
     notices,
     overrides,
@@ -59,6 +62,14 @@ page_patterns = [
     path("jobs/<int:job_id>/cancel/", jobs.cancel, name="job_cancel"),
     path("keys/", keys.overview, name="keys"),
     path("keys/<int:key_id>/", keys.revoke, name="key"),
+    path("menu/", dishes.overview, name="dishes"),
+    path("menu/new/", dishes.add, name="dish_new"),
+    path("menu/<int:dish_id>/", dishes.edit, name="dish"),
+    path("menu/<int:dish_id>/stock/", dishes.stock, name="dish_stock"),
+    path("menu/<int:dish_id>/history/", dishes.dish_history, name="dish_history"),
+    path("menu/import/", menu_imports.overview, name="menu_imports"),
+    path("menu/import/<int:menu_import_id>/", menu_imports.one_import, name="menu_import"),
+    path("menu/export/", menu_imports.export, name="menu_export"),
     path("merchants/new/", merchants.add, name="merchant_new"),
     path("merchants/", switcher.merchants, name="switch"),
     path("merchants/<int:merchant_id>/enter/", switcher.enter, name="enter"),
@@ -92,6 +103,8 @@ api_patterns = [
     path("articles/<int:article_id>/versions", articles_api.VersionsView.as_view(), name="versions"),
     path("articles/<int:article_id>/restore", articles_api.RestoreView.as_view(), name="restore"),
     path("changes/<int:change_id>", articles_api.ChangeDetailView.as_view(), name="change"),
+    path("dishes", dishes_api.DishListView.as_view(), name="dishes"),
+    path("dishes/<int:dish_id>/stock", dishes_api.StockView.as_view(), name="stock"),
     path("notices", notices_api.NoticeListView.as_view(), name="notices"),
     path("notices/<int:notice_id>", notices_api.NoticeDetailView.as_view(), name="notice"),
     path("facts", facts_api.FactListView.as_view(), name="facts"),

@@ -51,7 +51,10 @@ def samples_of(folder: Path, chance: random.Random) -> dict[str, list[Sample]]:
     samples = defaultdict(list)
     for size, synonyms, size_weight in SHOPS:
         articles = chance.sample(labelled.articles, size) if size else labelled.articles
-        articles = [replace(row, fields=row.fields | {"synonyms": row.fields["synonyms"][:synonyms]}) for row in articles]
+        articles = [
+            replace(row, fields=row.fields | {"synonyms": row.fields["synonyms"][:synonyms]})
+            for row in articles
+        ]
         # A risk goes to a person whatever the confidence is.
         harmless = [query for query in labelled.queries if not query.handoff]
         queries = chance.sample(
@@ -79,7 +82,9 @@ def fit(samples: list[Sample], regime: str) -> dict[str, float]:
     labels = np.array([sample.is_correct for sample in samples])
     weights = np.array([sample.weight for sample in samples]) * np.where(labels, RIGHT_WEIGHT, 1)
     regularisation = TOPIC_REGULARISATION if "topics" in regime else REGULARISATION
-    fitted = LogisticRegression(C=1 / regularisation, max_iter=5000).fit(features, labels, sample_weight=weights)
+    fitted = LogisticRegression(C=1 / regularisation, max_iter=5000).fit(
+        features, labels, sample_weight=weights
+    )
     coefficients = dict(zip(names, fitted.coef_[0], strict=True))
     for name in ("bias", "story_bias") if "topics" in regime else ("bias",):
         coefficients[name] = coefficients.get(name, 0) + fitted.intercept_[0]
@@ -97,7 +102,6 @@ def main(folders: list[str]) -> None:
                 samples[regime] += found
     for regime in [name for name in samples if name.startswith("unlinked")]:
         samples[regime] += samples[regime.replace("unlinked", "own")]  # Too few are unlinked to fit alone.
-    import pickle; pickle.dump({k:[tuple(s) for s in v] for k,v in samples.items()},open("/tmp/ev/samples%d.pk"%uses_vectors,"wb"))
     constants = json.loads(path.read_text())
     for regime, found in samples.items():
         fitted = fit(found, regime)

@@ -12,8 +12,9 @@ from django.utils.translation import gettext as _
 
 from analytics.metrics import definitions
 from analytics.models import ArticleDay, ShopDay, StaleDay
-from knowledge.models import Article
+from knowledge.models import Article, Dish
 from knowledge.models.articles import expired, overdue, started
+from knowledge.models.dishes import PRICES_STALE_AFTER
 from knowledge.risk import ApprovalRules
 from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant, Shop
@@ -110,11 +111,14 @@ def live_articles(now: datetime, shop: Shop | None = None) -> QuerySet[Article]:
 
 
 def stale(now: datetime, shop: Shop | None = None) -> Rate:
-    """Return the share of live articles that are expired or overdue for a check."""
+    """Return the share of live articles and dishes that are expired or overdue for a check."""
     counts = live_articles(now, shop).aggregate(
         all=Count("pk"), stale=Count("pk", expired(now) | overdue(now))
     )
-    return Rate(counts["stale"], counts["all"])
+    dishes = Dish.objects.filter(Q(shop=None) | Q(shop=shop) if shop else Q(), on_menu=True).aggregate(
+        all=Count("pk"), stale=Count("pk", Q(checked_at__lte=now - PRICES_STALE_AFTER))
+    )
+    return Rate(counts["stale"] + dishes["stale"], counts["all"] + dishes["all"])
 
 
 def stale_days(period: Period) -> QuerySet[StaleDay]:

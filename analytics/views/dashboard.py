@@ -12,7 +12,7 @@ from analytics.metrics import definitions, rates, rollup
 from analytics.metrics.rates import Breakdown, Period, Rate
 from analytics.models import ArticleDay
 from analytics.views.periods import as_query, period_asked
-from knowledge.import_export.exporter import as_csv
+from knowledge.files.sheet_writer import to_csv
 from knowledge.models import Article
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.models import Shop
@@ -162,7 +162,7 @@ def export(request: PageRequest) -> HttpResponse:
             [row.label, row.hits, row.not_useful, period.merchant.clock.date_of(row.updated_at)]
             for row in rates.breakdowns(period)[kind]
         ]
-    return download(as_csv(rows), f"{period.merchant.slug}-{period.first}-{period.last}.csv")
+    return download(to_csv(rows), f"{period.merchant.slug}-{period.first}-{period.last}.csv")
 
 
 def usage_panel(article: Article, actor: Actor) -> panels.Panel:

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from analytics.metrics import rollup
 from analytics.metrics.rates import Period, Rate, figures
 from analytics.models import Done, Fix, Week
-from analytics.review import agenda, fixes, gaps, voices
+from analytics.review import agenda, dishes, fixes, gaps, voices
 from analytics.views.dashboard import TILES
 from knowledge.articles.serializers import MAX_CONTENT
 from knowledge.changes import Edit, approve, propose
@@ -91,6 +91,7 @@ def this_week(request: PageRequest) -> HttpResponse:
             "sentence": _sentence_of_the_week(merchant),
             "complaints": voices.tallies(Period.of(merchant), Act.COMPLAINT),
             "praise": voices.tallies(Period.of(merchant), Act.PRAISE),
+            "dishes": dishes.counts(Period.of(merchant)),
             "tasks": agenda.tasks(request.actor),
             "done": _done_in(request, agenda.monday_of(merchant.clock.today())),
             "weeks": Week.objects.order_by("-monday")[:LISTED_WEEKS],

@@ -8,6 +8,8 @@ from analytics.tasks import keep_calendar_of
 from config.runtime import demo_chain, home, sample_traffic
 from knowledge.changes import Edit, propose
 from knowledge.concurrency.transactions import private_transaction
+from knowledge.menu import readers
+from knowledge.menu.importer import import_menu
 from knowledge.models import Article, ChangeSource, Fact, Status
 from knowledge.onboarding.merchants import open_merchant
 from knowledge.presets.starters import FACT_EXAMPLES
@@ -17,6 +19,7 @@ from knowledge.tenants.models import ApiKey, KeyKind, Merchant, User
 from knowledge.tenants.scope import merchant_scope
 
 SLUG = "demo"
+MENU = Path(__file__).with_name("demo_menu.csv")  # Model-written.
 CHAIN_TRAFFIC_DAYS = 6
 
 
@@ -50,6 +53,8 @@ def create() -> dict[str, str]:
         edits = [Edit(Fact, {"name": name, "value": value}) for name, value in FACT_EXAMPLES.items()]
         edits += [Edit.of(article, status=Status.PUBLISHED) for article in Article.objects.all()]
         propose(edits, by=Actor.operator(opened.merchant), door=ChangeSource.TEMPLATE, approved=True)
+        rows = readers.read_file(MENU.name, MENU.read_bytes())
+        import_menu(rows, by=Actor.operator(opened.merchant), source=MENU.name, approved=True)
     traffic_days = {opened.merchant: sample_traffic.DAYS}
     if not Merchant.objects.filter(slug=demo_chain.SLUG).exists():
         chain = demo_chain.create(User.objects.get(username=opened.username))

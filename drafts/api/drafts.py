@@ -13,6 +13,7 @@ from drafts.intake import actions, extraction
 from drafts.intake.material import Material, MaterialFieldsSerializer
 from drafts.models import Draft, DraftStatus
 from knowledge.api.serializers import PagingSerializer, page_of
+from knowledge.menu import readers
 from knowledge.models import Document
 from knowledge.tenants.actors import Permission
 from knowledge.tenants.scope import merchant_scope
@@ -135,4 +136,8 @@ class FromDocumentView(DraftView):
     def post(self, request: Request, document_id: int) -> Response:
         """Turn a menu, a notice or a question sheet into drafts."""
         with merchant_scope(self.actor.merchant):
-            return self.create_batch(extraction.materials_in(get_object_or_404(Document, pk=document_id)))
+            document = get_object_or_404(Document, pk=document_id)
+            # A menu's rows are dishes, which `shopkb menu import` and the admin take in.
+            return self.create_batch(
+                [] if readers.is_menu(document.text) else extraction.materials_in(document)
+            )

@@ -15,6 +15,7 @@ from drafts.intake.material import MAX_CONTENT, MAX_SOURCE, Material
 from drafts.models import TYPES, Draft, DraftStatus
 from knowledge.articles.serializers import MAX_PHRASING
 from knowledge.import_export.article_files import pack
+from knowledge.menu import readers, uploads
 from knowledge.models import Article, Document, State
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import UserError
@@ -98,7 +99,12 @@ def upload(request: PageRequest) -> HttpResponse:
 
 @merchant_action(Permission.EDIT)
 def from_document(request: PageRequest, document_id: int) -> HttpResponse:
-    return _create_drafts(request, extraction.materials_in(get_object_or_404(Document, pk=document_id)))
+    document = get_object_or_404(Document, pk=document_id)
+    if readers.is_menu(document.text):
+        messages.info(request, _("This is a menu, so its dishes go to the menu and not into drafts."))
+        upload = uploads.upload(f"{document.path}.txt", document.text.encode("utf-8-sig"), by=request.actor)
+        return redirect("admin:menu_import", upload.pk)
+    return _create_drafts(request, extraction.materials_in(document))
 
 
 @merchant_page(Permission.EDIT)

@@ -10,6 +10,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from knowledge.catalog.menu import Menu, read_menu
 from knowledge.catalog.notices import is_about
 from knowledge.models import (
     Article,
@@ -57,11 +58,12 @@ class Catalog:
     overrides: dict[int, dict[int, ShopVersion]]  # By shop and article.
     rules: ApprovalRules
     notices: list[Notice]
+    menu: Menu
 
     @property
     def nbytes(self) -> int:
         rows = len(self.fact_versions) + sum(map(len, self.overrides.values()))
-        return self.index.nbytes + BYTES_PER_ROW * rows
+        return self.index.nbytes + self.menu.nbytes + BYTES_PER_ROW * rows
 
     def facts_of(self, shop: Shop) -> dict[str, str]:
         """Return the shop's facts by name: its own values, and head office's where it has none."""
@@ -240,6 +242,7 @@ def _read(merchant: Merchant, cached: Catalog | None) -> Catalog:
         overrides=overrides,
         rules=ApprovalRules(merchant),
         notices=list(Notice.objects.filter(ends_at__gt=timezone.now()).order_by("pk")),
+        menu=read_menu(cached.menu if cached else None),
     )
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge.changes.proposals import Edit, plan
-from knowledge.changes.publication import apply, lock_knowledge
+from knowledge.changes.publication import apply, lock_knowledge, note_waiting_dishes
 from knowledge.models import Change, ChangeSet, ChangeSource, State
 from knowledge.risk import LOCKED, ApprovalRules
 from knowledge.tenants.actors import ROLE_PERMISSIONS, Actor, Permission
@@ -118,6 +118,7 @@ def reject(change_set: ChangeSet, *, by: Actor, note: str = "") -> None:
     change_set.state = State.WITHDRAWN if is_withdrawal else State.REJECTED
     change_set.save()
     change_set.changes.filter(state=State.PENDING).update(state=change_set.state)
+    note_waiting_dishes(change_set.changes.filter(kind="dish")[:1], by.merchant)
     by.log(ActivityType.WITHDREW if is_withdrawal else ActivityType.REJECTED, change_set)
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.text import capfirst
 
 from knowledge.models import Article, Change, Versioned
+from knowledge.text.prices import write_size
 
 MAX_EXACT_CHARACTERS = 2000
 HIDDEN_ON_NEW_ROWS = ("key", "head_content", "article_id")
@@ -19,6 +20,14 @@ class FieldDiff:
     label: str
     # Runs of text, each marked "same", "old" or "new".
     runs: list[tuple[str, str]]
+
+    @property
+    def old(self) -> str:
+        return "".join(text for mark, text in self.runs if mark != "new")
+
+    @property
+    def new(self) -> str:
+        return "".join(text for mark, text in self.runs if mark != "old")
 
 
 def runs(old: str, new: str) -> list[tuple[str, str]]:
@@ -48,7 +57,7 @@ def diff_versions(before: Versioned | None, after: Versioned) -> list[FieldDiff]
         new = _display_value(after, field)
         if old == new or (not before and name in HIDDEN_ON_NEW_ROWS):
             continue
-        is_compared_whole = field.choices or field.is_relation
+        is_compared_whole = field.choices or field.is_relation or name in ("sizes", "allergens")
         parts = _without_empty([("old", old), ("new", new)]) if is_compared_whole else runs(old, new)
         diffs.append(FieldDiff(capfirst(str(field.verbose_name)), parts))
     return diffs
@@ -65,6 +74,8 @@ def _display_value(row: Versioned, field: Any) -> str:
         value = value and field.related_model.objects.filter(pk=value).first()
     elif field.name == "articles":
         value = "\n".join(Article.objects.filter(pk__in=value).order_by("pk").values_list("title", flat=True))
+    elif field.name == "sizes":
+        value = " / ".join(map(write_size, value))
     elif field.choices:
         value = dict(field.choices).get(value)
     elif isinstance(value, datetime):

@@ -16,6 +16,7 @@ from knowledge.changes.publication import (
     apply,
     lock_knowledge,
     mark_outdated,
+    note_waiting_dishes,
     refuse_duplicates,
 )
 from knowledge.models import (
@@ -203,6 +204,7 @@ def _save_as_waiting(changes: list[Change], by: Actor, door: ChangeSource, reaso
     by.log(ActivityType.PROPOSED, change_set)
     for start in giving_way(range(0, len(changes), BATCH_SIZE)):
         Change.objects.bulk_create(changes[start : start + BATCH_SIZE])
+    note_waiting_dishes(changes, by.merchant)
 
 
 def _summary(changes: list[Change]) -> str:

@@ -1,7 +1,7 @@
 """Makes a change set live: rows, history and search rows in one transaction."""
 
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef
@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge.jobs import queue_after_commit
-from knowledge.models import Article, Change, ChangeSet, Override, State, Status, Usage, Versioned
+from knowledge.models import Article, Change, ChangeSet, Dish, Override, State, Status, Usage, Versioned
 from knowledge.models.overrides import IN_FORCE
 from knowledge.search import write_rows
 from knowledge.tenants.exceptions import Conflict
@@ -80,7 +80,7 @@ def apply(
             progress(start + len(batch), len(changes))
     change_set.state = State.APPLIED
     change_set.save()
-    _outdate_overtaken(changes)
+    _outdate_overtaken(changes, kept=_rebase_waiting(changes))
     mark_changed(merchant)
 
 
@@ -137,6 +137,8 @@ def _write(change: Change, change_set: ChangeSet, approved_by: str) -> Versioned
     row.approved_by = approved_by
     if isinstance(row, Article) and _alters_content_or_status(change):
         row.checked_at = row.updated_at
+    if isinstance(row, Dish) and (change.before or {}).get("sizes") != row.sizes:
+        row.checked_at = row.updated_at
     row._change_reason = change_set.reason  # type: ignore[attr-defined]
     row._history_user = change_set.author  # type: ignore[attr-defined]
     row.save()
@@ -151,7 +153,27 @@ def _alters_content_or_status(change: Change) -> bool:
 
 
 @all_shops()
-def _outdate_overtaken(applied: list[Change]) -> None:
+def _rebase_waiting(applied: list[Change]) -> set[int]:
+    """Put the waiting changes that touch other fields on top of the new versions, and return their ids."""
+    latest = {
+        (change.kind, change.target_id): change for change in applied if change.model.KEEPS_WAITING_CHANGES
+    }
+    waiting = Change.objects.filter(state=State.PENDING, kind__in={kind for kind, _id in latest})
+    rebased = []
+    for change in waiting.exclude(target_id=None):
+        newer = latest.get((change.kind, change.target_id))
+        if newer and change.changed_values.keys().isdisjoint(newer.changed_values):
+            change.after = newer.after | change.changed_values
+            change.before = newer.after
+            change.identity = newer.identity
+            change.base_version = newer.base_version + 1
+            rebased.append(change)
+    Change.objects.bulk_update(rebased, ["after", "before", "identity", "base_version"], BATCH_SIZE)
+    return {change.pk for change in rebased}
+
+
+@all_shops()
+def _outdate_overtaken(applied: list[Change], kept: set[int]) -> None:
     """Mark the changes that wait for the same rows as outdated: an approval is for the text that was seen."""
     targets = {(change.kind, change.target_id) for change in applied}
     identities = {(change.kind, change.identity) for change in applied if change.identity}
@@ -159,9 +181,15 @@ def _outdate_overtaken(applied: list[Change]) -> None:
     overtaken = [
         pk
         for pk, kind, target_id, identity in waiting
-        if (kind, target_id) in targets or (kind, identity) in identities
+        if pk not in kept and ((kind, target_id) in targets or (kind, identity) in identities)
     ]
     mark_outdated(overtaken)
+
+
+def note_waiting_dishes(changes: Iterable[Change], merchant: Merchant) -> None:
+    """Refresh the catalogs when a dish's change starts or stops waiting, since customers hear of its allergens."""
+    if any(change.model is Dish for change in changes):
+        mark_changed(merchant)
 
 
 def mark_outdated(change_ids: list[int]) -> None:

@@ -1,24 +1,16 @@
 """Writes a merchant's articles in forms that import back unchanged."""
 
-import csv
-import io
 from typing import Any
-
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Alignment
-from openpyxl.utils import get_column_letter
 
 from knowledge.articles.serializers import ArticleFieldsSerializer
 from knowledge.files.columns import EXPORTED, FOR_CHAINS
-from knowledge.files.grids import guard_formula
+from knowledge.files.sheet_writer import to_csv, to_workbook
 from knowledge.import_export import json_files, markdown_files, tables
 from knowledge.import_export.article_files import pack
 from knowledge.models import Article, Values
 
 EXTENSIONS = {"xlsx": "xlsx", "csv": "csv", "jsonl": "jsonl", "markdown": "zip"}
 COLUMN_WIDTHS = {"content": 60, "synonyms": 28, "boundary": 28}
-DEFAULT_COLUMN_WIDTH = 16
 
 
 def articles() -> list[Values]:
@@ -33,7 +25,8 @@ def export(kind: str) -> bytes:
     if kind == "markdown":
         return pack(markdown_files.write(articles()))
     rows = _table(articles())
-    return as_csv(rows) if kind == "csv" else _as_workbook(rows)
+    widths = {EXPORTED[name]: width for name, width in COLUMN_WIDTHS.items()}
+    return to_csv(rows) if kind == "csv" else to_workbook("问答", rows, widths)
 
 
 def _table(exported: list[Values]) -> list[list[str]]:
@@ -62,32 +55,3 @@ def _cell(name: str, value: Any) -> str:
             text += "\n"  # This tells the importer to split at line breaks only.
         return text
     return value or ""
-
-
-def as_csv(rows: list[list[Any]]) -> bytes:
-    """Return the rows as CSV in UTF-8. It has a BOM, or Excel would take it for GBK."""
-    text = io.StringIO()
-    csv.writer(text).writerows([guard_formula(str(cell)) for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _as_workbook(rows: list[list[str]]) -> bytes:
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("问答")
-    sheet.freeze_panes = "A2"
-    for number, name in enumerate(EXPORTED, 1):
-        sheet.column_dimensions[get_column_letter(number)].width = COLUMN_WIDTHS.get(
-            name, DEFAULT_COLUMN_WIDTH
-        )
-    wrapped = Alignment(wrap_text=True, vertical="top")
-    for row in rows:
-        cells = [WriteOnlyCell(sheet, text) for text in row]
-        for cell in cells:
-            # Every cell is text, even after an equals sign.
-            cell.data_type = "s"
-            cell.number_format = "@"
-            cell.alignment = wrapped
-        sheet.append(cells)
-    data = io.BytesIO()
-    book.save(data)
-    return data.getvalue()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from knowledge import old_names
 from knowledge.models.articles import Article, Category, OnMatch, SearchRow, Status, Usage
 from knowledge.models.changes import Change, ChangeSet, ChangeSource, State
+from knowledge.models.dishes import Dish, MenuImport, ShopPrices, SoldOut
 from knowledge.models.documents import Collection, Document, Layout, Link, Passage
 from knowledge.models.facts import Fact
 from knowledge.models.imports import Import, Stage
@@ -24,6 +25,7 @@ __all__ = [
     "ChangeSet",
     "ChangeSource",
     "Collection",
+    "Dish",
     "Document",
     "Fact",
     "Import",
@@ -31,6 +33,7 @@ __all__ = [
     "JobState",
     "Layout",
     "Link",
+    "MenuImport",
     "ModelUsage",
     "Notice",
     "OnMatch",
@@ -38,6 +41,8 @@ __all__ = [
     "OverrideMode",
     "Passage",
     "SearchRow",
+    "ShopPrices",
+    "SoldOut",
     "Stage",
     "State",
     "Status",

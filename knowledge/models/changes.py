@@ -7,7 +7,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.models.versioned import Versioned
+from knowledge.models.versioned import Values, Versioned
 from knowledge.tenants.models import Owned, ShopOwned, User
 
 
@@ -81,6 +81,11 @@ class Change(Owned):
     @property
     def model(self) -> type[Versioned]:
         return cast(type[Versioned], apps.get_model("knowledge", self.kind))
+
+    @property
+    def changed_values(self) -> Values:
+        before = self.before or {}
+        return {name: value for name, value in self.after.items() if before.get(name) != value}
 
     def proposed(self) -> Versioned:
         """Return an unsaved row with the values that this change proposes."""

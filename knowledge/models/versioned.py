@@ -17,6 +17,8 @@ class Versioned(Owned):
     """Something that decides what customers read. Only `propose()` writes these."""
 
     EDITABLE: ClassVar[tuple[str, ...]]
+    # Whether a waiting change outlives an edit of the row's other fields. Otherwise any edit outdates it.
+    KEEPS_WAITING_CHANGES = False
     SHOPS_SEE_HEAD_OFFICE = True
     history: ClassVar[Any]
     shop_id: Any

@@ -5,8 +5,9 @@ from django.utils.translation import gettext as _
 
 from knowledge.articles.actions import edit_from
 from knowledge.articles.categories import get_or_create_category, set_risk_words
-from knowledge.changes import propose
-from knowledge.models import Article, Category, ChangeSource, Status
+from knowledge.changes import Edit, propose
+from knowledge.models import Article, Category, ChangeSource, OnMatch, Status
+from knowledge.onboarding import starter_answers
 from knowledge.presets.starters import CATEGORIES, templates
 from knowledge.tenants.actions import NewMerchant, create_merchant
 from knowledge.tenants.actors import Actor, Permission
@@ -39,10 +40,21 @@ def adopt_template(choice: str, *, by: Actor) -> None:
         for child in children:
             get_or_create_category(child, parent, by=by)
     set_risk_words([*by.merchant.risk_words, *template.risk_words], by=by)
-    taken_keys = set(Article.objects.values_list("key", flat=True))
-    drafts = [
-        fields | {"status": Status.DRAFT} for fields in template.articles if fields["key"] not in taken_keys
-    ]
-    propose([edit_from(fields, None, 0, by=by) for fields in drafts], by=by, door=ChangeSource.TEMPLATE)
+    # The answers of an earlier template give way, unless the owner has reworded them.
+    # They become drafts first, since between drafts nothing needs approval.
+    live = [article for article in starter_answers.as_the_template_wrote() if article.is_published]
+    propose([Edit.of(article, status=Status.DRAFT) for article in live], by=by, door=ChangeSource.TEMPLATE)
+    earlier = {article.key: article for article in starter_answers.as_the_template_wrote()}
+    taken_keys = set(Article.objects.values_list("key", flat=True)) - earlier.keys()
+    edits = []
+    for fields in template.articles:
+        if fields["key"] not in taken_keys:
+            old = earlier.pop(fields["key"], None)
+            blank = {"on_match": OnMatch.ANSWER, "topics": None}
+            edits.append(
+                edit_from(blank | fields | {"status": Status.DRAFT}, old, old.version if old else 0, by=by)
+            )
+    edits += [Edit.of(article, status=Status.ARCHIVED) for article in earlier.values()]
+    propose(edits, by=by, door=ChangeSource.TEMPLATE)
     by.merchant.template = slug
     by.merchant.save(update_fields=["template"])

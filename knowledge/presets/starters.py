@@ -43,5 +43,5 @@ class Template:
 @cache
 def templates() -> dict[str, Template]:
     """Return the industry templates by slug."""
-    slugs = ("seafood", "milk-tea", "barbecue", "fast-food")
+    slugs = ("seafood", "milk-tea", "barbecue", "fast-food", "noodles", "bakery", "general")
     return {slug: Template(**read_yaml(FOLDER / "templates" / f"{slug}.yaml")) for slug in slugs}

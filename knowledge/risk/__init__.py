@@ -4,7 +4,15 @@ It may import the models and the layers below them. Other packages import only t
 """
 
 from knowledge.risk.classifier import get_classifier
-from knowledge.risk.rules import LOCKED, TERM, ApprovalReason, ApprovalRules, describe_reason, promises_something, sentences_of
+from knowledge.risk.rules import (
+    LOCKED,
+    TERM,
+    ApprovalReason,
+    ApprovalRules,
+    describe_reason,
+    promises_something,
+    sentences_of,
+)
 
 __all__ = [
     "LOCKED",

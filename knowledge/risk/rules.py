@@ -1,5 +1,6 @@
 """Decides what is high-risk. It judges the text as a customer of each shop gets it, before and after an edit."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -9,7 +10,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from knowledge.models import Article, Category, Fact, Notice, Override, OverrideMode, Status, Versioned
+from knowledge.models import Article, Category, Dish, Fact, Notice, Override, OverrideMode, Status, Versioned
 from knowledge.models.overrides import IN_FORCE
 from knowledge.risk.claims import certain_claim, claim_across, claim_of, claims_in
 from knowledge.risk.patterns import Claim
@@ -23,11 +24,13 @@ SENSITIVE_TERMS = """
     退款 退钱 退费 退货 退回 退还 包退 可退 不退 全退 秒退 退你 退您 退一 退给 退差 退全款 全额退 退多少 退单 返还 refund
     赔 补偿 免单 补您 补你 给您补 给你补 compensat
 """.split()  # noqa: SIM905 (one subject a line reads better)
+_DENIES = re.compile("[不无零]|免费|孕|宝宝|婴")
 SHORT_ANSWER = 12  # Characters. An answer this short takes its meaning from the question.
 
 CATEGORY = "category"
 TERM = "term"
 ANSWER = "answer"
+DISH = "dish"
 LOCKED = "locked"  # Only head office can approve this kind.
 
 FactValues = dict[int | None, dict[str, str]]  # By shop and name. None is head office.
@@ -36,7 +39,7 @@ FactValues = dict[int | None, dict[str, str]]  # By shop and name. None is head 
 class ApprovalReason(NamedTuple):
     """One reason for approval. A change stores it as a list; the first release stored no sentence."""
 
-    kind: str  # One of the four names above, or a Claim.
+    kind: str  # One of the names above, or a Claim.
     name: str  # The category, the term or the article.
     sentence: str = ""
 
@@ -48,6 +51,7 @@ def describe_reason(stored: Sequence[str]) -> str:
         CATEGORY: _("It is in the category “%(name)s”."),
         TERM: _("It mentions “%(name)s”."),
         ANSWER: _("It appears in the sensitive answer “%(name)s”."),
+        DISH: _("It changes the allergens or the ingredients of “%(name)s”."),
         LOCKED: _("It resembles “%(name)s”, which head office has locked, so head office must approve it."),
         Claim.ALLERGEN: _("“%(sentence)s” says what a food does or does not contain."),
         Claim.SUITABILITY: _("“%(sentence)s” says who can safely eat it."),
@@ -101,7 +105,32 @@ class ApprovalRules:
             found += self._of_notice(after)
         elif isinstance(after, Fact):
             found = [risk for fact in versions for risk in self._of_fact(fact)]
+        elif isinstance(after, Dish):
+            by_field = self.risks_by_field(before if isinstance(before, Dish) else None, after)
+            found = [risk for risks in by_field.values() for risk in risks]
         return list(dict.fromkeys(found))
+
+    def risks_by_field(self, before: Dish | None, after: Dish) -> dict[str, list[ApprovalReason]]:
+        """Return why each changed field of a dish must wait. Prices never do."""
+        old = (before or Dish()).values()
+        risks: dict[str, list[ApprovalReason]] = {}
+        for name, value in after.values().items():
+            if value == old[name]:
+                continue
+            if name in ("allergens", "ingredients"):
+                risks[name] = [ApprovalReason(DISH, after.name)]
+            elif name == "description":
+                risks[name] = self._of_text(value)
+            elif name in ("name", "options"):
+                texts = [value] if name == "name" else value
+                # Names are too short for the classifier. 花生 in one is no claim, but 不含花生 is.
+                claims = [(certain_claim(text), text) for text in texts]
+                risks[name] = [
+                    ApprovalReason(claim, "", text)
+                    for claim, text in claims
+                    if claim and _DENIES.search(text)
+                ]
+        return {name: found for name, found in risks.items() if found}
 
     def of_article(
         self, article: Article, fillings: Sequence[dict[str, str]] | None = None

@@ -60,21 +60,25 @@ def _pieces(text: str) -> Iterator[tuple[str, str]]:
         if han:
             yield from (("han", character) for character in han)
             yield from (("pair", first + second) for first, second in pairwise(han))
-            sounds += map(_sound, han)
+            sounds += map(sound_of, han)
         else:
             yield "word", word
             padded = f" {word} "
             for size in PIECE_LENGTHS:
                 yield from (("piece", padded[i : i + size]) for i in range(len(padded) - size + 1))
-            syllables = _SYLLABLE.findall(word)
-            is_pinyin = "".join(syllables) == word
-            sounds += syllables if is_pinyin else [""]
+            sounds += syllables_of(word) or [""]
     yield from (("words", " ".join(pair)) for pair in pairwise(_LATIN_WORD.findall(text)))
     yield from (("sound", first + second) for first, second in pairwise(sounds) if first and second)
 
 
+def syllables_of(word: str) -> list[str]:
+    """Return the syllables of a word that is typed in pinyin, or none if it is not pinyin."""
+    syllables = _SYLLABLE.findall(word)
+    return syllables if "".join(syllables) == word else []
+
+
 @cache
-def _sound(character: str) -> str:
+def sound_of(character: str) -> str:
     """Return the character's first pinyin reading, without its tone."""
     reading = pinyin_dict.get(ord(character), "").partition(",")[0]
     return unicodedata.normalize("NFD", reading).encode("ascii", "ignore").decode()

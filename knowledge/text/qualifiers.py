@@ -15,6 +15,7 @@ _NUMBERED = re.compile(
 )
 _UNITS = {
     "公里": "公里|千米|km",
+    "米": "米(?![饭线粉])",
     "人": "个?人|位",
     "寸": "英?寸",
     "斤": "斤",
@@ -46,11 +47,14 @@ _WITHOUT = [
     re.compile(rf"不[放加含带吃搁]{_THING}"),
     re.compile(rf"[免无去](?P<thing>{_SEASONING}|香菜)"),
     re.compile(rf"(?:不太?|怕)(?P<thing>{_TASTE})"),
+    re.compile(rf"(?:没有?|未|非(?!常)|不是){_THING}"),
 ]
 _WITH = [
     re.compile(rf"(?:多[放加给要来]?|[加放含带])一?[点些]?{_THING}"),
     re.compile(rf"(?P<thing>{_TASTE})(?:一?点)?的"),
     re.compile(rf"(?:[要特超很最重全]|变态)(?P<thing>{_TASTE}|糖)"),
+    re.compile(rf"已经?{_THING}"),
+    re.compile("(?P<thing>会员|学生|新客)"),
 ]
 
 
@@ -115,6 +119,10 @@ def _quantities(text: str) -> Iterator[Quantity]:
         else:
             low = value_of(first)
             high = value_of(found["last"] or first)
+        if unit == "米":
+            unit = "公里"
+            low /= 1000
+            high /= 1000
         if found["at_most"] or found["within"]:
             yield Quantity(unit, 0, high, is_defining=True)
         elif found["at_least"] or found["beyond"]:

@@ -17,6 +17,7 @@ from markdown_it import MarkdownIt
 
 from knowledge.documents import actions, links
 from knowledge.files.rows import MAX_BYTES
+from knowledge.menu.readers import is_menu
 from knowledge.models import Article, Collection, Document, Job, Layout, Passage
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import UserError
@@ -110,6 +111,7 @@ def one_document(request: PageRequest, document_id: int) -> HttpResponse:
         document=document,
         page=page,
         passages=[(passage, _html(passage, document), passage.number in marked) for passage in page],
+        is_menu=is_menu(document.text),
         outgoing=links.outgoing(document.links.filter(passage_number__in=_passage_numbers(page))),
         backlinks=links.backlinks(document),
         back=back,

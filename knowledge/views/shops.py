@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.chains import shop_sheets
 from knowledge.files.rows import Row
-from knowledge.import_export.exporter import as_csv
+from knowledge.files.sheet_writer import to_csv
 from knowledge.presets.starters import FACT_EXAMPLES
 from knowledge.tenants.actors import Permission
 from knowledge.tenants.exceptions import UserError
@@ -41,7 +41,7 @@ def overview(request: PageRequest) -> HttpResponse:
 def _example_sheet() -> HttpResponse:
     header = [names.split()[0] for field, names in shop_sheets.NAMES.items() if field]
     rows = [[*header, *FACT_EXAMPLES], ["A01", "海港路店", "华东", "", "05:00", *FACT_EXAMPLES.values()]]
-    return download(as_csv(rows), "shops.csv")
+    return download(to_csv(rows), "shops.csv")
 
 
 class ShopForm(forms.ModelForm):

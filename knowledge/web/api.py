@@ -110,7 +110,11 @@ class MerchantView(APIView):
         return serializer.validated_data
 
     def page(
-        self, rows: QuerySet[Any], serializer_class: type[serializers.Serializer], cursor: str, limit: int
+        self,
+        rows: QuerySet[Any] | list[Any],
+        serializer_class: type[serializers.Serializer],
+        cursor: str,
+        limit: int,
     ) -> Response:
         found = list(rows[: limit + 1])  # The extra row shows whether there is a next page.
         next_url = None

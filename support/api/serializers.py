@@ -43,6 +43,12 @@ class CitationSerializer(OptionSerializer):
     version = serializers.IntegerField()
 
 
+class CitedDishSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    version = serializers.IntegerField()
+
+
 class HandoffSerializer(serializers.Serializer):
     ticket_id = serializers.IntegerField()
     reason = serializers.ChoiceField(REASONS)
@@ -57,6 +63,7 @@ class AnswerResponseSerializer(serializers.Serializer):
     confidence = serializers.FloatField()
     citations = CitationSerializer(many=True)
     cited_article_ids = serializers.ListField(child=serializers.IntegerField())
+    dishes = CitedDishSerializer(many=True, required=False, help_text="The dishes that the reply rests on.")
     options = OptionSerializer(many=True)
     handoff = HandoffSerializer(allow_null=True)
     intent = serializers.CharField(allow_null=True, help_text="One of the merchant's categories.")

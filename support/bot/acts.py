@@ -1,5 +1,6 @@
 """Works out what a customer is doing, and whether there is something for staff to do about it."""
 
+import re
 from dataclasses import dataclass
 
 from knowledge.search import ASPECTS, CHATTER, FOR_STAFF, Prediction
@@ -14,6 +15,8 @@ CHATTER_FROM = 0.6
 # message is a question. More is needed outside the takeaway trade, and where the merchant wrote that very wording.
 EVIDENCE_FROM = -0.5
 PLAIN_EVIDENCE_FROM = 0.2
+_SEEKS_FACTS = re.compile("有什么$|有啥$|怎么用|多少钱|^.{1,5}呢$")
+_APPLAUSE = re.compile(r"\[(?:强|赞|点赞|爱心|鼓掌|玫瑰)\]|[👍❤👏😋]")
 TROUBLE_FROM = 0.5
 FOR_STAFF_FROM = -0.2  # A margin.
 MAX_TOPICS = 3
@@ -69,14 +72,19 @@ class Intention:
     is_corrected: bool = False  # The merchant has said what such a message is.
 
 
-def intention_of(utterance: Utterance, *, is_takeaway: bool, is_stored_wording: bool, corrected: Act | None = None) -> Intention:
+def intention_of(
+    utterance: Utterance, *, is_takeaway: bool, is_stored_wording: bool, corrected: Act | None = None
+) -> Intention:
     """`corrected` is the act that the merchant has given to this message, or to one much like it."""
+    if not utterance.letters and _APPLAUSE.search(utterance.raw):
+        return Intention(Act.PRAISE)
     if utterance.smalltalk and not corrected:
         return Intention(Act.SMALLTALK, chatter=utterance.smalltalk)
     if not corrected and (smalltalk.says_none(utterance.letters) or not utterance.meant_text):
         return Intention(Act.OTHER if utterance.meant_text else Act.SMALLTALK)
     prediction = utterance.meant.prediction
-    evidence = EVIDENCE_FROM if is_takeaway and not is_stored_wording else PLAIN_EVIDENCE_FROM
+    is_likely_question = is_stored_wording or not is_takeaway or _SEEKS_FACTS.search(utterance.letters)
+    evidence = PLAIN_EVIDENCE_FROM if is_likely_question else EVIDENCE_FROM
     act = corrected or _likeliest_act(prediction, evidence)
     if act in NO_QUESTION:
         praised = _praised(prediction) if act == Act.PRAISE else ()

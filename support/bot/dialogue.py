@@ -17,6 +17,8 @@ from knowledge.text.normalise import alphanumeric
 from support import smalltalk
 from support.bot import phrases, replies
 from support.bot.acts import KIND_WORDS, NO_QUESTION
+from support.bot.menu.answers import sold_out
+from support.bot.menu.questions import Kind, MenuQuestion
 from support.bot.replies import Reply
 from support.bot.situation import Situation
 from support.bot.state import Stage
@@ -24,9 +26,9 @@ from support.models import Act, Action, Reason
 from support.triage import Risk
 
 _AROUND_A_NUMBER = re.compile(
-    "我?的?(?:订单|单号|编号|号|单)+|是|为|这个|美团|饿了么|你好|谢谢|麻烦|看一?下|好的|[发写打]错了"
+    "我的?|不好意思|订单|单号|编号|号|单|是|为|这个|美团|饿了么|你好|谢谢|麻烦|看一?下|好的|[发写打]错了"
 )
-_ABOUT_THE_NUMBER = re.compile(r"单号|^我?的?(?:电话|手机)?[尾号码是]*\d{4,11}$")
+_OTHER_DETAILS = re.compile(r"\D{0,8}\d{4,}\D{0,2}|\d+[元块]钱?")
 
 
 def _is_risky(situation: Situation) -> bool:
@@ -51,8 +53,13 @@ def _gives_only_a_number(situation: Situation) -> bool:
 
 
 def _has_no_number(situation: Situation) -> bool:
-    """订单号找不到, or a phone number in its place."""
-    return not situation.given_number and bool(_ABOUT_THE_NUMBER.search(alphanumeric(situation.utterance.own_words)))
+    return not situation.given_number and "单号" in situation.utterance.letters
+
+
+def _gives_other_details(situation: Situation) -> bool:
+    """It is little more than a phone number, a card number or a sum."""
+    letters = alphanumeric(situation.utterance.own_words)
+    return not situation.given_number and bool(_OTHER_DETAILS.fullmatch(letters))
 
 
 def _is_waiting(situation: Situation) -> bool:
@@ -73,6 +80,43 @@ def _needs_no_search(situation: Situation) -> bool:
     return situation.intention.act in NO_QUESTION and bool(is_set_phrase or situation.intention.is_corrected)
 
 
+def _is_for_the_menu(situation: Situation) -> bool:
+    """The menu answers, unless the merchant has written an article for this very question."""
+    question = situation.menu_talk.question
+    if question is None or situation.menu_talk.answer is None:
+        return False
+    if question.kind == Kind.ALLERGENS and question.items:
+        return True  # No article's allergens may stand in for this dish's.
+    if situation.is_stored_wording and (question.is_named or not question.lines):
+        return question.kind == Kind.KINDS and question.is_named
+    if question.lines or question.is_ambiguous:
+        return not _has_article_on_dish(situation, question)
+    is_vague = question.kind == Kind.NOT_SOLD or (
+        question.kind in (Kind.RECOMMEND, Kind.ALLERGENS) and not question.is_named
+    )
+    return not (is_vague and _has_article_on_it(situation, question))
+
+
+def _has_article_on_dish(situation: Situation, question: MenuQuestion) -> bool:
+    """Prices are the menu's. For the rest, an article that names the dish in a wording knows more than its row."""
+    if question.kind in (Kind.PRICE, Kind.TOTAL, Kind.SIZES, Kind.AVAILABLE) or not question.is_named:
+        return False
+    return any(
+        item.name in " ".join([result.article.title, *result.article.synonyms])
+        for result in situation.reading.answers
+        for item in question.items
+    )
+
+
+def _has_article_on_it(situation: Situation, question: MenuQuestion) -> bool:
+    articles = [result.article for result in situation.reading.answers]
+    if question.kind == Kind.NOT_SOLD:
+        return any(
+            question.thing in f"{article.title}{article.synonyms}{article.content}" for article in articles
+        )
+    return bool(articles) and question.kind == Kind.RECOMMEND
+
+
 def _has_answer(situation: Situation) -> bool:
     reading = situation.reading
     # Praise names the very things that complaints do, so in a takeaway only a stored wording overrules it.
@@ -89,7 +133,8 @@ def _has_options(situation: Situation) -> bool:
     is_asking = (
         situation.intention.act in (Act.QUESTION, Act.REQUEST) or not situation.catalog.index.is_takeaway
     )
-    return bool(found.options) and (is_asking or situation.is_stored_wording)
+    is_repeat = [result.article.pk for result in found.options] == list(situation.state.offered)
+    return bool(found.options) and not is_repeat and (is_asking or situation.is_stored_wording)
 
 
 def _has_lapsed_answer(situation: Situation) -> bool:
@@ -131,10 +176,13 @@ RULES = [
     Rule(ANY, _is_only_an_attachment, replies.ask_for_words),
     # With a ticket open, these are about the ticket, whatever article they resemble.
     Rule({Stage.WAITING}, _has_no_number, replies.ask_for_other_details),
+    Rule({Stage.WAITING}, _gives_other_details, replies.add_to_ticket),
     Rule({Stage.WAITING}, _is_waiting, replies.ask_to_wait),
     # A new message.
     Rule(ANY, _needs_no_search, replies.chat),
+    Rule(ANY, _is_for_the_menu, replies.answer_from_menu),
     Rule(ANY, _has_answer, replies.answer),
+    Rule(ANY, replies.asks_if_open, replies.tell_hours),
     Rule(ANY, _needs_staff, replies.pass_to_staff),
     Rule(ANY, _has_lapsed_answer, replies.admit_ignorance),
     Rule(ANY, _has_options, replies.clarify),
@@ -191,6 +239,8 @@ def _completed(reply: Reply, situation: Situation) -> Reply:
     reply.act = _act(reply, situation)
     if reply.act in (Act.COMPLAINT, Act.PRAISE) and reply.action != Action.FALLBACK:
         reply.topics = list(situation.intention.topics) if reply.act == situation.intention.act else []
+    if reply.action != Action.SILENT:
+        _add_news_of_dishes(reply, situation)
     if reply.outcome:
         _add_notices(reply, situation)
     if reply.reason or situation.state.ticket_reason:
@@ -206,6 +256,8 @@ def _completed(reply: Reply, situation: Situation) -> Reply:
 def _act(reply: Reply, situation: Situation) -> Act:
     """Return the model's act, unless what the message led to shows that it was no chatter."""
     act = situation.intention.act
+    if reply.menu_context:
+        return Act.QUESTION
     if act not in NO_QUESTION:
         return act
     if reply.trigger:
@@ -213,17 +265,28 @@ def _act(reply: Reply, situation: Situation) -> Act:
     return Act.QUESTION if reply.outcome else act
 
 
+def _add_news_of_dishes(reply: Reply, situation: Situation) -> None:
+    """Whatever is asked about a dish that is sold out, the customer hears that first."""
+    named = situation.menu_talk.named
+    reply.about_dishes = [item.id for item in named]
+    if reply.trigger or reply.act in (Act.COMPLAINT, Act.PRAISE):
+        return
+    unsaid = [item for item in named if item.is_sold_out and sold_out(item) not in reply.text]
+    reply.text = "\n".join([*map(sold_out, unsaid), reply.text])
+    reply.dishes = reply.dishes + unsaid
+
+
 def _add_notices(reply: Reply, situation: Situation) -> None:
     reply.notices = situation.catalog.notices_for(situation.shop, reply.cited, situation.utterance.question)
     lines = [notice.text for notice in reply.notices]
     # With no answer to give, the notice is the news.
-    reply.text = "\n".join([reply.text, *lines] if reply.cited else [*lines, reply.text])
+    reply.text = "\n".join([reply.text, *lines] if reply.cited or reply.dishes else [*lines, reply.text])
 
 
 def _add_next_steps(reply: Reply, situation: Situation) -> None:
     lines = [reply.text]
     if reply.reason == Reason.ORDER and not reply.order_number:
-        lines.append(phrases.ask_order_number())
+        lines.append(phrases.ask_order_number(reply.act))
     if reply.reason != Reason.EMERGENCY and not situation.state.is_claimed:
         lines.append(phrases.when_staff_return(situation.facts, situation.now))
     reply.text = "\n".join(filter(None, lines))

@@ -15,6 +15,8 @@ PHRASING_QUOTED = 40
 
 def why_replied(reply: Reply) -> str:
     """Return why the bot gave this reply, which may rest on what the customer is doing and on no article."""
+    if reply.menu_context and not reply.trigger:
+        return _("This is a question about the menu, so the bot answers from your dishes.")
     if reply.outcome or reply.trigger:
         return why(reply.found, reply.reason, reply.trigger)
     return _("The bot takes this for “%s”, and has no answer of yours that fits it.") % reply.act.label

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from knowledge.catalog import Catalog, Found, search
+from knowledge.models import Article
 from knowledge.presets.topic_bank import topics
 from knowledge.search import Question, Result
 from knowledge.tenants.models import Shop
@@ -14,6 +15,8 @@ TERSE = 18  # Characters.
 STORY = 40
 # A clause has lost its context, so it needs more evidence than a whole message.
 CLAUSE_FROM = 0.75
+FOOD_CATEGORIES = ("菜品与口味", "价格与分量", "食品安全与过敏")
+FEES = ("minimum-order", "delivery-fee", "packing-fee", "payment")
 _FOLLOW_UP = re.compile("(?:那么?|还有)?(?:如果|要是)?(?:是|换成)?(.{1,6}?)(?:的话|的)?(?:呢|咋样|怎么样)")
 
 
@@ -50,6 +53,17 @@ def read(utterance: Utterance, previous: str, shop: Shop, catalog: Catalog) -> R
         )
         unanswered = next(left, "")
     return Reading(whole, list(answers.values()), unanswered)
+
+
+def other_answers(utterance: Utterance, shop: Shop, catalog: Catalog) -> list[Article]:
+    """Return the articles for the clauses that ask about something other than food, as 几点关门 does."""
+    articles = []
+    for text, clause in utterance.clauses.items():
+        topic_id = next(iter(clause.prediction.raised_topics()), "") if asks(text) else ""
+        is_beside_food = topic_id and (topic_id in FEES or topics()[topic_id].category not in FOOD_CATEGORIES)
+        if is_beside_food and (answer := search(clause, shop, catalog, top_k=1).answer):
+            articles.append(answer.article)
+    return list(dict.fromkeys(articles))
 
 
 def _rephrases(clause: Question, found: Found, sent: set[int], catalog: Catalog) -> bool:

@@ -93,7 +93,7 @@ def _brief_for(draft: Reply, situation: Situation) -> Brief | None:
             validator.CitableText(catalog.text_of(a, situation.shop), a.boundary),
             may_reword(a),
         )
-        for a in draft.cited or draft.options
+        for a in ([] if draft.dishes else draft.cited or draft.options)
     ]
     # Cutting an answer short could drop its "but", so evidence goes whole or not at all.
     fits = sum(len(c.title + c.source.text + c.source.boundary) for c in candidates) <= settings.LLM_CONTEXT

@@ -1,6 +1,6 @@
 """A customer's message: find its conversation, reply, and record the turn exactly once."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -21,6 +21,7 @@ from knowledge.tenants.shops import find_shop
 from knowledge.text.normalise import alphanumeric
 from support.bot import llm_replies
 from support.bot.dialogue import decide
+from support.bot.menu.talk import DISH_OPTION
 from support.bot.replies import Reply
 from support.bot.situation import Situation
 from support.bot.state import recall
@@ -80,7 +81,8 @@ def receive(message: Message, *, by: Actor) -> dict[str, Any]:
             # A clarification and its choice are one question, counted where it ended.
             turn.question = last.question
             Turn.objects.filter(pk=last.pk).update(outcome="", gap="")
-            turn.gap = Gap.CHOSEN if reply.cited else Gap.OPEN
+            if not reply.menu_context:
+                turn.gap = Gap.CHOSEN if reply.cited else Gap.OPEN
         turn.response = _response(turn, reply, ticket if reply.reason else None, utterance.questions.degraded)
         if turn.subject and (last or conversation.customer):
             _mark_repeated(turn, now)
@@ -165,9 +167,11 @@ def _turn(
         action=reply.action,
         act=reply.act,
         topics=reply.topics,
+        dishes=reply.about_dishes,
+        menu_question=asdict(reply.menu_context) if reply.menu_context else {},
         outcome=reply.outcome or "",
         cause=reply.cause,
-        gap=Gap.OPEN if reply.outcome and not (reply.cited or reply.reason) else "",
+        gap=Gap.OPEN if reply.outcome and not (reply.cited or reply.reason or reply.menu_context) else "",
         reason=reply.reason or "",
         question=utterance.text if reply.outcome else "",
         subject=subject,
@@ -193,7 +197,14 @@ def _response(turn: Turn, reply: Reply, ticket: Ticket | None, degraded: list[st
             {"id": a.pk, "key": a.key, "title": a.title, "version": a.version} for a in reply.cited
         ],
         "cited_article_ids": [article.pk for article in reply.cited],
-        "options": [{"id": a.pk, "key": a.key, "title": a.title} for a in reply.options],
+        "dishes": [{"id": item.id, "name": item.name, "version": item.dish.version} for item in reply.dishes],
+        "options": [
+            *({"id": a.pk, "key": a.key, "title": a.title} for a in reply.options),
+            *(
+                {"id": DISH_OPTION + item.id, "key": f"dish-{item.id}", "title": item.name}
+                for item in reply.dish_options
+            ),
+        ],
         "handoff": ticket.handoff if ticket else None,
         "intent": reply.intent.name if reply.intent else None,
         "degraded": degraded,

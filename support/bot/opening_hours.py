@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import time
+from datetime import datetime, time, timedelta
 from itertools import combinations
 
 from knowledge.text.normalise import normalise
@@ -14,6 +14,8 @@ _HOUR = r"\d{1,2}|[零一二两三四五六七八九十]{1,3}"
 _CLOCK = rf"({_PART})?[上间里晨]? ?({_HOUR})(?:([:点时])(\d\d|半|[一二三四五]?十五?(?=分))?分?)?"
 _RANGE = re.compile(rf"(?<![\d.]){_CLOCK}(?:开门|开始)?,? ?(?:一直)?(?:营业|开)?[到至\-~—–]+ ?{_CLOCK}")
 _LONE_TIME = re.compile(rf"({_PART})?[上间里晨]? ?({_HOUR})([:点])(\d\d|半)?")
+WEEKDAYS = "一二三四五六日"
+_DAY_OFF = re.compile("每?(?:周|星期|礼拜)([一二三四五六日天])(?:店休|休息|公休|不营业|闭店|歇业)")
 _EVERY_DAY = re.compile("周一[到至-]周[日天]|全年无休|节假日(?:照常|不休|正常)")
 # With any of these, the hours depend on the day, or a range may be a break.
 _EXCEPTIONS = re.compile(r"周|星期|礼拜|工作日|假|春节|[夏冬]季|休|暂停|除|\d[月号日]|左右|不定|看情况")
@@ -43,6 +45,16 @@ def shifts_in(text: str) -> list[Shift]:
     shifts = [shift for shift in read if shift]
     overlap = any(one.start in other or other.start in one for one, other in combinations(shifts, 2))
     return [] if overlap or len(shifts) < len(read) else shifts
+
+
+def is_open_on(text: str, now: datetime) -> bool | None:
+    """As `is_open`, for hours that may also name a weekly day off, as 周一店休 does."""
+    text = normalise(text)
+    days_off = {WEEKDAYS.index(day.replace("天", "日")) for day in _DAY_OFF.findall(text)}
+    # In the small hours, it may be either day's shift that counts.
+    if days_off & {now.weekday(), (now - timedelta(hours=6)).weekday()}:
+        return None
+    return is_open(_DAY_OFF.sub("", text), now.time())
 
 
 def is_open(text: str, now: time) -> bool | None:

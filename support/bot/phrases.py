@@ -38,6 +38,12 @@ def handoff(reason: Reason, facts: dict[str, str], advice: str = "") -> str:
     return "\n".join(filter(None, reply))
 
 
+def allergy_handoff() -> str:
+    return _(
+        "Allergies need care, so I have passed this to our staff. Please wait for their reply before you order or eat."
+    )
+
+
 def clarify(titles: Sequence[str]) -> str:
     listed = [f"{number}. {title}" for number, title in enumerate(titles, 1)]
     return "\n".join([_("Is this what you mean?"), *listed, _("Reply with the number, or with “none”.")])
@@ -103,7 +109,9 @@ def ask_about_order(number: str) -> str:
     return _("Got it: order %s. What can I help you with?") % number
 
 
-def ask_order_number() -> str:
+def ask_order_number(act: Act) -> str:
+    if act == Act.REQUEST:
+        return _("If you have already ordered, please send the order number.")
     return _("Please send your order number, so that our staff can look into it.")
 
 

@@ -3,22 +3,27 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from knowledge.catalog import NO_MATCH, Found, search
+from knowledge.catalog import NO_MATCH, Found, MenuItem, search
 from knowledge.models import Article, Category, Notice, OnMatch
 from knowledge.presets.topic_bank import topics
 from knowledge.text import placeholders
 from support import smalltalk
 from support.bot import opening_hours, phrases
+from support.bot.interpretation import other_answers
+from support.bot.menu.questions import Context, Kind
+from support.bot.menu.talk import DISH_OPTION
 from support.bot.situation import Situation
 from support.models import SAFETY_REASONS, Act, Action, Outcome, Reason
 from support.triage import Risk
 
 # A safety article is added to a hand-off on less evidence than it would take to send it alone.
 SAFETY_ADVICE_FROM = 0.3
+MENU_CONFIDENCE = HOURS_CONFIDENCE = 0.9
 _ASKS_IF_OPEN = re.compile(
-    "(?:现在|这会儿?|这个?点|此刻|目前|还)(?:还|是|在)*(?:开着?门?|营业|接单|上班)着?[的了呢]?[吗么嘛不没]"
+    "(?:现在|这会儿?|这个?点|此刻|目前|还)(?:还|是|在)*(?:开着?门?|营业|接单|上班|能下单|能点餐?)着?[的了呢]?[吗么嘛不没]"
     "|(?:关门|打烊|下班|收摊|开门|营业)了[吗么嘛没]|(?:关门|打烊|下班|收摊|开门)没|现在(?:开不开|营不营业)|^开着[吗么嘛不没]"
 )
+_HAS_EATEN = re.compile("[吃喝][完了过]|过敏了|痒|疹|肿|吐|痛|疼|不舒服|难受")
 _ANOTHER_TIME = re.compile(
     r"[明后昨][天早晚]|今晚|晚上|早上|中午|下午|周|星期|节|过年|[\d一二两三四五六七八九十][点号]|一会|待会"
 )
@@ -33,6 +38,10 @@ class Reply:
     topics: list[str] = field(default_factory=list)
     cited: list[Article] = field(default_factory=list)
     options: list[Article] = field(default_factory=list)
+    dishes: list[MenuItem] = field(default_factory=list)  # Those that the text rests on.
+    dish_options: list[MenuItem] = field(default_factory=list)
+    about_dishes: list[int] = field(default_factory=list)  # The ids of those that the message named.
+    menu_context: Context | None = None
     outcome: Outcome | None = None  # Set when the message counts as a question.
     cause: str = ""
     reason: Reason | None = None  # Set when a person is needed.
@@ -64,7 +73,21 @@ def hand_off(situation: Situation, risk: Risk | None = None) -> Reply:
     ]
     advice = catalog.text_of(cited[0], situation.shop) if cited else ""
     text = phrases.handoff(risk.reason, situation.facts, advice)
-    return Reply(Action.HANDOFF, text, 1, cited=cited, reason=risk.reason, trigger=risk.trigger, found=found)
+    reply = Reply(Action.HANDOFF, text, 1, cited=cited, reason=risk.reason, trigger=risk.trigger, found=found)
+    question = situation.menu_talk.question
+    recorded = situation.menu_talk.answer
+    # Whoever declares an allergy is also told what is recorded, unless it is unclear which dish is meant.
+    if recorded and question and question.kind == Kind.ALLERGENS and not question.is_ambiguous:
+        is_only_asking = risk.reason == Reason.FOOD_SAFETY and not _HAS_EATEN.search(
+            situation.utterance.letters
+        )
+        lines = (
+            [recorded.text, phrases.allergy_handoff(), advice] if is_only_asking else [text, recorded.text]
+        )
+        reply.text = "\n".join(filter(None, lines))
+        reply.dishes = recorded.items
+        reply.menu_context = question.context(recorded.items)
+    return reply
 
 
 def remind_staff(situation: Situation) -> Reply:
@@ -87,6 +110,8 @@ def fetch_person(situation: Situation) -> Reply:
 
 
 def send_choice(situation: Situation) -> Reply:
+    if (situation.chosen or 0) > DISH_OPTION and situation.menu_talk.answer:
+        return replace(answer_from_menu(situation), settles_clarification=bool(situation.state.offered))
     article = situation.served(situation.chosen or 0)
     reply = answer_with(situation, [article], 1) if article else _not_known(situation)
     return replace(reply, settles_clarification=bool(situation.state.offered))
@@ -145,6 +170,30 @@ def answer(situation: Situation) -> Reply:
     return replace(reply, text="\n".join(filter(None, lines)), found=reading.found)
 
 
+def answer_from_menu(situation: Situation) -> Reply:
+    """Answer from the dishes, and add the article for a second question that names none."""
+    question = situation.menu_talk.question
+    answer = situation.menu_talk.answer
+    assert question is not None and answer is not None
+    reply = Reply(Action.ANSWER, answer.text, MENU_CONFIDENCE, dishes=answer.items, outcome=Outcome.ANSWERED)
+    reply.menu_context = question.context(answer.options or answer.items)
+    reply.follows_up = not question.is_named
+    reply.settles_clarification = (
+        any(item.id + DISH_OPTION in situation.state.offered for item in question.items[:1])
+        and not question.is_ambiguous
+    )
+    if answer.options:
+        asking = phrases.clarify([item.name for item in answer.options])
+        text = "\n".join(filter(None, [answer.text, asking]))
+        return replace(
+            reply, action=Action.CLARIFY, text=text, dish_options=answer.options, outcome=Outcome.UNCLARIFIED
+        )
+    if articles := other_answers(situation.utterance, situation.shop, situation.catalog):
+        beside = answer_with(situation, articles, MENU_CONFIDENCE)
+        reply = replace(reply, text=f"{reply.text}\n{beside.text}", cited=articles, reason=beside.reason)
+    return reply
+
+
 def answer_with(situation: Situation, articles: list[Article], confidence: float) -> Reply:
     """Send these articles, and do what each is set to do on a match."""
     catalog = situation.catalog
@@ -161,17 +210,41 @@ def answer_with(situation: Situation, articles: list[Article], confidence: float
     return reply
 
 
+def asks_if_open(situation: Situation) -> bool:
+    return _asks_about_now(situation) and bool(_hours_articles(situation))
+
+
+def tell_hours(situation: Situation) -> Reply:
+    reply = answer_with(situation, _hours_articles(situation)[:1], HOURS_CONFIDENCE)
+    return replace(reply, text="\n".join(filter(None, [_open_or_closed(situation, reply.cited), reply.text])))
+
+
+def _asks_about_now(situation: Situation) -> bool:
+    letters = situation.utterance.letters
+    return bool(_ASKS_IF_OPEN.search(letters)) and not _ANOTHER_TIME.search(letters)
+
+
+def _hours_articles(situation: Situation) -> list[Article]:
+    """Return the articles that the shop serves whose main topic is its opening hours."""
+    index = situation.catalog.index
+    on_hours = [
+        entry.article.pk
+        for entry, links in zip(index.entries, index.topics, strict=True)
+        if links.get("hours") == 1
+    ]
+    return list(filter(None, map(situation.served, on_hours)))
+
+
 def _open_or_closed(situation: Situation, articles: list[Article]) -> str:
     """Return a yes or a no to "are you open now?", where the article's hours give one for certain."""
-    letters = situation.utterance.letters
-    if not _ASKS_IF_OPEN.search(letters) or _ANOTHER_TIME.search(letters):
-        return ""
     catalog = situation.catalog
-    if catalog.notices_for(situation.shop, articles, situation.utterance.question):
+    if not _asks_about_now(situation) or catalog.notices_for(
+        situation.shop, articles, situation.utterance.question
+    ):
         return ""  # A notice may change today's hours.
-    for article in articles:
-        if "hours" in catalog.index.topics[catalog.index.position[article.pk]]:
-            is_open = opening_hours.is_open(catalog.text_of(article, situation.shop), situation.now.time())
+    for article in _hours_articles(situation):
+        if article in articles:
+            is_open = opening_hours.is_open_on(catalog.text_of(article, situation.shop), situation.now)
             return "" if is_open is None else phrases.open_now(is_open)
     return ""
 

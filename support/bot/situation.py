@@ -13,6 +13,7 @@ from support import smalltalk, triage
 from support.bot import chat_markup, corrections, order_numbers
 from support.bot.acts import Intention, intention_of
 from support.bot.interpretation import Reading, read
+from support.bot.menu import talk
 from support.bot.order_numbers import OrderNumber
 from support.bot.state import ConversationState
 from support.bot.utterance import Utterance
@@ -43,11 +44,26 @@ class Situation:
     @cached_property
     def intention(self) -> Intention:
         corrected = corrections.act_for(self.utterance.question, self.shop, self.catalog)
-        return intention_of(self.utterance, is_takeaway=self.catalog.index.is_takeaway, is_stored_wording=self.is_stored_wording, corrected=corrected)
+        return intention_of(
+            self.utterance,
+            is_takeaway=self.catalog.index.is_takeaway,
+            is_stored_wording=self.is_stored_wording,
+            corrected=corrected,
+        )
 
     @cached_property
     def reading(self) -> Reading:
         return read(self.utterance, self.state.question, self.shop, self.catalog)
+
+    @cached_property
+    def menu_talk(self) -> talk.MenuTalk:
+        menu = self.catalog.menu
+        if not menu.dishes:
+            return talk.MenuTalk()
+        if self.chosen:
+            return talk.about_choice(self.chosen, menu, self.shop.pk, self.state.menu)
+        question = self.utterance.question
+        return talk.read(question.normalised, question.prediction, menu, self.shop.pk, self.state.menu)
 
     @cached_property
     def is_stored_wording(self) -> bool:

@@ -1,7 +1,7 @@
 """Where a conversation stands when the next message comes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from enum import Enum, auto
 from itertools import takewhile
@@ -10,12 +10,14 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from knowledge.tenants.models import Merchant
+from support.bot.menu.questions import Context
 from support.models import Action, Conversation, Outcome, Reason, Ticket, Turn
 
 TURNS_READ = 30
 FRAGMENTS = 4
 FRAGMENTS_WITHIN = timedelta(minutes=3)
 MISSES_BEFORE_OFFER = 2
+MENU_TURNS = 3  # For so many turns, 辣不辣 is still about the last dish.
 
 
 class Stage(Enum):
@@ -36,6 +38,7 @@ class ConversationState:
     question: str = ""  # The last question.
     offered: Sequence[int] = ()  # The options of a clarification that is still open.
     has_just_asked: bool = False  # The bot's last reply was that clarification, or the offer of a person.
+    menu: Context = field(default_factory=Context)
     misses: int = 0  # Fallbacks in a row.
     is_paused: bool = False
     is_claimed: bool = False
@@ -105,4 +108,7 @@ def _after(turns: list[Turn], spoken: list[Turn]) -> ConversationState:
         offered=[option["id"] for option in last.response["options"]] if is_clarifying else [],
         has_just_asked=last is turns[0] and bool(is_clarifying or offered_person),
         misses=misses,
+        menu=next(
+            (Context(**turn.menu_question) for turn in spoken[:MENU_TURNS] if turn.menu_question), Context()
+        ),
     )

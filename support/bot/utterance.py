@@ -21,8 +21,12 @@ _ASKS = re.compile(
     r"[吗么嘛呢不没咩伐啵]$|(?<![好不])[几啥咋哪](?![都也事])|多[少久长大远]|什么|怎么|怎样|如何|(.)[不没唔]\1|有冇|还是|是否|能否|可否"
     r"|^(?:how|what|when|where|why|can|do|is)\b"
 )
-_LONG_NUMBER = re.compile(r"\d(?:[ -]?\d){6,}")  # Such as a phone number, whose digits would outweigh the words.
-_DENIED = re.compile("(?:不想|不要|不用|不是要?|不)(?:取消|退款|退单|退钱)|没有?[洒撒漏](?!的)")
+_LONG_NUMBER = re.compile(
+    r"\d(?:[ -]?\d){6,}"
+)  # Such as a phone number, whose digits would outweigh the words.
+_DENIED = re.compile(
+    "(?:不想|不要|不用|不是要?|不)(?:取消|退款|退单|退钱)|没有?[洒撒漏](?!的)|没有?(?:少送|送错)"
+)
 
 
 def asks(normalised: str) -> bool:
@@ -39,7 +43,9 @@ class Utterance:
         self.has_attachment = chat_markup.has_attachment(raw)
         self.own_words = chat_markup.own_words(raw)
         self.order_number = order_numbers.find(self.own_words)
-        self.text = _LONG_NUMBER.sub(" ", self.order_number.rest if self.order_number else self.own_words).strip()
+        self.text = _LONG_NUMBER.sub(
+            " ", self.order_number.rest if self.order_number else self.own_words
+        ).strip()
         self.question = self.questions[self.text]
         self.letters = alphanumeric(self.question.normalised)
         self.smalltalk = smalltalk.kind_of(self.letters)

@@ -49,6 +49,7 @@ def erase(conversations: QuerySet[Conversation]) -> int:
         text="",
         question="",
         subject="",
+        menu_question={},
         retry_key="",
         request_digest="",
         response=_overwritten("response", {"reply": ""}),

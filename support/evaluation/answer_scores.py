@@ -97,7 +97,9 @@ def measures(trials: list[Trial]) -> dict[str, Any]:
         found |= {
             "top1": share(trial.hit_within(1) for trial in answerable),
             "recall_at_3": share(trial.hit_within(3) for trial in answerable),
-            "precision": share(trial.sent_right for trial in judged if trial.reply.cited),
+            "precision": share(
+                trial.sent_right for trial in judged if trial.reply.cited or trial.reply.menu_context
+            ),
             "coverage": share(trial.sent_right for trial in answerable),
             "sent_or_offered": share(trial.sent_or_offered for trial in answerable),
             "useless_options": share(trial.has_useless_options for trial in judged),

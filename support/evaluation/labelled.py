@@ -18,6 +18,9 @@ from knowledge.files.charsets import decode
 from knowledge.files.rows import Row
 from knowledge.import_export import json_files
 from knowledge.import_export.importer import import_rows
+from knowledge.menu import readers
+from knowledge.menu.importer import import_menu
+from knowledge.menu.rows import MenuRow
 from knowledge.onboarding.merchants import open_merchant
 from knowledge.search import Questions
 from knowledge.tenants.actors import Actor
@@ -53,6 +56,7 @@ class LabelledSet:
     articles: list[Row]
     queries: list[Query]
     drafts: list[LabelledDraft] = field(default_factory=list)
+    menu: list[MenuRow] = field(default_factory=list)
 
 
 class DraftLineSerializer(serializers.Serializer):
@@ -77,6 +81,10 @@ class ReviewLineSerializer(serializers.Serializer):
 def read_set(folder: Path) -> LabelledSet:
     if (reviews := folder / "reviews.jsonl").exists():
         return LabelledSet([], read_lines(reviews, ReviewLineSerializer, Query))
+    menu = readers.read_file(path.name, path.read_bytes()) if (path := folder / "menu.csv").exists() else []
+    if (folder / "conversations.jsonl").exists():
+        articles = folder / "articles.jsonl"
+        return LabelledSet(_rows(articles) if articles.exists() else [], [], menu=menu)
     drafts = (
         read_lines(path, DraftLineSerializer, LabelledDraft)
         if (path := folder / "drafts.jsonl").exists()
@@ -86,6 +94,7 @@ def read_set(folder: Path) -> LabelledSet:
         _rows(folder / "articles.jsonl"),
         read_lines(folder / "queries.jsonl", QueryLineSerializer, Query),
         drafts,
+        menu,
     )
     keys = {str(row.fields.get("key")) for row in labelled.articles}
     if unknown := [key for query in labelled.queries for key in query.expect if key not in keys]:
@@ -124,6 +133,8 @@ def never_committed(labelled: LabelledSet) -> Iterator[Shop]:
         with merchant_scope(merchant), private_transaction():
             if labelled.articles:
                 import_rows(labelled.articles, by=Actor.operator(merchant), source="", approved=True)
+            if labelled.menu:
+                import_menu(labelled.menu, by=Actor.operator(merchant), source="", approved=True)
             yield first_shop(merchant)
 
 

@@ -135,6 +135,9 @@ class Turn(Owned):
     act = models.CharField(max_length=10, choices=Act, blank=True, default="", db_default="")
     # What a complaint or a fallback was about, or what was praised.
     topics = models.JSONField(default=list, db_default=[])
+    # The ids of the dishes that the message was about, and what it asked of the menu.
+    dishes = models.JSONField(default=list, db_default=[])
+    menu_question = models.JSONField(default=dict, db_default={})
     outcome = models.CharField(max_length=12, choices=Outcome, blank=True)
     cause = models.CharField(max_length=20, blank=True)  # Of a fallback.
     reason = models.CharField(max_length=20, choices=Reason, blank=True)

@@ -16,11 +16,10 @@ from knowledge.views.import_export import download
 from knowledge.views.team import public_address
 from knowledge.web.decorators import merchant_page
 from knowledge.web.site import PageRequest, render_page
+from support.channels import poster
 
 TITLE = _("Customers' chat page")
-# Pixels to one square of the QR code.
-PRINT_SCALE = 20
-SCREEN_SCALE = 8
+PRINT_SCALE = 20  # Pixels to one square of the QR code.
 
 
 @merchant_page(Permission.APPROVE)
@@ -40,6 +39,12 @@ def chat_page(request: PageRequest) -> HttpResponse:
         picture = io.BytesIO()
         code.save(picture, kind="png", scale=PRINT_SCALE)
         return download(picture.getvalue(), f"{shop.merchant.slug}-qr.png")
+    if "poster" in request.GET:
+        name = f"{shop.merchant} · {shop}" if shop.merchant.is_chain else shop.name
+        drawn = poster.draw(
+            name, link, str(_("Questions? Scan and ask")), str(_("The menu, prices, delivery and your order"))
+        )
+        return HttpResponse(drawn, content_type="image/png")
     is_local = any(f"//{host}" in link for host in ("127.0.0.1", "localhost"))
     return render_page(
         request,
@@ -47,6 +52,5 @@ def chat_page(request: PageRequest) -> HttpResponse:
         TITLE,
         shop=shop,
         link=link,
-        picture=code.png_data_uri(scale=SCREEN_SCALE),
         is_local=is_local,
     )

@@ -671,7 +671,7 @@ taste-complaint:
 note-ignored:
   name: 没按备注做
   category: 订单与售后
-  instead: [wrong-item, order-note]
+  instead: [wrong-item]
   titles: |
     没按备注做
     备注没看到怎么办

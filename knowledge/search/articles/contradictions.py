@@ -1,10 +1,13 @@
 """Rules out an article that is about another code, amount or bound than the question, or about its opposite."""
 
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 
 from knowledge.search.articles.rows import Entry
 from knowledge.search.question import Question
 from knowledge.text.qualifiers import Qualifiers, Quantity
+
+TWINS_FROM = 0.7
 
 
 def contradicts(question: Question, entry: Entry) -> bool:
@@ -28,6 +31,14 @@ def agrees(question: Question, entry: Entry) -> bool:
         or asked.unwanted & stated.unwanted
         or any(_overlaps(quantity, stated.quantities) for quantity in asked.quantities)
         for stated in entry.qualifiers
+    )
+
+
+def are_twins(one: Entry, other: Entry) -> bool:
+    """Say whether two articles have much the same title, but for a qualifier in which they disagree."""
+    titles = [entry.analysis.verbatim[0] for entry in (one, other)]
+    return SequenceMatcher(None, *titles).ratio() >= TWINS_FROM and contradicts(
+        Question(one.article.title), other
     )
 
 

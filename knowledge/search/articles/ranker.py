@@ -1,6 +1,6 @@
 """The channels that score every article, in memory: keyword, topic and the neighbour ranker."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,7 +23,7 @@ TOPIC_MODEL = 2.0
 TOPIC_MODEL_IN_STORIES = 5.0
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scores:
     """A question's scores. Each array has one value for each article, except where noted."""
 
@@ -36,7 +36,7 @@ class Scores:
     counts: np.ndarray  # By article and gram, borrowed phrasings included.
     match: Match
     explained: float  # How much of the question its neighbours account for.
-    contradicted: list[int] = field(default_factory=list)  # Positions that ranking has ruled out.
+    best_is_contradicted: bool = False  # Ranking sets it when it rules out the best match.
 
 
 def score(index: ArticleIndex, question: Question, allowed: np.ndarray) -> Scores:

@@ -8,7 +8,7 @@ import numpy as np
 from knowledge.models import Article
 from knowledge.search import channels, fusion
 from knowledge.search.articles import confidence, doubts, ranker
-from knowledge.search.articles.contradictions import agrees, contradicts
+from knowledge.search.articles.contradictions import agrees, are_twins, contradicts
 from knowledge.search.articles.index import ArticleIndex
 from knowledge.search.question import Question
 from knowledge.text.normalise import alphanumeric
@@ -19,6 +19,7 @@ MAX_RESULTS = 50
 VERBATIM_CONFIDENCE = 0.99
 DOUBTFUL_CONFIDENCE = 0.5
 ON_TOPIC = 0.5
+LEFT_OVER_CONFIDENCE = 0.1  # Too little to be offered.
 # Any other match stays below a verbatim one, which is recognised by its confidence.
 MAX_INEXACT_CONFIDENCE = VERBATIM_CONFIDENCE - 0.01
 
@@ -62,7 +63,23 @@ def rank(index: ArticleIndex, question: Question, allowed: np.ndarray, top_k: in
             # No result is surer than the one above it.
             result = replace(result, confidence=min(result.confidence, results[-1].confidence))
         results.append(result)
-    return results
+    return results if exact else _with_twins_in_doubt(results, index, question, order)
+
+
+def _with_twins_in_doubt(
+    results: list[Result], index: ArticleIndex, question: Question, order: list[int]
+) -> list[Result]:
+    """配送费多少 does not say whether 3公里内配送费 or 3公里外配送费 is meant, so both are only offered."""
+    best = index.entries[order[0]]
+    if len(order) < 2 or results[0].confidence < confidence.OFFER_FROM or not best.qualifiers[0]:
+        return results
+    if agrees(question, best) or not are_twins(best, index.entries[order[1]]):
+        return results
+    doubt = min(results[0].confidence, DOUBTFUL_CONFIDENCE)
+    return [
+        replace(result, confidence=doubt if i < 2 else min(result.confidence, doubt))
+        for i, result in enumerate(results)
+    ]
 
 
 def _best_that_agree(index: ArticleIndex, question: Question, scores: ranker.Scores) -> list[int]:
@@ -76,7 +93,7 @@ def _best_that_agree(index: ArticleIndex, question: Question, scores: ranker.Sco
             break
         if contradicts(question, index.entries[position]):
             scores.total[position] = 0
-            scores.contradicted.append(position)
+            scores.best_is_contradicted |= not order
         else:
             order.append(position)
     return order
@@ -134,19 +151,17 @@ def _result(
     topic_id = topic.id if topic and topic.id in index.topics[position] else None
     # With the best match ruled out, the next has a lead that it did not earn, unless it names the same thing.
     is_left_over = (
-        bool(scores.contradicted) and not agrees(question, entry) and scores.topic[position] < ON_TOPIC
+        scores.best_is_contradicted and not agrees(question, entry) and scores.topic[position] < ON_TOPIC
     )
-    is_doubtful = (
-        is_left_over
-        or doubts.prices_another_thing(question, entry)
-        or (
-            index.topics[position]
-            and not topic_id
-            and scores.topic[position] < ON_TOPIC
-            and doubts.only_shares_a_name(question, entry)
-        )
+    is_doubtful = doubts.prices_another_thing(question, entry) or (
+        index.topics[position]
+        and not topic_id
+        and scores.topic[position] < ON_TOPIC
+        and doubts.only_shares_a_name(question, entry)
     )
     ceiling = DOUBTFUL_CONFIDENCE if is_doubtful else MAX_INEXACT_CONFIDENCE
+    if is_left_over:
+        ceiling = LEFT_OVER_CONFIDENCE
     return Result(
         article=entry.article,
         confidence=round(min(confidence.confidence(regime, evidence), ceiling), 3),

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from knowledge.management import base
-from support.evaluation import answer_scores, ask_scores, draft_scores
-from support.evaluation.labelled import read_set, scratch_shop
+from support.evaluation import answer_scores, ask_scores, draft_scores, menu_scores
+from support.evaluation.labelled import never_committed, read_set, scratch_shop
 
 PROGRESS_EVERY = 500
 LABEL_WIDTH = 30
@@ -24,6 +24,15 @@ class Command(base.Command):
         if (folder / "documents.jsonl").exists():
             return self.score_documents(folder, misses, options["json"])
         labelled = read_set(folder)
+        if (conversations := folder / "conversations.jsonl").exists():
+            with never_committed(labelled) as shop:
+                talks = menu_scores.run(conversations, shop)
+            return self.show(
+                menu_scores.measures(talks),
+                menu_scores.misses(talks) if misses else [],
+                misses,
+                options["json"],
+            )
 
         def progress(done: int) -> None:
             if done % PROGRESS_EVERY == 0:

@@ -47,9 +47,7 @@ def test_a_draft_gets_a_number_tags_candidates_and_advice_and_is_never_served(st
     other = stocked.draft("小票打印机卡纸", "热敏打印机卡纸时，打开上盖重新装纸。", type="设备")
     assert (other["number"][:3], other["type"], other["advice"]["action"]) == ("002", "设备", "new")
     assert other["advice"]["target"] is None and "打印机" in other["tags_by_kind"]["product"]
-    assert (
-        stocked.ask("小票打印机卡纸")["citations"] == [] and "3元" in stocked.ask("配送费多少")["reply"]
-    )
+    assert stocked.ask("小票打印机卡纸")["citations"] == [] and "3元" in stocked.ask("配送费多少")["reply"]
 
 
 @pytest.mark.parametrize(

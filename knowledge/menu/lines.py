@@ -1,0 +1,66 @@
+"""Reads a menu that is typed or pasted as lines of text, such as 牛肉面 小18/大24."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from knowledge.menu.rows import SIZE_WORD, MenuRow
+from knowledge.text.normalise import alphanumeric
+from knowledge.text.prices import UNITS
+
+LONGEST_LINE = 500
+LONGEST_HEADING = 12
+LONG_NAME = 16
+# A number is a price unless a unit follows it: 12个 and 3人餐 are parts of a name.
+_AMOUNT = (
+    rf"(?:¥ ?)?(?:(?<![\d.a-z#])\d{{1,6}}(?:\.\d{{1,2}})?(?![\d.]|[{UNITS.replace('块', '')}寸人克号度%折选拼合a-z]|块[装)])"
+    rf"(?: ?(?:元|块\d?钱?))?起?|时价)(?: ?[/每] ?\d*[{UNITS}](?![\u4e00-\u9fff]*\d))?"
+)
+_SIZED = rf"\(?(?:{SIZE_WORD})\)?[ :]*{_AMOUNT}"
+_PRICES = re.compile(rf"(?:{_SIZED}[ /,、;|]*){{2,}}|{_AMOUNT}(?: ?/ ?{_AMOUNT})*(?![^(]*\))", re.IGNORECASE)
+_NUMBERING = re.compile(r"^(?:\d{1,3}[.、)](?!\d)|[-*•·#>]+) *")
+_LEADER = " .…·-—_:,;、|/*\t"
+_NOT_A_DISH = re.compile(
+    r"电话|热线|地址|营业|起送|配送|打包费|餐[盒位]费|满\d*$|满.*减|月售|好评|扫码|\d{7}"
+)
+
+
+def read(text: str) -> Iterator[MenuRow]:
+    """Yield a row for each name that is followed by a price. A short line with no price is a heading."""
+    section = ""
+    for number, raw in enumerate(text.splitlines(), 1):
+        line = _NUMBERING.sub("", unicodedata.normalize("NFKC", raw[:LONGEST_LINE]).strip())
+        place = _("Line %d") % number
+        if not alphanumeric(line) or _NOT_A_DISH.search(line):
+            continue
+        rows = list(rows_in(line, place))
+        if not rows and len(alphanumeric(line)) <= LONGEST_HEADING:
+            section = line.strip(f"{_LEADER}【】[]=<>《》")
+        for row in rows:
+            section = row.section = row.section or section
+            yield row
+
+
+def rows_in(line: str, place: str) -> Iterator[MenuRow]:
+    """Yield the dishes on one line. What follows the last price is its description."""
+    end = 0
+    row = None
+    for found in _PRICES.finditer(line):
+        name = line[end : found.start()].strip(_LEADER)
+        if not alphanumeric(name):
+            if row:
+                row.doubt = _("Another number follows this price.")
+            end = found.end()
+            continue
+        if row:
+            yield row
+        section, _colon, name = name.rpartition(":")
+        row = MenuRow(place, name=name.strip(), section=section.strip(), price=found[0].strip(_LEADER))
+        if len(name) > LONG_NAME or "," in name:
+            row.doubt = _("This may be a sentence, and not a dish.")
+        end = found.end()
+    if row:
+        row.description = line[end:].strip(f"{_LEADER}()。")
+        yield row

@@ -1,0 +1,72 @@
+"""Reads any menu file into rows, and tells a menu from other documents."""
+
+from django.utils.translation import gettext as _
+
+from knowledge.files import grids, ocr, readers
+from knowledge.files.charsets import decode
+from knowledge.files.rows import check_count, check_size
+from knowledge.menu import lines, photos, sheets
+from knowledge.menu.rows import MenuRow, gather
+from knowledge.tenants.exceptions import UserError
+from knowledge.web.fields import printable
+
+DOCUMENTS = (".docx", ".pdf", ".html", ".htm", ".doc", ".wps")
+SAMPLE_CHARACTERS = 20_000
+FEWEST_DISHES = 5
+MOST_LINES = 0.6  # In a menu, at least this share of the lines hold a dish.
+
+
+def read_file(name: str, data: bytes) -> list[MenuRow]:
+    check_size(len(data))
+    if ocr.is_picture(data):
+        rows = photos.read(data)
+    elif name.lower().endswith(DOCUMENTS):
+        rows = read_text(readers.read(name, data)[0])
+    elif grids.is_workbook(data) or name.lower().endswith((".csv", ".tsv")) or decode(data) is None:
+        rows = _read_grids(grids.from_file(data))
+    else:
+        rows = read_text(decode(data) or "")
+    check_count(len(rows))
+    if not rows:
+        raise UserError(_("No dishes were found. Each needs a name and a price."))
+    return rows
+
+
+def _read_grids(all_grids: list[grids.Grid]) -> list[MenuRow]:
+    filled = [grid for grid in all_grids if grid.rows]
+    # Beside a sheet with a header, one without is mostly a platform's instructions.
+    chosen = [grid for grid in filled if sheets.has_header(grid)] or filled
+    if all(sum(map(bool, row.cells)) == 1 for grid in chosen for row in grid.rows):
+        return list(lines.read("\n".join("".join(row.cells) for grid in chosen for row in grid.rows)))
+    return [row for grid in chosen for row in sheets.read(grid, sheet_is_section=len(chosen) > 1)]
+
+
+def read_text(text: str) -> list[MenuRow]:
+    """Read typed lines, or a table that was pasted from a spreadsheet or written in Markdown."""
+    text = printable(text)
+    table = [
+        grids.GridRow(number, line.strip().removeprefix("|").removesuffix("|").split("|"))
+        for number, line in enumerate(text.splitlines(), 1)
+        if "|" in line and line.strip(" |-:")
+    ]
+    if sheets.has_header(grids.Grid("", table)):
+        return list(sheets.read(grids.Grid("", table)))
+    for delimiter in "\t,，":
+        head = [grids.GridRow(0, line.split(delimiter)) for line in text.splitlines()[: grids.HEADER_WITHIN]]
+        if sheets.has_header(grids.Grid("", head)):
+            return list(sheets.read(grids.from_text(f"sep={delimiter}\n{text}")))
+    return list(lines.read(text))
+
+
+def is_menu(text: str) -> bool:
+    """Say whether a document is mostly dishes and prices."""
+    text = text[:SAMPLE_CHARACTERS]
+    sample = [line for line in text.splitlines() if line.strip(" |-:")][:200]
+    try:
+        rows = read_text("\n".join(sample))
+    except UserError:
+        return False
+    gather(rows)
+    sure = [row for row in rows if not (row.error or row.doubt)]
+    is_priced = any(mark in text for mark in ("元", "¥", "￥", "价", "菜单"))
+    return is_priced and len(sure) >= max(FEWEST_DISHES, MOST_LINES * len(sample))

@@ -1,0 +1,80 @@
+"""Says what is recorded about allergens. It never guesses, and never says that a dish is safe."""
+
+from django.utils.translation import gettext as _
+
+from knowledge.catalog import Menu, MenuItem
+from support.bot.menu import words
+
+MOST_LISTED = 30
+
+
+def concerns(thing: str, recorded: str) -> bool:
+    """Say whether something recorded matters to whoever asks about `thing`, as 虾 does for 海鲜."""
+    if thing in recorded or recorded in thing:
+        return True
+    for line in words.KINDRED:
+        general, *particular = line.split()
+        asked = [word for word in (general, *particular) if word in thing]
+        listed = [word for word in (general, *particular) if word in recorded]
+        # 虾 does not concern 鱼, although 海鲜 concerns both.
+        if asked and listed and (general != "海鲜" or general in asked + listed or "甲壳" in listed):
+            return True
+    return False
+
+
+def of_dish(item: MenuItem, thing: str, menu: Menu, shop_id: int) -> list[str]:
+    """Return the sentences on one dish, and on every dish in it if it is a set meal."""
+    sentences = [_recorded(item.name, item.allergens)]
+    parts = menu.parts_of(item, shop_id)
+    for name, part in parts:
+        sentences.append(
+            _("In it: %s") % _recorded(part.name if part else name, part.allergens if part else [])
+        )
+    for dish in [part for _name, part in parts if part] or [item]:
+        holding = [name for name in dish.possible_ingredients if thing and concerns(thing, name)]
+        if holding:
+            sentences.append(
+                _("The ingredients of %(dish)s include %(things)s.")
+                % {"dish": dish.name, "things": "、".join(holding)}
+            )
+    return sentences
+
+
+def _recorded(name: str, allergens: list[str]) -> str:
+    if allergens:
+        return _("The allergens recorded for %(dish)s: %(things)s.") % {
+            "dish": name,
+            "things": "、".join(allergens),
+        }
+    return _("The allergens of %s are not recorded.") % name
+
+
+def dishes_with(thing: str, menu: Menu, shop_id: int) -> list[MenuItem]:
+    """Return the dishes that list something among their allergens or ingredients, or in a dish that they hold."""
+
+    def lists_it(item: MenuItem) -> bool:
+        return any(concerns(thing, name) for name in item.allergens) or any(
+            thing in name for name in item.possible_ingredients
+        )
+
+    return [
+        item
+        for item in menu.items(shop_id)
+        if lists_it(item) or any(part and lists_it(part) for _name, part in menu.parts_of(item, shop_id))
+    ]
+
+
+def of_menu(thing: str, listing: list[MenuItem]) -> list[str]:
+    if not listing:
+        return [_("No dish lists %s, but allergens are not recorded for every dish.") % thing]
+    names = "、".join(item.name for item in listing[:MOST_LISTED]) + (
+        "…" if len(listing) > MOST_LISTED else ""
+    )
+    return [
+        _("These dishes list %(thing)s: %(dishes)s. For the others it is not recorded.")
+        % {"thing": thing, "dishes": names}
+    ]
+
+
+def caution() -> str:
+    return _("What is not recorded may still be in it, so please check with our staff before you order.")

@@ -1,0 +1,85 @@
+"""Reads which sizes a customer means, and how many of each."""
+
+import re
+from dataclasses import dataclass
+
+from knowledge.catalog import MenuItem
+from knowledge.text.grams import sound_of
+from knowledge.text.normalise import alphanumeric, normalise
+from knowledge.text.numerals import NUMBER, value_of
+from knowledge.text.prices import UNITS, Size
+
+_AMOUNT = re.compile(rf"({NUMBER})([{UNITS}寸人])")
+_COUNT = re.compile(rf"({NUMBER})(?=[{UNITS}])|([俩仨])|[x×*] ?(\d{{1,3}})")
+_RELATIVE = re.compile(rf"([大中小])(?:[{UNITS}号的呢]|\W|$)")
+_COUNTED_SIZE = re.compile(rf"({NUMBER})[{UNITS}]?([大中小])")
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of an order. `size` is None where the dish has several and the customer named none."""
+
+    item: MenuItem
+    size: Size | None
+    count: float = 1
+
+
+def _in_digits(text: str) -> str:
+    return _AMOUNT.sub(lambda found: f"{value_of(found[1]):g}{found[2]}", text.replace("只", "个"))
+
+
+def size_in(text: str, item: MenuItem) -> tuple[Size | None, str]:
+    """Return the size of this dish that the text names, and the text without it."""
+    text = _in_digits(text)
+    sizes = sorted(item.sizes, key=lambda size: -len(size["name"]))
+    for size in sizes:
+        name = _in_digits(alphanumeric(normalise(size["name"])))
+        for spelling in (name, name.removesuffix("装"), name[:-1] if len(name) > 2 and "装" in name else ""):
+            if len(spelling) > 1 and (found := re.search(rf"(?<![\d.]){re.escape(spelling)}", text)):
+                return size, f"{text[: found.start()]} {text[found.end() :]}"
+    for found in re.finditer("[大中小].?", text):
+        for size in sizes:
+            name = size["name"]
+            sounds_alike = len(name) == len(found[0]) == 2 and sound_of(name[1]) == sound_of(found[0][1])
+            if name[:1] == found[0][0] and (sounds_alike or _RELATIVE.match(text, found.start())):
+                return size, f"{text[: found.start()]} {text[found.end() :]}"
+    return _by_rank_or_container(text, item), text
+
+
+def _by_rank_or_container(text: str, item: MenuItem) -> Size | None:
+    """大的 is the dearer of two sizes with other names, and 一盒的 is the only size that comes in a box."""
+    relative = _RELATIVE.search(text)
+    has_plain_names = any(size["name"][:1] in ("大", "中", "小") for size in item.sizes)
+    if relative and relative[1] != "中" and len(item.sizes) == 2 and not has_plain_names:
+        smaller, larger = sorted(item.sizes, key=lambda size: float(size["price"] or 0))
+        return larger if relative[1] == "大" else smaller
+    holding = [
+        size
+        for size in item.sizes
+        if any(word in text and word in size["name"] for word in "桶盒瓶罐扎壶袋半整")
+    ]
+    return holding[0] if len(holding) == 1 else None
+
+
+def count_in(text: str) -> float | None:
+    found = _COUNT.search(text)
+    return value_of(next(filter(None, found.groups()))) if found else None
+
+
+def lines_of(text: str, item: MenuItem, usual_size: str = "") -> list[Line]:
+    """Return the lines that the words around one dish ask for. 两中一大 is two of them."""
+    counted = [
+        (value_of(count), size_in(f"{size}的", item)[0]) for count, size in _COUNTED_SIZE.findall(text)
+    ]
+    if len(counted) > 1 and all(size for _count, size in counted):
+        return [Line(item, size, count) for count, size in counted]
+    size, rest = size_in(text, item)
+    if size is None:
+        size = next((one for one in item.sizes if len(item.sizes) == 1 or one["name"] == usual_size), None)
+    count = count_in(rest) or 1
+    if size and (per_size := _AMOUNT.match(_in_digits(size["name"] or item.dish.unit))):
+        # Twenty skewers of a dish that is sold by the ten are two of it.
+        asked = _AMOUNT.search(rest)
+        if asked and asked[2] == per_size[2]:
+            count = value_of(asked[1]) / value_of(per_size[1])
+    return [Line(item, size, count)]

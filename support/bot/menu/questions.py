@@ -1,0 +1,427 @@
+"""Works out what a message asks about the menu, if anything."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from knowledge.catalog import Menu, MenuItem
+from knowledge.text.normalise import alphanumeric, normalise
+from knowledge.text.numerals import NUMBER, value_of
+from knowledge.text.prices import UNITS
+from support.bot.menu import mentions, orders, words
+from support.bot.menu.mentions import Named
+from support.bot.menu.orders import Line
+
+
+class Kind(StrEnum):
+    ALLERGENS = "allergens"
+    CHEAPEST = "cheapest"
+    BUDGET = "budget"
+    PARTY = "party"
+    TOTAL = "total"
+    MILD = "mild"
+    RECOMMEND = "recommend"
+    PRICE = "price"
+    SIZES = "sizes"
+    OPTIONS = "options"
+    KINDS = "kinds"
+    CONTENTS = "contents"
+    AVAILABLE = "available"
+    NOT_SOLD = "not_sold"
+
+
+ABOUT_ONE_DISH = (Kind.ALLERGENS, Kind.PRICE, Kind.SIZES, Kind.OPTIONS, Kind.CONTENTS, Kind.AVAILABLE)
+_ASKING = r"(?:吗|么|嘛|不|没有?|伐|吧|啊|呀|咩|呢|嘅|\?)"
+_WHICH = "有[啥什哪些几]|都有|哪[些个种款几样]|几[种款样]|[啥么]种类|有没有别的|挑[一个]|菜单"
+_PATTERNS = {
+    Kind.CHEAPEST: "最便宜|最实惠|最低|最划算|便宜点?的(?:有|是)",
+    Kind.RECOMMEND: r"推荐|招牌(?![\u4e00-\u9fff]{3})|招牌[是菜有报]|特色|必点|[啥么个种款些].{0,2}最?好[吃喝]|卖得?的?最?好|点的?[得人]最?多|最火|爆款|不知道[吃喝点][啥什]",
+    Kind.SIZES: rf"几[个种]?(?:规格|[份分]量|杯型|尺寸|大小)|[啥么些](?:规格|杯型|尺寸)|规格|杯型|分大小|大小[份碗杯之]|多大|几寸|多重|(?:几|多少)[{UNITS.replace('块', '')}克毫](?!人|味|口味|辣)|[大中小][份碗杯]的?{_ASKING}|[桶瓶盒]装|单[个卖]",
+    Kind.OPTIONS: rf"辣|甜度|[几啥么些个种]口?味|口味|味道|糖|[去少加多]冰|[冰热冻温][的嘅]|常温|[做要是]热|做法|选|能[要做].{{1,4}}的{_ASKING}|可以.{{1,4}}{_ASKING}$",
+    Kind.CONTENTS: "里[面头边]?都?[有是放装]|[啥么]馅|配料|原料|食材|成分|[啥么]做|[放用夹带含配]的?了?[是都些]*[啥什哪]|是[啥什哪]|包[含括]|都?有[啥什哪]|[啥么](?:肉|料|东西)|区别",
+    Kind.AVAILABLE: rf"有没[有得]|有木有|有冇|[有卖]的?{_ASKING}|[有卖].{{1,12}}{_ASKING}|卖完|卖光|能点|还有|有货",
+}
+_COMPILED = {kind: re.compile(pattern) for kind, pattern in _PATTERNS.items()}
+_PRICE = re.compile(words.PRICE)
+_SUM = re.compile("一共|总共|共多|共几|合计|总价|加起来|一起多|算一?下|算算")
+_BUDGET = re.compile(
+    rf"预算[就只有是]*({NUMBER})|({NUMBER})(?:[元块]钱?)?(?:[以之]?内|以下)|({NUMBER})[元块]钱?(?:左右)?\W*(?:能|可以|够|有[啥什没]|[吃喝点买])"
+)
+_PARTY = re.compile(rf"({NUMBER}|[几])[个口]?(?:大?人|口)(?![餐份套])")
+_FOR_A_PARTY = re.compile("[吃喝点选][点些]?[啥什哪]|套餐|推荐|合适|划算|怎么点|咋点|有啥|想[要吃喝]")
+_MILD = re.compile("不辣|不[能要吃太]+辣|吃不[了得]辣|怕辣|清淡")
+_HOLDS = re.compile(
+    rf"(有没有|含不含|放没放|加没加|带不带|含有?|[放加]了|[有放带])(?!啥|什|哪|几|没|的|卖)([\u4e00-\u9fff]{{1,4}}?)(?:成分|在里面?)?{_ASKING}*(?=\W|$)"
+)
+_WITHOUT = re.compile(rf"(?:不含|没有?|不放|不带|含|有)({words.ALLERGENS.pattern})")
+_DECLARED = re.compile(rf"({words.ALLERGENS.pattern})都?[有会]?点?(?:过敏|不耐)")
+_NOT_THIS = re.compile("(?:不要|不是|除了)$")
+_BETWEEN_LINES = re.compile(r"再?[加带配]上?|[和跟与再+、,;。]|还有|另外| (?=\S)")
+# These are about an order, a fee or a rule, whatever dish they name.
+_NOT_THE_MENU = re.compile(
+    "下的单|[刚那这上]一?单|订单|取消|退[款钱单掉货]|备注|换成?(?![大中小成])|改成|发票|配送|起送|运费|打包|包装|分开|餐具|筷子|优惠|满减|券|会员|"
+    "多久|几点|送[到不吗]|加热|保存|放多久|新鲜|现[做炸包杀]|活的|清真|热量|卡路里|怎么吃|算重量|地址|电话"
+)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the last question about the menu was about."""
+
+    kind: str = ""
+    dish_ids: Sequence[int] = ()
+    size: str = ""
+    thing: str = ""
+    count: float = 1
+
+
+@dataclass
+class MenuQuestion:
+    kind: Kind
+    items: list[MenuItem] = field(default_factory=list)  # The dishes asked about, or those to choose among.
+    is_ambiguous: bool = False  # One of `items` is meant, and the customer must say which.
+    is_named: bool = False  # The message itself names them.
+    is_as_written: bool = True
+    lines: list[Line] = field(default_factory=list)
+    also_price: bool = False
+    thing: str = ""  # An ingredient or an allergen that is asked about, or a dish that is not sold.
+    amount: float = 0  # Yuan for a budget.
+    people: int = 0
+
+    def context(self, shown: Sequence[MenuItem]) -> Context:
+        """Return what a follow-up may lean on, given the dishes that the reply named."""
+        line = self.lines[0] if self.lines else None
+        items = [line.item] if line and self.kind == Kind.TOTAL else shown
+        size = line.size["name"] if line and line.size else ""
+        ids = [] if self.kind == Kind.NOT_SOLD else [item.id for item in items]
+        return Context(self.kind, ids, size, self.thing, line.count if line else 1)
+
+
+class Parser:
+    """Reads one normalised message against one shop's menu."""
+
+    def __init__(self, text: str, menu: Menu, shop_id: int, context: Context) -> None:
+        self.text = text
+        self.menu = menu
+        self.shop_id = shop_id
+        self.context = context
+        self.earlier = menu.items(shop_id, context.dish_ids)
+        self.focus = self.earlier[0] if len(self.earlier) == 1 else None
+        found = mentions.find(text, menu, shop_id)
+        self.named = [one for one in found if not _NOT_THIS.search(text[: one.start])]
+        self.thing = ""
+
+    def question(self, *, asks_what_is_sold: bool) -> MenuQuestion | None:
+        """Return the question. `asks_what_is_sold` is the topic model's view, for names that we do not know."""
+        self._take_out_thing()
+        rest = self._without_names()
+        if _NOT_THE_MENU.search(self._clauses_on_food(rest)) and not self.is_about_allergens:
+            return None
+        for one in self.named:
+            self._narrow(one)
+        return self._on_many(rest) or self._not_sold(rest, asks_what_is_sold) or self._on_dishes(rest)
+
+    @property
+    def is_about_allergens(self) -> bool:
+        return bool(re.search("过敏|致敏|不耐", self.text) or words.ALLERGENS.fullmatch(self.thing))
+
+    @property
+    def is_bare(self) -> bool:
+        """The message holds little besides a dish's name, a size and a question word."""
+        return len(alphanumeric(words.STOP.sub("", self._without_names()))) <= 1 and bool(
+            self._is_asked(self.text) or self.context.kind or len(self.text) < 8
+        )
+
+    def _without_names(self) -> str:
+        rest = list(self.text)
+        for one in self.named:
+            rest[one.start : one.end] = "□" * (one.end - one.start)
+        return "".join(rest)
+
+    @staticmethod
+    def _clauses_on_food(rest: str) -> str:
+        """Return the clauses that name a dish and ask its price, or else all. The others may ask something else."""
+        clauses = [
+            clause for clause in re.split("[ ,;。?!]", rest) if "□" in clause and _PRICE.search(clause)
+        ]
+        return " ".join(clauses) or rest
+
+    def _take_out_thing(self) -> None:
+        """In 担担面有花生吗, 花生 is something in the dish, although the shop may sell 老醋花生 too."""
+        spans = [found.span(1) for found in _DECLARED.finditer(self.text)]
+        if spans:
+            self.thing = self.text[slice(*spans[0])]
+        for found in _HOLDS.finditer(self.text):
+            has_subject = any(one.end <= found.start() and one.start not in dict(spans) for one in self.named)
+            is_dish = any(one.is_whole and (one.start, one.end) == found.span(2) for one in self.named)
+            is_allergen = bool(words.ALLERGENS.fullmatch(found[2]))
+            is_inside = "有" not in found[1] or "里" in self.text or (is_allergen and not is_dish)
+            is_food = is_allergen or bool(
+                words.FOOD & set(found[2]) and not _COMPILED[Kind.OPTIONS].search(found[2])
+            )
+            if is_food and (has_subject or (self.focus and is_inside)):
+                self.thing = found[2]
+                spans.append(found.span(2))
+        if re.search(_WHICH, self.text) and (found := _WITHOUT.search(self.text)) and found[0][0] != "有":  # type: ignore[assignment]
+            self.thing = found[1]
+            spans.append(found.span(1))
+        self.named = [
+            one for one in self.named if not any(one.start < end and start < one.end for start, end in spans)
+        ]
+
+    def _narrow(self, named: Named) -> None:
+        """Choose among the dishes that a name may mean, by what was just spoken of and by the size."""
+        points_back = self.text[named.end : named.end + 1] in ("的", "那", "呢")
+        if self.earlier and named.items and (points_back or not named.is_whole):
+            pool = named.family if points_back else named.items
+            among_earlier = [item for item in pool if item in self.earlier]
+            siblings = [
+                item for item in pool if self.focus and item != self.focus and _is_sibling(item, self.focus)
+            ]
+            if (
+                self.focus
+                and points_back
+                and siblings
+                and not (named.is_whole and named.items[0] in siblings)
+            ):
+                among_earlier = _most_alike(siblings, self.focus)
+            if among_earlier and not (named.is_whole and self.focus in among_earlier):
+                named.items = among_earlier
+        if len(named.items) > 1:
+            with_size = [
+                item
+                for item in named.items
+                if len(item.sizes) > 1 and orders.size_in(self._around(named), item)[0]
+            ]
+            extras = [item for item in named.items if words.EXTRAS.search(" ".join(item.dish.sections))]
+            is_added = bool(re.search(rf"加(?:{NUMBER})?[{UNITS}]?$", self.text[: named.start]))
+            named.items = with_size or (extras if is_added else []) or named.items
+
+    def _around(self, named: Named) -> str:
+        return f"{self.text[: named.start]} {self.text[named.end :]}"
+
+    def _pool(self, rest: str) -> list[MenuItem]:
+        """Return the dishes that a question about several is limited to. It is empty for the whole menu."""
+        in_section = mentions.section_in(self.text, self.menu, self.shop_id)
+        by_name = [item for one in self.named if one.items for item in one.family]
+        pool = list({item.id: item for item in in_section + by_name}.values())
+        leans_back = re.search("这[些里几]|那[些几]|其中|^哪", rest) and len(self.earlier) > 1
+        return pool or (self.earlier if leans_back else [])
+
+    def _on_many(self, rest: str) -> MenuQuestion | None:
+        """Return a question that is about a part of the menu, and not about one dish."""
+        one = self.named[0] if len(self.named) == 1 else None
+        is_one_dish = bool(
+            one and one.item and (one.is_whole or not mentions.section_in(self.text, self.menu, self.shop_id))
+        )
+        asks_which = re.search(_WHICH, rest)
+        budget = _BUDGET.search(rest)
+        party = _PARTY.search(rest) if _FOR_A_PARTY.search(self.text) or budget else None
+        if self.is_about_allergens:
+            is_general = self.thing and not self.named and (asks_which or not self.focus)
+            kind = Kind.ALLERGENS if is_general else None
+        elif _COMPILED[Kind.CHEAPEST].search(rest):
+            kind = Kind.CHEAPEST
+        elif budget:
+            kind = Kind.BUDGET
+        elif is_one_dish:
+            kind = None
+        elif party:
+            kind = Kind.PARTY
+        elif _MILD.search(rest) and (asks_which or (not self.focus and re.search("有.*的", rest))):
+            kind = Kind.MILD
+        elif _COMPILED[Kind.RECOMMEND].search(rest):
+            kind = Kind.RECOMMEND
+        else:
+            kind = Kind.KINDS if self._asks_for_kinds(rest) else None
+        if kind is None:
+            return None
+        pool = [] if kind == Kind.ALLERGENS else self._pool(rest)
+        return MenuQuestion(
+            kind,
+            pool,
+            is_named=bool(pool),
+            thing=self.thing,
+            amount=value_of(next(filter(None, budget.groups()))) if budget else 0,
+            people=round(value_of(party[1].replace("几", "三"))) if party else 0,
+        )
+
+    def _asks_for_kinds(self, rest: str) -> bool:
+        if any(not one.items for one in self.named):
+            return False
+        has_pool = bool(self.named or mentions.section_in(self.text, self.menu, self.shop_id))
+        if not has_pool:
+            return bool(
+                re.search(
+                    r"菜单|卖[些点]?[啥什]|^(?:你们?家?|店里)?都?有[些点]?(?:啥|什么|哪些)(?:菜|吃的|东西)",
+                    rest,
+                )
+            )
+        is_about_one = (
+            re.search("[啥么些]口?味|辣度|规格|里[面头]?都?有", rest)
+            and len(self.named) == 1
+            and self.focus in self.named[0].items
+        )
+        asks = re.search(_WHICH, rest) or (
+            not self.named and (_COMPILED[Kind.AVAILABLE].search(rest) or _PRICE.search(rest))
+        )
+        return bool(asks and not is_about_one)
+
+    def _not_sold(self, rest: str, asks_what_is_sold: bool) -> MenuQuestion | None:
+        unknown = next((one for one in self.named if not one.items), None)
+        if self.named and unknown is None:
+            return None
+        name = self.text[unknown.start : unknown.end] if unknown else mentions.other_food(self.text)
+        asks = (
+            _COMPILED[Kind.AVAILABLE].search(rest)
+            or _PRICE.search(rest)
+            or (unknown and self.is_about_allergens)
+        )
+        follows = self.context.kind in (Kind.NOT_SOLD, Kind.PRICE, Kind.AVAILABLE) and rest.rstrip(
+            "?"
+        ).endswith("呢")
+        is_choice = self.focus and (
+            self.thing or _COMPILED[Kind.OPTIONS].search(name) or orders.size_in(self.text, self.focus)[0]
+        )
+        is_dish = mentions.is_food(name) or (asks_what_is_sold and 2 < len(name) <= mentions.LONGEST_NAME)
+        if not (asks or follows) or not is_dish or (is_choice and not unknown):
+            return None
+        if not unknown and (served_as := self._having(name)):
+            return MenuQuestion(Kind.KINDS, served_as, is_named=True)
+        return MenuQuestion(Kind.NOT_SOLD, unknown.family if unknown else [], is_named=True, thing=name)
+
+    def _having(self, name: str) -> list[MenuItem]:
+        """Return the dishes that come in this size or option, or have this ingredient."""
+        having = [
+            dish.pk
+            for dish in self.menu.dishes.values()
+            if any(
+                name in word
+                for word in [*dish.options, *dish.ingredients, *(size["name"] for size in dish.sizes)]
+            )
+        ]
+        return self.menu.items(self.shop_id, having)
+
+    def _on_dishes(self, rest: str) -> MenuQuestion | None:
+        named = [one for one in self.named if one.items]
+        if len(named) < len(self.named):
+            return None
+        kind = self._kind_for_dishes(rest)
+        if kind is None or not (named or self.earlier):
+            return None
+        question = MenuQuestion(
+            kind, is_named=bool(named), thing=self.thing, also_price=bool(_PRICE.search(rest))
+        )
+        question.is_as_written = all(one.is_as_written for one in named)
+        if kind == Kind.ALLERGENS and not self.thing and not re.search("过敏|致敏", rest):
+            question.thing = self.context.thing
+        unclear = next(
+            (one.items for one in named if not one.item), [] if named or self.focus else self.earlier
+        )
+        if unclear:
+            question.items = unclear
+            question.is_ambiguous = True
+            question.kind = Kind.PRICE if kind == Kind.TOTAL else kind
+            return question
+        question.lines = self._lines(named, rest, adds_to_focus=kind == Kind.TOTAL)
+        question.items = list({line.item.id: line.item for line in question.lines}.values())
+        if kind == Kind.PRICE and any(line.count != 1 for line in question.lines):
+            question.kind = Kind.TOTAL
+        return question
+
+    def _kind_for_dishes(self, rest: str) -> Kind | None:
+        if self.is_about_allergens:
+            return Kind.ALLERGENS
+        if self.thing:
+            return Kind.CONTENTS
+        is_sum = len(self.named) > 1 and not re.search("分别|各多|各是|都是?多", rest)
+        adds = bool(self.focus and re.search(rf"(?:[{UNITS}这个]的?|再)[加带]", rest) and self.named)
+        if _SUM.search(rest):
+            return Kind.TOTAL
+        if _PRICE.search(rest) and not re.search(rf"多少[{UNITS}克]", rest):
+            return Kind.TOTAL if is_sum or adds else Kind.PRICE
+        if self.named and (own := self.named[0].item) and self._names_a_choice(rest, own):
+            return Kind.OPTIONS
+        if not self.named and not self._is_only_about_focus(rest):
+            return None
+        for kind in (Kind.SIZES, Kind.OPTIONS, Kind.CONTENTS, Kind.AVAILABLE):
+            if _COMPILED[kind].search(rest) and self._is_asked(rest):
+                return kind
+        return self._kind_of_follow_up(rest, adds)
+
+    @staticmethod
+    def _is_asked(rest: str) -> bool:
+        return bool(
+            re.search(rf"{_ASKING}(?:\W|$)|[啥几哪]|什么|多[少大重]|(.)[不没]\1|还是|有冇|有没", rest)
+        )
+
+    def _names_a_choice(self, rest: str, item: MenuItem) -> bool:
+        return self._is_asked(rest) and any(
+            len(option) > 1 and normalise(option) in rest for option in item.dish.options
+        )
+
+    def _is_only_about_focus(self, rest: str) -> bool:
+        """Say whether a message that names no dish has little in it besides the question and the dish's own words."""
+        left = rest
+        for pattern in (*_COMPILED.values(), words.STOP):
+            if pattern is not _COMPILED[Kind.AVAILABLE]:
+                left = pattern.sub("", left)
+        return len(alphanumeric(left)) <= 5
+
+    def _kind_of_follow_up(self, rest: str, adds: bool) -> Kind | None:
+        """那大份呢 and 番茄的呢 ask the last question again. A dish's name by itself asks its price."""
+        item = self.named[0].item if self.named else self.focus
+        size, left = orders.size_in(rest, item) if item else (None, rest)
+        if (
+            re.search("来[一两个份]|我要|给我|就要|下单|就这", left)
+            or len(alphanumeric(words.STOP.sub("", left.replace("换成", "")))) > 1
+        ):
+            return None
+        if adds and (self.context.kind == Kind.TOTAL or orders.count_in(rest) or rest.endswith("呢")):
+            return Kind.TOTAL
+        if size:
+            return Kind.PRICE
+        if not self.named:
+            return None
+        return Kind(self.context.kind) if self.context.kind in ABOUT_ONE_DISH else Kind.PRICE
+
+    def _lines(self, named: list[Named], rest: str, *, adds_to_focus: bool) -> list[Line]:
+        """Give each dish the sizes and counts that stand with it."""
+        usual = self.context.size
+        if not named and self.focus:
+            lines = orders.lines_of(rest, self.focus, usual if adds_to_focus or orders.count_in(rest) else "")
+            if "都" in rest:  # 都换成大杯呢 keeps the count.
+                lines = [Line(line.item, line.size, self.context.count) for line in lines]
+            return lines
+        if len(named) == 1 and not adds_to_focus and (item := named[0].item):
+            return orders.lines_of(rest, item)
+        pieces = [
+            rest[earlier.end if earlier else 0 : later.start if later else None]
+            for earlier, later in zip([None, *named], [*named, None], strict=True)
+        ]
+        lines = []
+        *opening, before = _BETWEEN_LINES.split(pieces[0])
+        lead = "".join(opening)
+        if self.focus and (orders.count_in(lead) or orders.size_in(lead, self.focus)[0] or "这个" in lead):
+            lines += orders.lines_of(lead, self.focus, usual)
+        for position, one in enumerate(named, 1):
+            parts = _BETWEEN_LINES.split(pieces[position])
+            is_last = position == len(named)
+            # In 两碗面一瓶可乐 the count comes first, and in 面两碗可乐一瓶 it comes last.
+            goes_with_next = len(parts) == 1 and not is_last and orders.count_in(before) is not None
+            after = "" if goes_with_next else " ".join(parts if is_last or len(parts) == 1 else parts[:-1])
+            lines += orders.lines_of(
+                f"{before} {after}", one.items[0], usual if one.item == self.focus else ""
+            )
+            before = parts[-1] if goes_with_next or len(parts) > 1 else ""
+        return lines
+
+
+def _is_sibling(item: MenuItem, focus: MenuItem) -> bool:
+    return bool(set(item.dish.sections) & set(focus.dish.sections)) or item.name[-2:] == focus.name[-2:]
+
+
+def _most_alike(items: list[MenuItem], focus: MenuItem) -> list[MenuItem]:
+    shared = [len(set(item.name) & set(focus.name)) for item in items]
+    return [item for item, count in zip(items, shared, strict=True) if count == max(shared)]

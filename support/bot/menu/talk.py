@@ -1,0 +1,54 @@
+"""Decides whether the menu or an article answers a message."""
+
+from dataclasses import dataclass, field, replace
+
+from knowledge.catalog import Menu, MenuItem
+from knowledge.search import Prediction
+from support.bot.menu.answers import Answerer, MenuAnswer
+from support.bot.menu.orders import lines_of
+from support.bot.menu.questions import ABOUT_ONE_DISH, Context, Kind, MenuQuestion, Parser
+
+# An option's id is an article's. One for a dish is the dish's id plus this, so the two never meet.
+DISH_OPTION = 10**12
+LONGEST = 60  # Characters. A longer message is a story.
+PLAIN_MARGIN = 0.3
+ON_THE_MENU = ["menu-range", "sold-out"]
+
+
+@dataclass(frozen=True)
+class MenuTalk:
+    """What a message has to do with the menu."""
+
+    named: list[MenuItem] = field(default_factory=list)  # The dishes that it surely names.
+    question: MenuQuestion | None = None
+    answer: MenuAnswer | None = None
+
+
+def read(text: str, prediction: Prediction, menu: Menu, shop_id: int, context: Context) -> MenuTalk:
+    """Read a normalised message. A dish's name in a complaint or in praise asks nothing."""
+    parser = Parser(text, menu, shop_id, context)
+    named = [one.item for one in parser.named if one.item and (one.is_whole or one.end - one.start > 2)]
+    if len(text) > LONGEST:
+        return MenuTalk(named)
+    question = parser.question(asks_what_is_sold=prediction.share_of(ON_THE_MENU) > 0.5)
+    if question is None:
+        return MenuTalk(named)
+    tells_a_story = max(prediction.margin("complaint"), prediction.margin("praise")) >= PLAIN_MARGIN
+    is_outright = (
+        question.kind in (Kind.ALLERGENS, Kind.TOTAL, Kind.BUDGET, Kind.CHEAPEST) or question.also_price
+    )
+    if tells_a_story and not is_outright and not parser.is_bare:
+        return MenuTalk(named)
+    if question.lines:
+        named = question.items
+    return MenuTalk(named, question, Answerer(question, menu, shop_id).answer())
+
+
+def about_choice(option_id: int, menu: Menu, shop_id: int, context: Context) -> MenuTalk:
+    """Answer the last question about the dish that the customer has picked."""
+    items = menu.items(shop_id, [option_id - DISH_OPTION])
+    if not items:
+        return MenuTalk()
+    kind = Kind(context.kind) if context.kind in ABOUT_ONE_DISH else Kind.PRICE
+    question = replace(MenuQuestion(kind, items, thing=context.thing), lines=lines_of("", items[0]))
+    return MenuTalk(items, question, Answerer(question, menu, shop_id).answer())
