@@ -678,6 +678,102 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+  /api/v1/dishes:
+    get:
+      operationId: list_dishes
+      description: List the dishes on the menu, oldest first.
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 1
+          format: int64
+        description: Set in the `next` address.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          default: 100
+      - in: query
+        name: name
+        schema:
+          type: string
+        description: A whole name or alias. If no dish has it, a part of a name.
+      - in: query
+        name: shop
+        schema:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+        description: Gives this shop's menu, prices and stock.
+      tags:
+      - api
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DishSerializerPage'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/dishes/{dish_id}/stock:
+    put:
+      operationId: api_v1_dishes_stock_update
+      description: Mark a dish as sold out in one shop, or as back. It needs no approval,
+        and ends with the business day.
+      parameters:
+      - in: path
+        name: dish_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - api
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/StockRequest'
+        required: true
+      security:
+      - key: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dish'
+          description: ''
+        4XX:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/documents:
     get:
       operationId: list_documents
@@ -2057,6 +2153,11 @@ components:
           type: array
           items:
             type: integer
+        dishes:
+          type: array
+          items:
+            $ref: '#/components/schemas/CitedDish'
+          description: The dishes that the reply rests on.
         options:
           type: array
           items:
@@ -2257,6 +2358,19 @@ components:
       - key
       - title
       - version
+    CitedDish:
+      type: object
+      properties:
+        id:
+          type: integer
+        name:
+          type: string
+        version:
+          type: integer
+      required:
+      - id
+      - name
+      - version
     ComparisonOperatorEnum:
       enum:
       - contains
@@ -2367,6 +2481,83 @@ components:
             additionalProperties: {}
       required:
       - records
+    Dish:
+      type: object
+      properties:
+        id:
+          type: integer
+        name:
+          type: string
+        sections:
+          type: array
+          items:
+            type: string
+        aliases:
+          type: array
+          items:
+            type: string
+        sizes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Size'
+        unit:
+          type: string
+        options:
+          type: array
+          items:
+            type: string
+        ingredients:
+          type: array
+          items:
+            type: string
+        allergens:
+          type: array
+          items:
+            type: string
+          description: Empty means not recorded.
+        description:
+          type: string
+        shop:
+          type: string
+          nullable: true
+          description: Set for one shop's own dish.
+        sold_out:
+          type: boolean
+          description: In the named shop, or else in any that the key covers.
+        version:
+          type: integer
+        prices_confirmed_at:
+          type: string
+          format: date-time
+      required:
+      - aliases
+      - allergens
+      - description
+      - id
+      - ingredients
+      - name
+      - options
+      - prices_confirmed_at
+      - sections
+      - shop
+      - sizes
+      - sold_out
+      - unit
+      - version
+    DishSerializerPage:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dish'
+        next:
+          type: string
+          format: uri
+          nullable: true
+      required:
+      - next
+      - results
     DraftBatch:
       type: object
       properties:
@@ -3252,6 +3443,18 @@ components:
           format: double
           nullable: true
           default: 0.0
+    Size:
+      type: object
+      properties:
+        name:
+          type: string
+        price:
+          type: string
+          nullable: true
+          description: Exact, in yuan. Null is the market price.
+      required:
+      - name
+      - price
     Source:
       type: object
       properties:
@@ -3286,6 +3489,18 @@ components:
         * `published` - In use
         * `draft` - Draft
         * `archived` - Taken down
+    StockRequest:
+      type: object
+      properties:
+        sold_out:
+          type: boolean
+        shop:
+          type: string
+          nullable: true
+          default: ''
+          maxLength: 200
+      required:
+      - sold_out
     StoredArticle:
       type: object
       description: Fields left out keep the value of `instance`, if there is one.

@@ -8,6 +8,8 @@ from knowledge.articles.actions import edit_from
 from knowledge.changes.proposals import Edit, propose
 from knowledge.documents.collection_sync import sync
 from knowledge.files import sources
+from knowledge.menu.importer import import_menu
+from knowledge.menu.readers import read_file
 from knowledge.models import Article, ChangeSet, ChangeSource, Collection, Fact, Job
 from knowledge.onboarding.merchants import open_merchant
 from knowledge.tasks import run_job
@@ -73,6 +75,13 @@ class Business:
             )
             propose([edit], by=Actor.operator(self.merchant), door=ChangeSource.API, approved=True)
             return Fact.objects.get(name=name, shop=shop)
+
+    def menu(self, text, by=None, **options):
+        """Import a menu from the text of a CSV file, by default with its allergens approved."""
+        by = by or Actor.operator(self.merchant)
+        with merchant_scope(by.merchant):
+            rows = read_file("menu.csv", text.encode())
+            return import_menu(rows, by=by, source="", **{"approved": not by.user} | options)
 
     def documents(self, files, collection="资料", mirror=True):
         """Sync a collection with files given as {path: text or bytes}."""

@@ -7,10 +7,10 @@ from typing import TypedDict
 
 MARKET_PRICE = "时价"
 AMOUNT = r"\d{1,3}(?:,\d{3})+(?:\.\d{1,2})?|\d{1,6}(?:\.\d{1,2})?"
-UNITS = "份个只串碗杯瓶罐盒斤两例位套根条块片张锅盘笼支袋打件桶听对扎壶"
+UNITS = "份个只串碗杯瓶罐盒斤两例位套根条块片张锅盘笼支袋打件桶听对扎壶箱把贯粒颗枚"
 _PRICE = re.compile(
     rf"(?:[¥$]|rmb)? ?(?:(?P<amount>{AMOUNT})(?:块(?P<tenths>\d))?|(?P<market>时价|市价|面议|称重计价))"
-    rf" ?(?:元|块钱?|rmb)?起?(?: ?[/每一] ?(?P<unit>\d*[{UNITS}]|\d+(?:g|克|ml)|kg))?",
+    rf" ?(?:元|块钱?|rmb)?起?(?: ?[/每一] ?(?P<unit>\d*[{UNITS}]|\d+(?:g|克|ml)|kg)(?! ?[¥\d]))?",
     re.IGNORECASE,
 )
 # A size may begin with a number (12个, 500ml), but then a unit follows it.

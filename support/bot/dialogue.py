@@ -89,6 +89,8 @@ def _is_for_the_menu(situation: Situation) -> bool:
         return True  # No article's allergens may stand in for this dish's.
     if situation.is_stored_wording and (question.is_named or not question.lines):
         return question.kind == Kind.KINDS and question.is_named
+    if question.kind == Kind.DETAILS and situation.reading.answers:
+        return False
     if question.lines or question.is_ambiguous:
         return not _has_article_on_dish(situation, question)
     is_vague = question.kind == Kind.NOT_SOLD or (
@@ -131,7 +133,8 @@ def _needs_staff(situation: Situation) -> bool:
 def _has_options(situation: Situation) -> bool:
     found = situation.reading.found
     is_asking = (
-        situation.intention.act in (Act.QUESTION, Act.REQUEST) or not situation.catalog.index.is_takeaway
+        situation.intention.act in (Act.QUESTION, Act.REQUEST, Act.OTHER)
+        or not situation.catalog.index.is_takeaway
     )
     is_repeat = [result.article.pk for result in found.options] == list(situation.state.offered)
     return bool(found.options) and not is_repeat and (is_asking or situation.is_stored_wording)
@@ -209,8 +212,8 @@ def decide(situation: Situation) -> Reply:
     if choice and choice not in situation.state.offered and not situation.served(choice):
         raise UserError(_("`choice` must be the id of one of the options."))
     stage = situation.state.stage
-    rule = next(rule for rule in RULES if stage in rule.stages and rule.applies(situation))
     with translation.override(settings.LANGUAGE_CODE):
+        rule = next(rule for rule in RULES if stage in rule.stages and rule.applies(situation))
         return _completed(rule.reply(situation), situation)
 
 

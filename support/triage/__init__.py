@@ -29,6 +29,8 @@ RISKY_TOPIC_FROM = 0.6
 SHORTEST = 3
 MAX_SUSPECTS = 4
 FRAGMENT_CHARACTERS = 30
+# 15块能吃啥 has a sum of money and 能吃 in it, as many risks do.
+_BUDGET = re.compile(r".{0,6}[\d十][元块]钱?了?(?:以内)?(?:能|可以)[吃喝点买来][点个些碗]?(?:啥|什么).{0,3}")
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,8 @@ def _classify(text: str, text_grams: np.ndarray | None) -> tuple[float, list[Ris
     letters = alphanumeric(text)
     if len(letters) < SHORTEST or smalltalk.kind_of(letters) or smalltalk.says_none(letters):
         return AMBIGUOUS_WORD_FROM, []  # Too little to tell either way.
+    if _BUDGET.fullmatch(letters):
+        return 0, []
     model = get_classifier()
     text_grams = _grams(text) if text_grams is None else text_grams
     whole = model.probability(text_grams)

@@ -29,27 +29,39 @@ def test_from_the_invitation_to_a_right_answer_on_a_phone(server, new_page):
     page.get_by_role("button", name="继续").click()
     page.wait_for_url("**/setup/")
     assert_fits_and_speaks_plainly(page)
-    page.get_by_role("button", name="奶茶").click()
+    taps = []
+
+    def tap(role, name):
+        assert_fits_and_speaks_plainly(page)
+        taps.append(name)
+        with page.expect_navigation():
+            page.get_by_role(role, name=name).tap()
+
+    tap("button", "奶茶")
     for name in ("门店地址", "联系电话", "配送范围", "起送价", "配送费", "打包费", "招牌菜", "人工客服时间"):
         page.get_by_label(name).fill(f"我们的{name}")
     page.get_by_label("营业时间").fill("每天10:00到次日01:00")
-    assert_fits_and_speaks_plainly(page)
-    page.get_by_role("button", name="下一步").click()
-
-    page.wait_for_url("**/setup/answers/")
-    page.get_by_role("button", name="改一下").click()
-    page.get_by_label("标准回答").fill("第一次来就点杨枝甘露。")
-    page.get_by_role("button", name="保存并启用").click()
-    for number in range(2, 45):
-        expect(page.locator(".verdict")).to_contain_text(f"{number} / 44")
-        assert_fits_and_speaks_plainly(page)
-        page.get_by_role("button", name="没问题").click()
+    tap("button", "下一步")
+    page.get_by_label("或者直接粘贴").fill("珍珠奶茶 中10/大13\n杨枝甘露 18元")
+    tap("button", "预览")
+    tap("button", "确认导入")
+    tap("link", "下一步")
+    tap("button", "启用勾选的问答")
+    while page.locator(".verdict").count():
+        tap("button", "没问题")
+    assert len(taps) + 2 <= 20  # With the tap on the invitation, and the one for the poster.
+    page.get_by_role("button", name="珍珠奶茶多少钱").tap()
+    expect(page.locator("#tried")).to_contain_text("大13元")
 
     page.get_by_label("像顾客一样问一句").fill("灯灭了没")
     page.get_by_role("button", name="提问").click()
     page.get_by_label("其他问答").select_option(label="营业时间")
     page.get_by_role("button", name="加到这条").click()
     expect(page.locator("#tried")).to_contain_text("次日01:00")
+
+    page.locator(".tabs").get_by_role("link", name="菜单").tap()
+    page.get_by_role("button", name="杨枝甘露 卖完").tap()
+    expect(page.get_by_role("button", name="杨枝甘露 恢复")).to_be_in_viewport()
 
     page.goto(f"{server.address}/admin/keys/")
     page.get_by_role("button", name="生成密钥").click()

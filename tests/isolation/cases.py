@@ -62,6 +62,16 @@ CASES = {
     "admin:notice_history": Page(EVERYONE, EDITORS, {"version": 1}),
     "admin:imports": Page(EDITORS, EDITORS),
     "admin:import": Page(EDITORS, EDITORS, {"step": "confirm"}),
+    "admin:dishes": Page(EVERYONE, EDITORS),
+    "admin:dish_new": Page(EDITORS, EDITORS),
+    "admin:dish": Page(EVERYONE, EDITORS),
+    "admin:dish_stock": Page(None, EDITORS | DESK),
+    "admin:dish_history": Page(EVERYONE, EDITORS, {"version": 1}),
+    "admin:menu_imports": Page(EDITORS, EDITORS),
+    "admin:menu_import": Page(EDITORS, EDITORS, {"step": "confirm"}),
+    "admin:menu_export": Page(EDITORS),
+    "dishes": Api(MANAGE, {"GET": None}),
+    "stock": Api(MANAGE, {"PUT": {"sold_out": False}}),
     "admin:export": Page(EDITORS),
     "admin:saved_questions": Page(EVERYONE, EDITORS),
     "admin:team": Page(OWNER, OWNER),
@@ -170,7 +180,8 @@ def pages(method, names):
 SHOWN_AGAIN = pages(
     "POST",
     """settings setup_answers notices notice imports team member keys alerts conversation review gaps article_new
-    article category_new category try draft_new draft_accept draft_merge draft_split draft_file ask shop_new shop""",
+    article category_new category try draft_new draft_accept draft_merge draft_split draft_file ask shop_new shop
+    dish_new dish menu_imports""",
 )
 CREATING = {
     f"POST {name}" for name in ("notices", "facts", "document_drafts", "drafts", "draft_batch", "articles")
@@ -214,7 +225,8 @@ SAFE_WITHOUT_ROW_SECURITY = {
     *pages("POST", "enter merchant_new settings pause setup setup_facts setup_answers facts"),
     *pages("POST", "saved_questions team member invitation_cancel keys key chat_page articles categories"),
     *pages("POST", "teach document_upload draft_new draft_upload tags ask shop_new shops_import"),
-    *pages("POST", "choose_shop voices"),
+    *pages("POST", "choose_shop voices dish_new dishes"),
+    "GET admin:dish_new",
     *(
         "POST mcp",
         "POST notices",
@@ -228,9 +240,10 @@ SAFE_WITHOUT_ROW_SECURITY = {
     ),
 }
 SAME_IN_EVERY_SHOP = {
-    *pages("GET", "switch facts quality try draft_new assistant"),
+    *pages("GET", "menu_export switch facts quality try draft_new assistant"),
     *pages("POST", "enter facts saved_questions chat_page articles teach draft_new draft_upload ask"),
-    *pages("POST", "choose_shop voices"),
+    *pages("POST", "choose_shop voices dish_new dishes"),
+    "GET admin:dish_new",
     *(
         "POST notices",
         "POST facts",

@@ -10,7 +10,9 @@ from knowledge.articles.notices import post_notice
 from knowledge.articles.overrides import override
 from knowledge.documents.actions import file_insight
 from knowledge.import_export.uploads import upload
-from knowledge.models import Document, Job, ModelUsage
+from knowledge.menu.actions import set_sold_out
+from knowledge.menu.uploads import upload as upload_menu
+from knowledge.models import Dish, Document, Job, ModelUsage
 from knowledge.tenants.actions import issue_key
 from knowledge.tenants.models import ApiKey, Invitation
 from knowledge.tenants.scope import merchant_scope
@@ -43,6 +45,12 @@ def fill(shop, branch):
         week = Week.objects.create(monday="2020-01-06", rates={name: [1, 2] for name in TILES})
         Done.objects.create(subject=SECRET), IgnoredWording.objects.create(text=SECRET)
     article = shop.article(SECRET, SECRET, category=CHAIN_SECRET, tags=[SECRET], shop=branch)
+    shop.menu(f"菜品,价格\n{CHAIN_SECRET}面,10")
+    shop.menu(f"菜品,价格\n{CHAIN_SECRET}面,11\n{SECRET}饭,12", by=local)
+    dish = shop.rows(Dish)[-1]
+    with merchant_scope(local.merchant):
+        set_sold_out(dish, True, by=local)
+        menu_import = upload_menu(f"{SECRET}.txt", f"{SECRET}粥 5元".encode(), by=local)
     shop.documents({"总部.md": CHAIN_SECRET})
     with shop.inside():
         channel = add_channel(Service.WECOM, "https://robot.example/x", "", branch, by=shop.actor())
@@ -57,12 +65,19 @@ def fill(shop, branch):
     waiting = shop.patch(article, content=f"{SECRET}可以退款").json()
     shop.vote(shop.ask(SECRET), True)
     for key in ("bot", "test"):
-        shop.ask(f"{SECRET}是哪一年发明的呢", key, conversation_id="talk", customer_id="customer")
+        shop.ask(
+            f"请问地球和月亮哪个大，{SECRET}是历史上哪位科学家在什么年代发明的",
+            key,
+            conversation_id="talk",
+            customer_id="customer",
+        )
     ticket_id = shop.ask(f"吃了{SECRET}拉肚子", customer_id=SECRET)["handoff"]["ticket_id"]
     shop.browser().post(f"/admin/desk/{ticket_id}/", {"step": "note", "text": SECRET})
     shop.call("POST", "conversations/talk/drafts")
     keep_calendar_of(shop.merchant)
     return {
+        "dish_id": dish.pk,
+        "menu_import_id": menu_import.pk,
         "shop_id": branch.pk,
         "code": branch.code,
         "shared_id": shared.pk,

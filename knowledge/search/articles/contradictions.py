@@ -36,10 +36,8 @@ def agrees(question: Question, entry: Entry) -> bool:
 
 def are_twins(one: Entry, other: Entry) -> bool:
     """Say whether two articles have much the same title, but for a qualifier in which they disagree."""
-    titles = [entry.analysis.verbatim[0] for entry in (one, other)]
-    return SequenceMatcher(None, *titles).ratio() >= TWINS_FROM and contradicts(
-        Question(one.article.title), other
-    )
+    likeness = SequenceMatcher(None, one.analysis.verbatim[0], other.analysis.verbatim[0]).ratio()
+    return likeness >= TWINS_FROM and contradicts(Question(one.article.title), other)
 
 
 def _headings(entry: Entry) -> list[Qualifiers]:

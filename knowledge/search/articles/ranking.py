@@ -87,7 +87,7 @@ def _best_that_agree(index: ArticleIndex, question: Question, scores: ranker.Sco
 
     Those lose their scores, so that they take nothing from the lead of the article that agrees.
     """
-    order = []
+    order: list[int] = []
     for position in np.argsort(-scores.total, kind="stable")[:MAX_RESULTS].tolist():
         if scores.total[position] <= 0:
             break

@@ -108,14 +108,21 @@ class Answerer:
 
     def _on_each_dish(self) -> MenuAnswer:
         question = self.question
-        quotes_prices = question.kind in (Kind.PRICE, Kind.SIZES, Kind.AVAILABLE) or question.also_price
+        quotes_prices = (
+            question.kind in (Kind.PRICE, Kind.SIZES, Kind.AVAILABLE, Kind.DETAILS) or question.also_price
+        )
         sentences = []
         for line in question.lines:
             item = line.item
             if question.kind == Kind.OPTIONS:
                 sentences.append(self._options(item))
+                if len(item.sizes) > 1 and not quotes_prices:  # Which fish or which filling may be a size.
+                    sentences.append(_("Its sizes: %s.") % "、".join(size["name"] for size in item.sizes))
             elif question.kind == Kind.CONTENTS:
                 sentences.append(self._contents(item))
+            elif question.kind == Kind.DETAILS:
+                sentences += [self._options(item)] if item.dish.options else []
+                sentences += [self._contents(item)] if item.dish.ingredients else []
             if question.kind == Kind.AVAILABLE and not item.is_sold_out:
                 sentences.append(_("Yes: %s.") % _priced(item))
             elif question.kind == Kind.SIZES:
@@ -124,6 +131,8 @@ class Answerer:
                 )
             elif quotes_prices:
                 sentences.append(f"{_priced(item, [line.size] if line.size else [])}。")
+        if question.kind == Kind.DETAILS:
+            sentences.append(_("That is all that the menu says. For more, please ask our staff."))
         return MenuAnswer(sentences, question.items, quotes_prices=quotes_prices)
 
     @staticmethod
@@ -278,16 +287,25 @@ class Answerer:
             for item in on_offer
             if words.MILD.search(" ".join([*item.dish.options, item.dish.description]))
         ]
-        if stated:
-            return self._suggest(_("These are not spicy, or can be ordered so: %s."), stated)
         unmarked = [
             item
             for item in on_offer
-            if not words.SPICY.search(" ".join([_words_of(item), *item.dish.options, *item.dish.ingredients]))
+            if item not in stated
+            and not words.SPICY.search(
+                " ".join([_words_of(item), *item.dish.options, *item.dish.ingredients])
+            )
         ]
-        return self._suggest(
-            _("The menu shows no chilli in these, but please note “not spicy” on your order: %s."), unmarked
+        sure = self._suggest(_("These are not spicy, or can be ordered so: %s."), stated)
+        likely = self._suggest(
+            _("The menu shows no chilli in these, but please note “not spicy” on your order: %s."),
+            unmarked,
+            2 * SUGGESTED,
         )
+        if sure and likely and len(stated) <= SUGGESTED:
+            return MenuAnswer(
+                sure.sentences + likely.sentences, sure.items + likely.items, quotes_prices=True
+            )
+        return sure or likely
 
     def _recommend(self) -> MenuAnswer | None:
         on_offer = self._on_offer()
@@ -323,7 +341,7 @@ class Answerer:
 
     def _not_sold(self) -> MenuAnswer:
         name = self.question.thing
-        pool = self.question.items or self.menu.items(self.shop_id)
+        pool = self._on_offer()
 
         def likeness(item: MenuItem) -> int:
             return len(set(name) & set(item.name) & words.FOOD) + 2 * (name[-1] in item.name[-2:])

@@ -8,6 +8,7 @@ from knowledge.text.normalise import alphanumeric, normalise
 from support.bot.menu import words
 
 LONGEST_NAME = 10
+_SECTION_WORD = re.compile("|".join(words.SECTION_WORDS))
 _HAN = re.compile("[\u4e00-\u9fff]")
 
 
@@ -34,16 +35,47 @@ def find(text: str, menu: Menu, shop_id: int) -> list[Named]:
     for mention in menu.names.find(text, words.STOP):
         items = menu.items(shop_id, mention.dish_ids)
         is_slight = mention.end - mention.start == 1 and not mention.is_whole
-        is_pointer = text[mention.end : mention.end + 1] in ("的", "呢") and text[mention.start].isascii()
+        is_pointer = text[mention.end : mention.end + 1] in ("的", "呢") and (
+            text[mention.start].isascii() or text[mention.start] in words.FOOD - set("辣甜酸咸麻冰凉烫香")
+        )
         if not items or (is_slight and text[mention.start] not in words.HEADS and not is_pointer):
             continue
+        if is_slight and _is_no_name(text, mention.start, mention.end, stopped):
+            continue
         family = items + menu.items(shop_id, mention.also_in)
+        items = _plainest(text[mention.start : mention.end], items)
         current = Named(mention.start, mention.end, items, mention.is_whole, family, mention.is_as_written)
         if named and named[-1].end == current.start and not (named[-1].is_whole and current.is_whole):
             current = _joined(named.pop(), current, text)
         named.append(current)
     taken = stopped | {i for one in named for i in range(one.start, one.end)}
-    return [_with_modifiers(one, text, taken) for one in named]
+    widened = [_with_modifiers(one, text, taken) for one in named]
+    if any(one.end - one.start > 1 for one in widened):  # Beside a real name, a lone 锅 or 菜 names nothing.
+        widened = [
+            one
+            for one in widened
+            if one.end - one.start > 1 or one.is_whole or re.search("[加和跟带][一两]?.?$", text[: one.start])
+        ]
+    # 凉菜 is a part of the menu, and no dish that the shop fails to sell.
+    return [one for one in widened if one.items or not _SECTION_WORD.fullmatch(text[one.start : one.end])]
+
+
+def _is_no_name(text: str, start: int, end: int, stopped: set[int]) -> bool:
+    """Say whether a lone 肉 or 菜 is a part of the question, as in 是啥肉 and 菜码, and not a kind of dish."""
+    goes_on = end not in stopped and bool(_HAN.match(text[end : end + 1])) and text[end] not in words.FOOD
+    asks_what_of = (
+        re.search("(?:[是用]的?|^)(?:啥|什么|哪[块种])$|有啥$", text[:start]) and text[start] in "肉鱼奶"
+    )
+    return bool(asks_what_of or (goes_on and text[end] not in "哪最多几怎分"))
+
+
+def _plainest(said: str, items: list[MenuItem]) -> list[MenuItem]:
+    """鸡翅 is 烤鸡翅 before it is 烤鸡翅尖, and 珍奶 is 珍珠奶茶 before it is 黑糖珍珠奶茶."""
+    plain = [item for item in items if re.fullmatch(f"[烤炸卤]{re.escape(said)}", item.name)]
+    if len(plain) == 1 and len(said) > 1:
+        return plain
+    is_base = said not in items[0].name and all(items[0].name in item.name for item in items)
+    return items[:1] if is_base else items
 
 
 def _joined(first: Named, second: Named, text: str) -> Named:
@@ -51,8 +83,12 @@ def _joined(first: Named, second: Named, text: str) -> Named:
     both = [item for item in second.family if item in first.family]
     if not both:
         both = [item for item in second.items if _is_choice_of(text[first.start : first.end], item)]
-    if not both and first.is_whole:
-        both = [item for item in first.items if _is_choice_of(text[second.start : second.end], item)]
+    if not both:
+        head = text[second.start : second.end]
+        # 咖喱饭 is the 咖喱便当 that has rice in it.
+        both = [
+            item for item in first.items if _is_choice_of(head, item) or (head == "饭" and _has_rice(item))
+        ]
     return Named(
         first.start,
         second.end,
@@ -60,6 +96,10 @@ def _joined(first: Named, second: Named, text: str) -> Named:
         family=both or second.family,
         is_as_written=first.is_as_written and second.is_as_written,
     )
+
+
+def _has_rice(item: MenuItem) -> bool:
+    return any(word in f"{item.name}{item.dish.ingredients}" for word in ("便当", "米饭", "盖饭"))
 
 
 def _is_choice_of(word: str, item: MenuItem) -> bool:
@@ -92,10 +132,27 @@ def _with_modifiers(named: Named, text: str, taken: set[int]) -> Named:
     items = [
         item for item in named.items if all(_is_choice_of(word, item) for word in (before, after) if word)
     ]
-    if not (before or after) or items:
+    if named.items and (items or not (before or after)):
         named.items = items or named.items
         return named
-    return Named(named.start - len(before), named.end + len(after), [], family=named.family)
+    while is_free(end):
+        end += 1
+    return Named(named.start - len(before), end, [], family=named.family)
+
+
+def misspelt(name: str, items: list[MenuItem]) -> list[MenuItem]:
+    """Return the dishes whose names hold these words but for one character, which is no other meat or staple."""
+
+    def differs_slightly(piece: str) -> bool:
+        different = [pair for pair in zip(name, piece, strict=True) if pair[0] != pair[1]]
+        return len(different) == 1 and not set(different[0]) <= words.FOOD
+
+    return [
+        item
+        for item in items
+        if len(name) > 2
+        and any(differs_slightly(item.name[i : i + len(name)]) for i in range(len(item.name) - len(name) + 1))
+    ]
 
 
 def other_food(text: str) -> str:
@@ -106,7 +163,9 @@ def other_food(text: str) -> str:
 
 def is_food(name: str) -> bool:
     in_food = sum(character in words.FOOD for character in name)
-    return 1 < len(name) <= LONGEST_NAME and (name[-1] in words.HEADS or 2 * in_food > len(name))
+    return 1 < len(name) <= LONGEST_NAME and (
+        name[-1] in words.HEADS or 2 * in_food >= len(name) > 2 or in_food == len(name)
+    )
 
 
 def section_in(text: str, menu: Menu, shop_id: int) -> list[MenuItem]:

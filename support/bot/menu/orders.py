@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from knowledge.catalog import MenuItem
 from knowledge.text.grams import sound_of
-from knowledge.text.normalise import alphanumeric, normalise
+from knowledge.text.normalise import normalise
 from knowledge.text.numerals import NUMBER, value_of
 from knowledge.text.prices import UNITS, Size
 
@@ -25,7 +25,9 @@ class Line:
 
 
 def _in_digits(text: str) -> str:
-    return _AMOUNT.sub(lambda found: f"{value_of(found[1]):g}{found[2]}", text.replace("只", "个"))
+    return _AMOUNT.sub(
+        lambda found: f"{value_of(found[1]):g}{found[2]}", text.replace("只", "个").replace("升", "l")
+    )
 
 
 def size_in(text: str, item: MenuItem) -> tuple[Size | None, str]:
@@ -33,7 +35,7 @@ def size_in(text: str, item: MenuItem) -> tuple[Size | None, str]:
     text = _in_digits(text)
     sizes = sorted(item.sizes, key=lambda size: -len(size["name"]))
     for size in sizes:
-        name = _in_digits(alphanumeric(normalise(size["name"])))
+        name = _in_digits(normalise(size["name"]).replace(" ", ""))
         for spelling in (name, name.removesuffix("装"), name[:-1] if len(name) > 2 and "装" in name else ""):
             if len(spelling) > 1 and (found := re.search(rf"(?<![\d.]){re.escape(spelling)}", text)):
                 return size, f"{text[: found.start()]} {text[found.end() :]}"
@@ -43,7 +45,8 @@ def size_in(text: str, item: MenuItem) -> tuple[Size | None, str]:
             sounds_alike = len(name) == len(found[0]) == 2 and sound_of(name[1]) == sound_of(found[0][1])
             if name[:1] == found[0][0] and (sounds_alike or _RELATIVE.match(text, found.start())):
                 return size, f"{text[: found.start()]} {text[found.end() :]}"
-    return _by_rank_or_container(text, item), text
+    other = _by_rank_or_container(text, item)
+    return other, re.sub("[整半][箱只桶盒]", " ", text) if other else text
 
 
 def _by_rank_or_container(text: str, item: MenuItem) -> Size | None:
@@ -56,7 +59,7 @@ def _by_rank_or_container(text: str, item: MenuItem) -> Size | None:
     holding = [
         size
         for size in item.sizes
-        if any(word in text and word in size["name"] for word in "桶盒瓶罐扎壶袋半整")
+        if any(word in text and word in size["name"] for word in "桶盒箱扎壶袋半整")
     ]
     return holding[0] if len(holding) == 1 else None
 
@@ -64,6 +67,10 @@ def _by_rank_or_container(text: str, item: MenuItem) -> Size | None:
 def count_in(text: str) -> float | None:
     found = _COUNT.search(text)
     return value_of(next(filter(None, found.groups()))) if found else None
+
+
+def counts_in(text: str) -> int:
+    return len(_COUNT.findall(text))
 
 
 def lines_of(text: str, item: MenuItem, usual_size: str = "") -> list[Line]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 from knowledge.catalog import Menu, MenuItem
 from knowledge.text.normalise import alphanumeric, normalise
@@ -29,24 +30,26 @@ class Kind(StrEnum):
     CONTENTS = "contents"
     AVAILABLE = "available"
     NOT_SOLD = "not_sold"
+    DETAILS = "details"  # Something about a dish that no pattern names, so all that is known is told.
 
 
 ABOUT_ONE_DISH = (Kind.ALLERGENS, Kind.PRICE, Kind.SIZES, Kind.OPTIONS, Kind.CONTENTS, Kind.AVAILABLE)
-_ASKING = r"(?:吗|么|嘛|不|没有?|伐|吧|啊|呀|咩|呢|嘅|\?)"
-_WHICH = "有[啥什哪些几]|都有|哪[些个种款几样]|几[种款样]|[啥么]种类|有没有别的|挑[一个]|菜单"
+MOST_AROUND_A_NAME = 5  # Letters, in a message that only names a dish.
+_ASKING = r"(?:吗|么|嘛|不|没有?|伐|吧|啊|呀|咩|呢|喃|嘅|\?)"
+_WHICH = "有[啥什哪些几咩]|有些|都有|哪[些个种款几样]|几[种款样]|[啥么]种类|有没有别的|挑[一个]|菜单"
 _PATTERNS = {
     Kind.CHEAPEST: "最便宜|最实惠|最低|最划算|便宜点?的(?:有|是)",
-    Kind.RECOMMEND: r"推荐|招牌(?![\u4e00-\u9fff]{3})|招牌[是菜有报]|特色|必点|[啥么个种款些].{0,2}最?好[吃喝]|卖得?的?最?好|点的?[得人]最?多|最火|爆款|不知道[吃喝点][啥什]",
-    Kind.SIZES: rf"几[个种]?(?:规格|[份分]量|杯型|尺寸|大小)|[啥么些](?:规格|杯型|尺寸)|规格|杯型|分大小|大小[份碗杯之]|多大|几寸|多重|(?:几|多少)[{UNITS.replace('块', '')}克毫](?!人|味|口味|辣)|[大中小][份碗杯]的?{_ASKING}|[桶瓶盒]装|单[个卖]",
-    Kind.OPTIONS: rf"辣|甜度|[几啥么些个种]口?味|口味|味道|糖|[去少加多]冰|[冰热冻温][的嘅]|常温|[做要是]热|做法|选|能[要做].{{1,4}}的{_ASKING}|可以.{{1,4}}{_ASKING}$",
-    Kind.CONTENTS: "里[面头边]?都?[有是放装]|[啥么]馅|配料|原料|食材|成分|[啥么]做|[放用夹带含配]的?了?[是都些]*[啥什哪]|是[啥什哪]|包[含括]|都?有[啥什哪]|[啥么](?:肉|料|东西)|区别",
-    Kind.AVAILABLE: rf"有没[有得]|有木有|有冇|[有卖]的?{_ASKING}|[有卖].{{1,12}}{_ASKING}|卖完|卖光|能点|还有|有货",
+    Kind.RECOMMEND: r"推荐|介绍|招牌(?![\u4e00-\u9fff]{3})|招牌[是菜有报]|特色|必点|[啥么个种款些].{0,2}最?好[吃喝]|卖得?的?最?好|点的?[得人]最?多|最火|爆款|不知道[吃喝点][啥什]",
+    Kind.SIZES: rf"几[个种]?(?:规格|[份分]量|杯型|尺寸|大小)|[啥么些](?:规格|杯型|尺寸)|规格|杯型|分大小|几种.?[份分]量|大小[份碗杯之]|多大|几寸|多重|(?:几|多少)[{UNITS.replace('块', '')}克毫](?!人|味|口味|辣)|[大中小][份碗杯]的?[吗么嘛不没]|[桶瓶盒]装|单[个卖]",
+    Kind.OPTIONS: r"辣|甜度|[几啥么些个种]口?味|口味|味道|糖|[去少加多]冰|[冰热冻温][的嘅]|常温|[做要是]热|做法|选|[啥么]酱",
+    Kind.CONTENTS: "里[面头边]?都?[有是放装]|[啥么]馅|配料|原料|食材|成分|[啥么]做|[放用夹带含配]的?了?[是都些]*[啥什哪]|是个?[啥什哪]|包[含括]|都?有[啥什哪]|[啥么](?:肉|料|东西)|区别",
+    Kind.AVAILABLE: rf"有没[有得]|有木有|有[冇无]|[有卖]的?{_ASKING}|[有卖].{{1,12}}{_ASKING}|卖完|卖光|能点|还有|有货",
 }
 _COMPILED = {kind: re.compile(pattern) for kind, pattern in _PATTERNS.items()}
 _PRICE = re.compile(words.PRICE)
-_SUM = re.compile("一共|总共|共多|共几|合计|总价|加起来|一起多|算一?下|算算")
+_SUM = re.compile("一共|总共|共多|共几|合计|总价|埋单|加起来|一起多|算一?下|算算")
 _BUDGET = re.compile(
-    rf"预算[就只有是]*({NUMBER})|({NUMBER})(?:[元块]钱?)?(?:[以之]?内|以下)|({NUMBER})[元块]钱?(?:左右)?\W*(?:能|可以|够|有[啥什没]|[吃喝点买])"
+    rf"预算[就只有是]*({NUMBER})|(?:就|只有|剩)({NUMBER})[元块]|({NUMBER})(?:[元块]钱?)?(?:[以之]?内|以下)|({NUMBER})[元块]钱?(?:左右|了)?\W*(?:能|可以|够|有[啥什没]|[吃喝点买])"
 )
 _PARTY = re.compile(rf"({NUMBER}|[几])[个口]?(?:大?人|口)(?![餐份套])")
 _FOR_A_PARTY = re.compile("[吃喝点选][点些]?[啥什哪]|套餐|推荐|合适|划算|怎么点|咋点|有啥|想[要吃喝]")
@@ -60,8 +63,8 @@ _NOT_THIS = re.compile("(?:不要|不是|除了)$")
 _BETWEEN_LINES = re.compile(r"再?[加带配]上?|[和跟与再+、,;。]|还有|另外| (?=\S)")
 # These are about an order, a fee or a rule, whatever dish they name.
 _NOT_THE_MENU = re.compile(
-    "下的单|[刚那这上]一?单|订单|取消|退[款钱单掉货]|备注|换成?(?![大中小成])|改成|发票|配送|起送|运费|打包|包装|分开|餐具|筷子|优惠|满减|券|会员|"
-    "多久|几点|送[到不吗]|加热|保存|放多久|新鲜|现[做炸包杀]|活的|清真|热量|卡路里|怎么吃|算重量|地址|电话"
+    "我点的|下的单|自带|[刚那这上]一?单|订单|取消|退[款钱单掉货]|备注|换成?(?![大中小成])|改成|发票|配送|起送|运费|打包|包装|分开|餐具|筷子|优惠|满减|券|会员|"
+    "多久|几点|送[到不吗]|加热|保存|放多久|新鲜|现[做炸包杀]|活的|清真|热量|卡路里|怎么吃|算重量|押金|要还|还给|地址|电话"
 )
 
 
@@ -73,7 +76,7 @@ class Context:
     dish_ids: Sequence[int] = ()
     size: str = ""
     thing: str = ""
-    count: float = 1
+    lines: Sequence[Sequence[Any]] = ()  # Of a total: each dish's id, size and count.
 
 
 @dataclass
@@ -94,14 +97,17 @@ class MenuQuestion:
         line = self.lines[0] if self.lines else None
         items = [line.item] if line and self.kind == Kind.TOTAL else shown
         size = line.size["name"] if line and line.size else ""
+        lines = [[one.item.id, one.size["name"], one.count] for one in self.lines if one.size]
         ids = [] if self.kind == Kind.NOT_SOLD else [item.id for item in items]
-        return Context(self.kind, ids, size, self.thing, line.count if line else 1)
+        return Context(self.kind, ids, size, self.thing, lines)
 
 
 class Parser:
     """Reads one normalised message against one shop's menu."""
 
     def __init__(self, text: str, menu: Menu, shop_id: int, context: Context) -> None:
+        for pinyin, written in words.PINYIN.items():
+            text = re.sub(pinyin, written, text)
         self.text = text
         self.menu = menu
         self.shop_id = shop_id
@@ -109,18 +115,44 @@ class Parser:
         self.earlier = menu.items(shop_id, context.dish_ids)
         self.focus = self.earlier[0] if len(self.earlier) == 1 else None
         found = mentions.find(text, menu, shop_id)
+        if self.focus and re.search("(?:啥|什么|哪些)菜", text):
+            found = [one for one in found if text[one.start : one.end] != "菜"]
         self.named = [one for one in found if not _NOT_THIS.search(text[: one.start])]
+        if self.focus:  # 这个套餐 is the one just spoken of.
+            self.named = [one for one in self.named if not self._points_at_focus(one)]
+        for one in self.named:
+            if not one.is_whole and (in_section := self._section_named(one)):
+                one.items = one.family = list({item.id: item for item in one.family + in_section}.values())
         self.thing = ""
 
-    def question(self, *, asks_what_is_sold: bool) -> MenuQuestion | None:
-        """Return the question. `asks_what_is_sold` is the topic model's view, for names that we do not know."""
+    def _points_at_focus(self, named: Named) -> bool:
+        return (
+            not named.is_whole
+            and self.text[: named.start].endswith(("这个", "这", "这款"))
+            and named.end - named.start <= 2
+        )
+
+    def _section_named(self, named: Named) -> list[MenuItem]:
+        """Return the dishes under a heading that is just these words. 啤酒 covers those whose names lack it."""
+        said = self.text[named.start : named.end]
+        return self.menu.items(self.shop_id, self.menu.sections.get(said, ()))
+
+    def question(self, *, asks_what_is_sold: bool, asks_of_food: bool) -> MenuQuestion | None:
+        """Return the question. The arguments are the topic model's view, for wordings that we do not know."""
         self._take_out_thing()
         rest = self._without_names()
         if _NOT_THE_MENU.search(self._clauses_on_food(rest)) and not self.is_about_allergens:
             return None
         for one in self.named:
             self._narrow(one)
-        return self._on_many(rest) or self._not_sold(rest, asks_what_is_sold) or self._on_dishes(rest)
+        question = (
+            self._on_many(rest)
+            or self._not_sold(rest, asks_what_is_sold)
+            or self._on_dishes(rest, self._kind_for_dishes(rest))
+        )
+        if question is None and asks_of_food and self._is_asked(rest) and (self.named or self.focus):
+            return self._on_dishes(rest, Kind.DETAILS)
+        return question
 
     @property
     def is_about_allergens(self) -> bool:
@@ -153,15 +185,29 @@ class Parser:
         if spans:
             self.thing = self.text[slice(*spans[0])]
         for found in _HOLDS.finditer(self.text):
+            is_in_a_name = any(one.start <= found.start() < one.end for one in self.named)
+            is_pointer = bool(re.search("那[款个种]|的那", found[0]))
+            if (
+                is_in_a_name
+                or is_pointer
+                or (found[2].endswith("的") and not words.ALLERGENS.fullmatch(found[2][:-1]))
+                or orders.count_in(found[2])
+            ):
+                continue
             has_subject = any(one.end <= found.start() and one.start not in dict(spans) for one in self.named)
             is_dish = any(one.is_whole and (one.start, one.end) == found.span(2) for one in self.named)
-            is_allergen = bool(words.ALLERGENS.fullmatch(found[2]))
-            is_inside = "有" not in found[1] or "里" in self.text or (is_allergen and not is_dish)
+            is_allergen = bool(words.ALLERGENS.fullmatch(found[2].removesuffix("的")))
+            is_inside = (
+                "有" not in found[1]
+                or "里" in self.text
+                or (is_allergen and not is_dish)
+                or found[2] in "葱姜蒜酒香菜"
+            )
             is_food = is_allergen or bool(
                 words.FOOD & set(found[2]) and not _COMPILED[Kind.OPTIONS].search(found[2])
             )
             if is_food and (has_subject or (self.focus and is_inside)):
-                self.thing = found[2]
+                self.thing = found[2].removesuffix("的")
                 spans.append(found.span(2))
         if re.search(_WHICH, self.text) and (found := _WITHOUT.search(self.text)) and found[0][0] != "有":  # type: ignore[assignment]
             self.thing = found[1]
@@ -206,29 +252,35 @@ class Parser:
         in_section = mentions.section_in(self.text, self.menu, self.shop_id)
         by_name = [item for one in self.named if one.items for item in one.family]
         pool = list({item.id: item for item in in_section + by_name}.values())
-        leans_back = re.search("这[些里几]|那[些几]|其中|^哪", rest) and len(self.earlier) > 1
+        is_after_list = self.context.kind in (Kind.KINDS, Kind.MILD) and re.search("哪|最便宜", rest)
+        leans_back = (is_after_list or re.search("这[些里几]|那[些几]|其中|^哪", rest)) and len(
+            self.earlier
+        ) > 1
         return pool or (self.earlier if leans_back else [])
 
     def _on_many(self, rest: str) -> MenuQuestion | None:
         """Return a question that is about a part of the menu, and not about one dish."""
         one = self.named[0] if len(self.named) == 1 else None
         is_one_dish = bool(
-            one and one.item and (one.is_whole or not mentions.section_in(self.text, self.menu, self.shop_id))
+            one and one.item and (one.is_whole or one.end - one.start > 2 or not self._is_a_heading(one))
         )
         asks_which = re.search(_WHICH, rest)
         budget = _BUDGET.search(rest)
         party = _PARTY.search(rest) if _FOR_A_PARTY.search(self.text) or budget else None
         if self.is_about_allergens:
-            is_general = self.thing and not self.named and (asks_which or not self.focus)
+            is_declared = _DECLARED.search(self.text) and not (one and one.item) and len(self.named) < 2
+            is_general = self.thing and (
+                (not self.named and (asks_which or not self.focus)) or (is_declared and self.named)
+            )
             kind = Kind.ALLERGENS if is_general else None
         elif _COMPILED[Kind.CHEAPEST].search(rest):
             kind = Kind.CHEAPEST
         elif budget:
             kind = Kind.BUDGET
+        elif party and not (one and one.is_whole):
+            kind = Kind.PARTY
         elif is_one_dish:
             kind = None
-        elif party:
-            kind = Kind.PARTY
         elif _MILD.search(rest) and (asks_which or (not self.focus and re.search("有.*的", rest))):
             kind = Kind.MILD
         elif _COMPILED[Kind.RECOMMEND].search(rest):
@@ -247,7 +299,18 @@ class Parser:
             people=round(value_of(party[1].replace("几", "三"))) if party else 0,
         )
 
+    def _is_a_heading(self, named: Named) -> bool:
+        return len(self._section_named(named)) > 1
+
     def _asks_for_kinds(self, rest: str) -> bool:
+        if (
+            len(self.named) == 1
+            and len(self.named[0].items) <= 3
+            and re.search("口味|辣度|规格|几种[锅杯碗]|[份分]量|里[面头边有]", rest)
+        ):
+            return False
+        if self.focus and re.search("配菜是|菜码|^都?有(?:啥|什么|哪些)菜", self.text):
+            return False
         if any(not one.items for one in self.named):
             return False
         has_pool = bool(self.named or mentions.section_in(self.text, self.menu, self.shop_id))
@@ -285,8 +348,17 @@ class Parser:
             self.thing or _COMPILED[Kind.OPTIONS].search(name) or orders.size_in(self.text, self.focus)[0]
         )
         is_dish = mentions.is_food(name) or (asks_what_is_sold and 2 < len(name) <= mentions.LONGEST_NAME)
+        is_dish = is_dish or bool(follows and self.context.kind == Kind.NOT_SOLD and len(name) > 1)
         if not (asks or follows) or not is_dish or (is_choice and not unknown):
             return None
+        if near := mentions.misspelt(name, unknown.family if unknown else []):
+            return MenuQuestion(
+                self._kind_for_dishes(rest) or Kind.PRICE,
+                near,
+                is_ambiguous=True,
+                is_named=True,
+                thing=self.thing,
+            )
         if not unknown and (served_as := self._having(name)):
             return MenuQuestion(Kind.KINDS, served_as, is_named=True)
         return MenuQuestion(Kind.NOT_SOLD, unknown.family if unknown else [], is_named=True, thing=name)
@@ -303,11 +375,10 @@ class Parser:
         ]
         return self.menu.items(self.shop_id, having)
 
-    def _on_dishes(self, rest: str) -> MenuQuestion | None:
+    def _on_dishes(self, rest: str, kind: Kind | None) -> MenuQuestion | None:
         named = [one for one in self.named if one.items]
         if len(named) < len(self.named):
             return None
-        kind = self._kind_for_dishes(rest)
         if kind is None or not (named or self.earlier):
             return None
         question = MenuQuestion(
@@ -326,8 +397,23 @@ class Parser:
             return question
         question.lines = self._lines(named, rest, adds_to_focus=kind == Kind.TOTAL)
         question.items = list({line.item.id: line.item for line in question.lines}.values())
-        if kind == Kind.PRICE and any(line.count != 1 for line in question.lines):
+        is_several = len(question.lines) > len(question.items) or any(
+            line.count != 1 for line in question.lines
+        )
+        if kind == Kind.PRICE and is_several:
             question.kind = Kind.TOTAL
+        # A count that belongs to no dish means that one was not understood, and the sum would be wrong.
+        sized = sum(bool(line.size and orders.count_in(line.size["name"])) for line in question.lines)
+        is_incomplete = (
+            orders.counts_in(rest) > len(question.lines) + sized
+            or ("各" in rest and len(named) < 2)
+            or ("这个" in rest and not self.focus)
+        )
+        if question.kind == Kind.TOTAL and is_incomplete:
+            question.kind = Kind.PRICE
+        question.also_price |= (
+            kind == self.context.kind and kind == Kind.OPTIONS and not _COMPILED[kind].search(rest)
+        )
         return question
 
     def _kind_for_dishes(self, rest: str) -> Kind | None:
@@ -341,19 +427,27 @@ class Parser:
             return Kind.TOTAL
         if _PRICE.search(rest) and not re.search(rf"多少[{UNITS}克]", rest):
             return Kind.TOTAL if is_sum or adds else Kind.PRICE
-        if self.named and (own := self.named[0].item) and self._names_a_choice(rest, own):
+        own = self.named[0].item if self.named else self.focus
+        if own and self._names_a_choice(rest, own):
             return Kind.OPTIONS
         if not self.named and not self._is_only_about_focus(rest):
             return None
         for kind in (Kind.SIZES, Kind.OPTIONS, Kind.CONTENTS, Kind.AVAILABLE):
-            if _COMPILED[kind].search(rest) and self._is_asked(rest):
+            is_off_subject = (
+                kind == Kind.AVAILABLE
+                and not self.named
+                and not re.search("还有|卖[完光]|有货|^有[吗么没]", rest)
+            )
+            if _COMPILED[kind].search(rest) and self._is_asked(rest) and not is_off_subject:
                 return kind
         return self._kind_of_follow_up(rest, adds)
 
     @staticmethod
     def _is_asked(rest: str) -> bool:
         return bool(
-            re.search(rf"{_ASKING}(?:\W|$)|[啥几哪]|什么|多[少大重]|(.)[不没]\1|还是|有冇|有没", rest)
+            re.search(
+                rf"{_ASKING}(?:\W|$)|[啥几哪]|什么|多[少大重辣]|(.)[不没]\1|还是|有[冇没无]|[得唔]得", rest
+            )
         )
 
     def _names_a_choice(self, rest: str, item: MenuItem) -> bool:
@@ -373,16 +467,18 @@ class Parser:
         """那大份呢 and 番茄的呢 ask the last question again. A dish's name by itself asks its price."""
         item = self.named[0].item if self.named else self.focus
         size, left = orders.size_in(rest, item) if item else (None, rest)
-        if (
-            re.search("来[一两个份]|我要|给我|就要|下单|就这", left)
-            or len(alphanumeric(words.STOP.sub("", left.replace("换成", "")))) > 1
+        is_a_statement = re.search("点的是|来[一两个份]|我要|给我|就要|下单|就这|好[吃喝]|了$|没给", rest)
+        if is_a_statement or len(alphanumeric(words.STOP.sub("", left.replace("换成", "")))) > bool(
+            self.context.kind
         ):
             return None
         if adds and (self.context.kind == Kind.TOTAL or orders.count_in(rest) or rest.endswith("呢")):
             return Kind.TOTAL
-        if size:
+        if size or (
+            orders.count_in(rest) and self.context.kind in (Kind.PRICE, Kind.TOTAL) and self._is_asked(rest)
+        ):
             return Kind.PRICE
-        if not self.named:
+        if not self.named or len(alphanumeric(rest)) > MOST_AROUND_A_NAME:
             return None
         return Kind(self.context.kind) if self.context.kind in ABOUT_ONE_DISH else Kind.PRICE
 
@@ -391,8 +487,8 @@ class Parser:
         usual = self.context.size
         if not named and self.focus:
             lines = orders.lines_of(rest, self.focus, usual if adds_to_focus or orders.count_in(rest) else "")
-            if "都" in rest:  # 都换成大杯呢 keeps the count.
-                lines = [Line(line.item, line.size, self.context.count) for line in lines]
+            if "都" in rest and self.context.lines:  # 都换成大杯呢 keeps the count.
+                lines = [Line(line.item, line.size, self.context.lines[0][2]) for line in lines]
             return lines
         if len(named) == 1 and not adds_to_focus and (item := named[0].item):
             return orders.lines_of(rest, item)
@@ -403,6 +499,16 @@ class Parser:
         lines = []
         *opening, before = _BETWEEN_LINES.split(pieces[0])
         lead = "".join(opening)
+        if (
+            not opening and self.text[named[0].start] == "加"
+        ):  # The 加 of 大杯加一份浓缩 is a part of the name.
+            lead = before
+            before = ""
+        adds_to_all = re.match("那?再[加来带]", self.text) or (
+            self.text.startswith("加") and _SUM.search(rest)
+        )
+        if adds_to_all:
+            lines += self._earlier_lines()
         if self.focus and (orders.count_in(lead) or orders.size_in(lead, self.focus)[0] or "这个" in lead):
             lines += orders.lines_of(lead, self.focus, usual)
         for position, one in enumerate(named, 1):
@@ -416,6 +522,13 @@ class Parser:
             )
             before = parts[-1] if goes_with_next or len(parts) > 1 else ""
         return lines
+
+    def _earlier_lines(self) -> list[Line]:
+        return [
+            Line(item, next((size for size in item.sizes if size["name"] == size_name), None), count)
+            for dish_id, size_name, count in self.context.lines
+            for item in self.menu.items(self.shop_id, [dish_id])
+        ]
 
 
 def _is_sibling(item: MenuItem, focus: MenuItem) -> bool:

@@ -12,7 +12,13 @@ from support.bot.menu.questions import ABOUT_ONE_DISH, Context, Kind, MenuQuesti
 DISH_OPTION = 10**12
 LONGEST = 60  # Characters. A longer message is a story.
 PLAIN_MARGIN = 0.3
+ON_FOOD = 0.5
+ON_FOOD_WITH_NAME = 0.3
 ON_THE_MENU = ["menu-range", "sold-out"]
+ON_A_DISH = """
+    price portion half-portion combo flavours spice-level dish-ingredients seasoning fat-lean cooking-method chicken-cut
+    sweetness ice-level hot-drinks cup-size tea-base milk-type skewer-minimum seafood-size
+""".split()  # noqa: SIM905 (a list would take twenty lines)
 
 
 @dataclass(frozen=True)
@@ -30,13 +36,17 @@ def read(text: str, prediction: Prediction, menu: Menu, shop_id: int, context: C
     named = [one.item for one in parser.named if one.item and (one.is_whole or one.end - one.start > 2)]
     if len(text) > LONGEST:
         return MenuTalk(named)
-    question = parser.question(asks_what_is_sold=prediction.share_of(ON_THE_MENU) > 0.5)
+    # With no dish named, a question is about the last one only if it is clearly about food.
+    is_on_food = prediction.share_of(ON_A_DISH) > (ON_FOOD_WITH_NAME if parser.named else ON_FOOD)
+    has_no_topic = parser.named and prediction.acts["question"] > ON_FOOD and not prediction.raised_topics()
+    question = parser.question(
+        asks_what_is_sold=prediction.share_of(ON_THE_MENU) > ON_FOOD,
+        asks_of_food=bool(is_on_food or has_no_topic),
+    )
     if question is None:
         return MenuTalk(named)
     tells_a_story = max(prediction.margin("complaint"), prediction.margin("praise")) >= PLAIN_MARGIN
-    is_outright = (
-        question.kind in (Kind.ALLERGENS, Kind.TOTAL, Kind.BUDGET, Kind.CHEAPEST) or question.also_price
-    )
+    is_outright = question.kind in (Kind.ALLERGENS, Kind.BUDGET, Kind.CHEAPEST) or question.also_price
     if tells_a_story and not is_outright and not parser.is_bare:
         return MenuTalk(named)
     if question.lines:

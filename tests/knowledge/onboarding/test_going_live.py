@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from knowledge.articles.serializers import ArticleFieldsSerializer
 from knowledge.models import Article, ChangeSet, Notice
+from knowledge.onboarding.starter_answers import split_by_risk
 from knowledge.presets.starters import FACT_EXAMPLES, templates
 from knowledge.text import placeholders
 from support.models import Turn
@@ -39,26 +40,50 @@ def judge(browser, verdict, **changes):
     ]
 
 
-def test_set_up_serves_only_what_was_confirmed_and_can_be_resumed(shop):
+def confirm_together(browser, unticked=()):
+    shown = [article.pk for article in browser.get("/admin/setup/answers/").context["articles"]]
+    ticked = [pk for position, pk in enumerate(shown) if position not in unticked]
+    browser.post("/admin/setup/answers/", {"together": 1, "shown": shown, "ticked": ticked})
+    return shown
+
+
+def test_set_up_serves_only_what_was_confirmed_and_ends_with_the_truth(shop):
     browser = shop.browser()
     assert browser.post("/admin/setup/", {"template": "seafood"}).url == "/admin/setup/details/"
     assert shop.search("招牌菜是什么")["results"] == []
-    browser.post("/admin/setup/details/", {"fact-联系电话": "010-1234"})
-    ids = [
-        judge(browser, "right")[1],
-        judge(browser, "changed", content="我们只做微辣")[1],
-        judge(browser, "absent")[1],
-    ]
-    assert [shop.rows(Article, pk=pk)[0].status for pk in ids] == ["published", "published", "archived"]
-    assert shop.ask("辣不辣")["reply"] == "我们只做微辣"
+    assert browser.post("/admin/setup/details/", {"fact-联系电话": "010-1234"}).url == "/admin/menu/import/"
+    shown = confirm_together(browser, unticked=[1])
+    assert [shop.rows(Article, pk=pk)[0].status for pk in shown[:2]] == ["published", "archived"]
     assert (shop.ask("招牌菜是什么")["citations"], shop.rows(Turn)[-1].cause) == ([], "missing_fact")
+    absent = judge(browser, "absent")[1]
+    assert shop.rows(Article, pk=absent)[0].status == "archived"
 
     browser = shop.browser()
-    assert "4 / 44" in browser.get("/admin/setup/", follow=True).text
-    while "form" in browser.get("/admin/setup/answers/").context:
+    while "form" in (page := browser.get("/admin/setup/", follow=True)).context:
         judge(browser, "right")
     assert shop.waiting() == [] and shop.rows(ChangeSet, self_confirmed=True)
+    assert page.context["live"] + page.context["withheld"] == len(shop.rows(Article, status="published"))
+    assert page.context["withheld"] > 0 and "招牌菜" in page.text and "还没有菜单" in page.text
     assert "继续设置" not in browser.get("/admin/").text
+
+
+def test_the_template_can_be_changed_and_keeps_what_the_owner_wrote(shop):
+    browser = shop.browser()
+    browser.post("/admin/setup/", {"template": "seafood"})
+    confirm_together(browser)
+    [hours] = shop.rows(Article, key="hours")
+    shop.patch(hours, content="我们通宵营业")
+    browser.post("/admin/setup/", {"template": "bakery"})
+    drafts = {article.key for article in shop.rows(Article, status="draft")}
+    assert drafts == {fields["key"] for fields in templates()["bakery"].articles} - {"hours"}
+    assert [article.content for article in shop.rows(Article, status="published")] == ["我们通宵营业"]
+
+
+@pytest.mark.parametrize("slug", templates())
+def test_few_answers_of_a_template_need_a_tap_of_their_own(shop, slug):
+    shop.browser().post("/admin/setup/", {"template": slug})
+    with shop.inside():
+        assert len(split_by_risk(shop.merchant)[1]) <= 12
 
 
 def save_fact(browser, name, value):

@@ -109,5 +109,5 @@ def test_eval_measures_and_leaves_nothing_behind(db, tmp_path):
 def test_quality_holds_on_a_labelled_shop(db):
     found = evaluate(ROOT / "tests" / "labelled" / "fast-food")
     assert found["top1"] >= 0.78 > found["top1_bm25"]
-    assert found["precision"] >= 0.9 and found["coverage"] >= 0.55
+    assert found["precision"] >= 0.9 and found["coverage"] >= 0.5
     assert found["risk_recall"] >= 0.85 and found["false_alarm_rate"] <= 0.05

@@ -1,0 +1,93 @@
+import pytest
+
+from tests.server import ROOT
+from tests.support.bot.test_conversation_sense import cited, evaluate
+
+MENU = """分类,菜品,规格,价格,口味,配料,过敏原,描述
+米线,肥牛米线,小份,23,不辣/微辣,肥牛、豆芽,,
+米线,肥牛米线,大份,29.5,不辣/微辣,肥牛、豆芽,,
+米线,番茄肥牛米线,,27,微辣,肥牛、番茄,,招牌
+米线,酸辣粉,,13,中辣,红薯粉、花生米,花生,
+米线,三鲜米线,,19,不辣,虾仁、蘑菇,虾,
+饮品,冰粉,,6,,红糖、花生碎,花生,
+饮品,可乐,,3,,,,
+套餐,单人套餐A,,25,,三鲜米线、可乐,,
+套餐,单人套餐B,,33,,肥牛米线小份、冰粉,,
+"""
+
+
+@pytest.fixture
+def talk(shop):
+    shop.menu(MENU)
+    return lambda *texts: [shop.ask(text, conversation_id="c") for text in texts][-1]
+
+
+@pytest.mark.parametrize(
+    ("texts", "said"),
+    [
+        (["肥牛米线多少钱"], "肥牛米线 小份23元，大份29.5元。\n（价格以下单页面为准）"),
+        (["肥牛米线多少钱", "那大份呢"], "肥牛米线 大份29.5元。"),
+        (["肥牛米线多少钱", "番茄的呢"], "番茄肥牛米线 27元"),
+        (["肥牛米线多少钱", "番茄的呢", "辣不辣"], "番茄肥牛米线是微辣的"),
+        (["单人套餐A里有啥", "B呢"], "单人套餐B里有肥牛米线小份、冰粉"),
+        (["suanlafen多少钱"], "酸辣粉 13元"),
+        (["三仙米线几块"], "三鲜米线 19元"),
+        (["两份大份肥牛米线加一瓶可乐一共多少"], "一共62元"),
+        (["肥牛米线加可乐一共多少"], "要哪个规格"),
+        (["有螺蛳粉吗"], "没有“螺蛳粉”"),
+        (["有啥推荐"], "推荐番茄肥牛米线"),
+        (["15块能吃啥"], "酸辣粉（13元）"),
+        (["哪些不辣"], "肥牛米线（23元起）、三鲜米线（19元）。"),
+        (["单人套餐里有啥", "2"], "单人套餐B里有"),
+    ],
+)
+def test_the_menu_answers(talk, texts, said):
+    assert said in talk(*texts)["reply"]
+
+
+@pytest.mark.parametrize(
+    ("text", "said", "never"),
+    [
+        ("肥牛米线有花生吗", "肥牛米线的过敏原没有登记", "花生"),
+        ("三鲜米线有花生吗", "三鲜米线登记的过敏原：虾", "花生"),
+        ("海鲜酸辣粉有什么过敏原", "没有“海鲜酸辣粉”", "花生"),
+        ("单人套餐B有什么过敏原", "其中肥牛米线的过敏原没有登记。\n其中冰粉登记的过敏原：花生", "虾"),
+        ("米线有什么过敏原", "哪一个", "虾"),
+    ],
+)
+def test_allergens_are_stated_only_for_the_very_dish(talk, text, said, never):
+    reply = talk(text)["reply"]
+    assert (said in reply or "您想问的是不是" in reply) and never not in reply and "放心" not in reply
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("我花生过敏 酸辣粉能吃吗", "酸辣粉登记的过敏原：花生"), ("我对花生过敏", "酸辣粉、冰粉、单人套餐B")],
+)
+def test_a_declared_allergy_reaches_a_person_and_hears_what_is_recorded(talk, text, said):
+    reply = talk(text)
+    assert (reply["action"], reply["handoff"]["reason"], said in reply["reply"]) == (
+        "handoff",
+        "food_safety",
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    "text", ["酸辣粉都坨了", "可乐没给我", "三鲜米线真好吃", "酸辣粉能分开装吗", "那就来一份冰粉"]
+)
+def test_a_dishs_name_elsewhere_is_no_lookup(talk, text):
+    assert talk(text)["dishes"] == []
+
+
+def test_the_merchants_article_on_a_dish_counts_and_a_second_question_is_answered(shop, talk):
+    shop.article("酸辣粉有多辣", "很辣，怕辣慎点。", key="hot")
+    shop.article("营业时间", "十点关门。", key="hours", synonyms=["几点关门"])
+    assert cited(talk("酸辣粉到底有多辣")) == ["hot"]
+    both = talk("酸辣粉多少钱，几点关门")
+    assert (cited(both), [dish["name"] for dish in both["dishes"]]) == (["hours"], ["酸辣粉"])
+
+
+def test_quality_holds_on_a_menu(db):
+    found = evaluate(ROOT / "tests" / "menus" / "noodles")
+    assert found["menu_right"] >= 0.9 and found["menu_wrong"] <= 0.02 and found["wrong_allergens"] == 0
