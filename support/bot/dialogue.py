@@ -93,10 +93,7 @@ def _is_for_the_menu(situation: Situation) -> bool:
         return False
     if question.lines or question.is_ambiguous:
         return not _has_article_on_dish(situation, question)
-    is_vague = question.kind == Kind.NOT_SOLD or (
-        question.kind in (Kind.RECOMMEND, Kind.ALLERGENS) and not question.is_named
-    )
-    return not (is_vague and _has_article_on_it(situation, question))
+    return not (question.kind == Kind.NOT_SOLD and _has_article_on_it(situation, question.thing))
 
 
 def _has_article_on_dish(situation: Situation, question: MenuQuestion) -> bool:
@@ -110,13 +107,10 @@ def _has_article_on_dish(situation: Situation, question: MenuQuestion) -> bool:
     )
 
 
-def _has_article_on_it(situation: Situation, question: MenuQuestion) -> bool:
+def _has_article_on_it(situation: Situation, name: str) -> bool:
+    """The shop may sell something that only an article speaks of."""
     articles = [result.article for result in situation.reading.answers]
-    if question.kind == Kind.NOT_SOLD:
-        return any(
-            question.thing in f"{article.title}{article.synonyms}{article.content}" for article in articles
-        )
-    return bool(articles) and question.kind == Kind.RECOMMEND
+    return any(name[:2] in f"{article.title}{article.synonyms}{article.content}" for article in articles)
 
 
 def _has_answer(situation: Situation) -> bool:

@@ -188,7 +188,10 @@ def answer_from_menu(situation: Situation) -> Reply:
         return replace(
             reply, action=Action.CLARIFY, text=text, dish_options=answer.options, outcome=Outcome.UNCLARIFIED
         )
-    if articles := other_answers(situation.utterance, situation.shop, situation.catalog):
+    articles = other_answers(situation.utterance, situation.shop, situation.catalog)
+    if question.kind == Kind.RECOMMEND and not question.is_named:
+        articles = list(dict.fromkeys([*_articles_on("signature", situation)[:1], *articles]))
+    if articles:
         beside = answer_with(situation, articles, MENU_CONFIDENCE)
         reply = replace(reply, text=f"{reply.text}\n{beside.text}", cited=articles, reason=beside.reason)
     return reply
@@ -211,11 +214,11 @@ def answer_with(situation: Situation, articles: list[Article], confidence: float
 
 
 def asks_if_open(situation: Situation) -> bool:
-    return _asks_about_now(situation) and bool(_hours_articles(situation))
+    return _asks_about_now(situation) and bool(_articles_on("hours", situation))
 
 
 def tell_hours(situation: Situation) -> Reply:
-    reply = answer_with(situation, _hours_articles(situation)[:1], HOURS_CONFIDENCE)
+    reply = answer_with(situation, _articles_on("hours", situation)[:1], HOURS_CONFIDENCE)
     return replace(reply, text="\n".join(filter(None, [_open_or_closed(situation, reply.cited), reply.text])))
 
 
@@ -224,15 +227,15 @@ def _asks_about_now(situation: Situation) -> bool:
     return bool(_ASKS_IF_OPEN.search(letters)) and not _ANOTHER_TIME.search(letters)
 
 
-def _hours_articles(situation: Situation) -> list[Article]:
-    """Return the articles that the shop serves whose main topic is its opening hours."""
+def _articles_on(topic_id: str, situation: Situation) -> list[Article]:
+    """Return the articles that the shop serves whose main topic is this one."""
     index = situation.catalog.index
-    on_hours = [
+    on_topic = [
         entry.article.pk
         for entry, links in zip(index.entries, index.topics, strict=True)
-        if links.get("hours") == 1
+        if links.get(topic_id) == 1
     ]
-    return list(filter(None, map(situation.served, on_hours)))
+    return list(filter(None, map(situation.served, on_topic)))
 
 
 def _open_or_closed(situation: Situation, articles: list[Article]) -> str:
@@ -242,7 +245,7 @@ def _open_or_closed(situation: Situation, articles: list[Article]) -> str:
         situation.shop, articles, situation.utterance.question
     ):
         return ""  # A notice may change today's hours.
-    for article in _hours_articles(situation):
+    for article in _articles_on("hours", situation):
         if article in articles:
             is_open = opening_hours.is_open_on(catalog.text_of(article, situation.shop), situation.now)
             return "" if is_open is None else phrases.open_now(is_open)

@@ -36,10 +36,10 @@ class Kind(StrEnum):
 ABOUT_ONE_DISH = (Kind.ALLERGENS, Kind.PRICE, Kind.SIZES, Kind.OPTIONS, Kind.CONTENTS, Kind.AVAILABLE)
 MOST_AROUND_A_NAME = 5  # Letters, in a message that only names a dish.
 _ASKING = r"(?:吗|么|嘛|不|没有?|伐|吧|啊|呀|咩|呢|喃|嘅|\?)"
-_WHICH = "有[啥什哪些几咩]|有些|都有|哪[些个种款几样]|几[种款样]|[啥么]种类|有没有别的|挑[一个]|菜单"
+_WHICH = "有[啥什哪些几咩]|都有些|都有|哪[些个种款几样]|几[种款样]|[啥么]种类|有没有别的|挑[一个]|菜单"
 _PATTERNS = {
     Kind.CHEAPEST: "最便宜|最实惠|最低|最划算|便宜点?的(?:有|是)",
-    Kind.RECOMMEND: r"推荐|介绍|招牌(?![\u4e00-\u9fff]{3})|招牌[是菜有报]|特色|必点|[啥么个种款些].{0,2}最?好[吃喝]|卖得?的?最?好|点的?[得人]最?多|最火|爆款|不知道[吃喝点][啥什]",
+    Kind.RECOMMEND: r"推荐|好介绍|介绍一?下|招牌(?![\u4e00-\u9fff]{3})|招牌[是菜有报]|特色|必点|[啥么个种款些].{0,2}最?好[吃喝]|卖得?的?最?好|点的?[得人]最?多|最火|爆款|不知道[吃喝点][啥什]",
     Kind.SIZES: rf"几[个种]?(?:规格|[份分]量|杯型|尺寸|大小)|[啥么些](?:规格|杯型|尺寸)|规格|杯型|分大小|几种.?[份分]量|大小[份碗杯之]|多大|几寸|多重|(?:几|多少)[{UNITS.replace('块', '')}克毫](?!人|味|口味|辣)|[大中小][份碗杯]的?[吗么嘛不没]|[桶瓶盒]装|单[个卖]",
     Kind.OPTIONS: r"辣|甜度|[几啥么些个种]口?味|口味|味道|糖|[去少加多]冰|[冰热冻温][的嘅]|常温|[做要是]热|做法|选|[啥么]酱",
     Kind.CONTENTS: "里[面头边]?都?[有是放装]|[啥么]馅|配料|原料|食材|成分|[啥么]做|[放用夹带含配]的?了?[是都些]*[啥什哪]|是个?[啥什哪]|包[含括]|都?有[啥什哪]|[啥么](?:肉|料|东西)|区别",
@@ -64,7 +64,7 @@ _BETWEEN_LINES = re.compile(r"再?[加带配]上?|[和跟与再+、,;。]|还有
 # These are about an order, a fee or a rule, whatever dish they name.
 _NOT_THE_MENU = re.compile(
     "我点的|下的单|自带|[刚那这上]一?单|订单|取消|退[款钱单掉货]|备注|换成?(?![大中小成])|改成|发票|配送|起送|运费|打包|包装|分开|餐具|筷子|优惠|满减|券|会员|"
-    "多久|几点|送[到不吗]|加热|保存|放多久|新鲜|现[做炸包杀]|活的|清真|热量|卡路里|怎么吃|算重量|押金|要还|还给|地址|电话"
+    "多久|几点|送[到不吗]|加热|保存|放多久|新鲜|现[做炸包杀]|活的|清真|热量|卡路里|怎么吃|算重量|建议|工具|押金|要还|还给|地址|电话"
 )
 
 
@@ -164,6 +164,10 @@ class Parser:
         return len(alphanumeric(words.STOP.sub("", self._without_names()))) <= 1 and bool(
             self._is_asked(self.text) or self.context.kind or len(self.text) < 8
         )
+
+    @property
+    def has_question_word(self) -> bool:
+        return self._is_asked(self.text) or bool(_PRICE.search(self.text))
 
     def _without_names(self) -> str:
         rest = list(self.text)

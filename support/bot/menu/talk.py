@@ -11,7 +11,11 @@ from support.bot.menu.questions import ABOUT_ONE_DISH, Context, Kind, MenuQuesti
 # An option's id is an article's. One for a dish is the dish's id plus this, so the two never meet.
 DISH_OPTION = 10**12
 LONGEST = 60  # Characters. A longer message is a story.
+SHORT = 28
+OUTRIGHT = (Kind.BUDGET, Kind.CHEAPEST, Kind.PARTY)
 PLAIN_MARGIN = 0.3
+ASKING_FROM = 0.05
+PLAINLY_ASKING_FROM = 0.6
 ON_FOOD = 0.5
 ON_FOOD_WITH_NAME = 0.3
 ON_THE_MENU = ["menu-range", "sold-out"]
@@ -45,13 +49,22 @@ def read(text: str, prediction: Prediction, menu: Menu, shop_id: int, context: C
     )
     if question is None:
         return MenuTalk(named)
-    tells_a_story = max(prediction.margin("complaint"), prediction.margin("praise")) >= PLAIN_MARGIN
-    is_outright = question.kind in (Kind.ALLERGENS, Kind.BUDGET, Kind.CHEAPEST) or question.also_price
-    if tells_a_story and not is_outright and not parser.is_bare:
+    if not _is_asking(question, parser, prediction):
         return MenuTalk(named)
     if question.lines:
         named = question.items
     return MenuTalk(named, question, Answerer(question, menu, shop_id).answer())
+
+
+def _is_asking(question: MenuQuestion, parser: Parser, prediction: Prediction) -> bool:
+    """Say whether the message asks, and does not just use the same words to complain, praise or chat."""
+    if question.kind == Kind.ALLERGENS or (parser.is_bare and (question.is_named or question.lines)):
+        return True
+    asking = prediction.acts["question"] + prediction.acts["request"]
+    if len(parser.text) <= SHORT and (question.also_price or question.kind in OUTRIGHT):
+        return True
+    tells_a_story = max(prediction.margin("complaint"), prediction.margin("praise")) >= PLAIN_MARGIN
+    return not tells_a_story and asking >= (ASKING_FROM if parser.has_question_word else PLAINLY_ASKING_FROM)
 
 
 def about_choice(option_id: int, menu: Menu, shop_id: int, context: Context) -> MenuTalk:
