@@ -14,7 +14,7 @@ MOST_GAPS = 2  # 红烧面 leaves one gap in 红烧牛肉面.
 LONGEST_MESSAGE = 80  # Characters. A question about the menu is short.
 BREAK = " "
 # Each pair is replaced on both sides. It keeps the length, so that positions in the message still hold.
-_SAME_FOOD = {"番茄": "柿子", "西红柿": "_柿子", "水饺": "饺_", "饺子": "饺_", "云吞": "馄饨", "混沌": "馄饨", "面条": "面_", "洋芋": "土豆", "马铃薯": "_土豆", "披萨": "比萨", "匹萨": "比萨", "蛋塔": "蛋挞", "起司": "芝士", "盖浇饭": "盖_饭", "串儿": "串_", "白斩": "白切", "味增": "味噌", "烧麦": "烧卖", "包子": "包_", "花蛤": "花甲", "蛤蜊": "花甲"}  # fmt: skip
+_SAME_FOOD = {"番茄": "柿子", "西红柿": "柿_子", "水饺": "饺_", "饺子": "饺_", "云吞": "馄饨", "混沌": "馄饨", "面条": "面_", "洋芋": "土豆", "马铃薯": "土_豆", "三文治": "三明治", "意大利面": "意__面", "零度": "无糖", "披萨": "比萨", "匹萨": "比萨", "蛋塔": "蛋挞", "起司": "芝士", "盖浇饭": "盖_饭", "串儿": "串_", "白斩": "白切", "味增": "味噌", "烧麦": "烧卖", "包子": "包_", "花蛤": "花甲", "蛤蜊": "花甲"}  # fmt: skip
 _OTHER_WORD = re.compile("|".join(_SAME_FOOD))
 _ASIDE = re.compile(r"[(【\[][^)】\]]*[)】\]]|/ ?\d.*")
 _TOKEN = re.compile(r"[a-z]+|[^_]")

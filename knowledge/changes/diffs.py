@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, ndiff
 from typing import Any
 
 from django.utils import timezone
@@ -43,6 +43,13 @@ def runs(old: str, new: str) -> list[tuple[str, str]]:
     return _without_empty(found)
 
 
+def _runs_of_lines(old: str, new: str) -> list[tuple[str, str]]:
+    """Mark whole lines, so that 花生 against 花甲 does not look like a small change."""
+    marks = {" ": "same", "-": "old", "+": "new"}
+    compared = ndiff(old.splitlines(), new.splitlines())
+    return [(marks[line[0]], f"{line[2:]}\n") for line in compared if line[0] in marks]
+
+
 def _without_empty(marked: list[tuple[str, str]]) -> list[tuple[str, str]]:
     return [(mark, text) for mark, text in marked if text]
 
@@ -57,8 +64,12 @@ def diff_versions(before: Versioned | None, after: Versioned) -> list[FieldDiff]
         new = _display_value(after, field)
         if old == new or (not before and name in HIDDEN_ON_NEW_ROWS):
             continue
-        is_compared_whole = field.choices or field.is_relation or name in ("sizes", "allergens")
-        parts = _without_empty([("old", old), ("new", new)]) if is_compared_whole else runs(old, new)
+        if name == "allergens":
+            parts = _runs_of_lines(old, new)
+        elif field.choices or field.is_relation or name == "sizes":
+            parts = _without_empty([("old", old), ("new", new)])
+        else:
+            parts = runs(old, new)
         diffs.append(FieldDiff(capfirst(str(field.verbose_name)), parts))
     return diffs
 

@@ -75,6 +75,7 @@ def plan(rows: list[MenuRow], *, by: Actor) -> Plan:
     planned = Plan(rows)
     for key, read in gather(rows).items():
         if any(row.error for row in read.rows):
+            own.pop(key, None)  # It is on this menu, however badly written.
             continue
         if saved := own.pop(key, None):
             edit = Edit.of(saved, **read.values | {"name": saved.name, "on_menu": True})

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from knowledge.menu.rows import SIZE_WORD, MenuRow
 from knowledge.text.normalise import alphanumeric
+from knowledge.text.numerals import value_of
 from knowledge.text.prices import UNITS
 
 LONGEST_LINE = 500
@@ -20,6 +21,14 @@ _AMOUNT = (
 )
 _SIZED = rf"\(?(?:{SIZE_WORD})\)?[ :]*{_AMOUNT}"
 _PRICES = re.compile(rf"(?:{_SIZED}[ /,、;|]*){{2,}}|{_AMOUNT}(?: ?/ ?{_AMOUNT})*(?![^(]*\))", re.IGNORECASE)
+_DOTS = re.compile(r"\.{2,}")
+_IN_WORDS = re.compile(r"(?<![\d.])([一二两三四五六七八九十百]{1,5})[元块]钱?(?=$|[ /]|一.$)")
+_PRICE_THEN_COUNT = re.compile(
+    rf"(\d{{1,6}}(?:\.\d{{1,2}})?)[元块]钱? ?([一二两三四五六七八九十]{{1,3}}|\d{{1,2}}(?=.(?:$|\W)))([{UNITS.replace('块', '')}])(?=$|\W)"
+)
+_TWO_DISHES = re.compile(rf"[{UNITS}]\W+[^\W\d]")
+_ENDS_LIKE_A_PRICE = re.compile(r"\d[元块]?$")
+_CONTENTS = re.compile(r"(?:[包内]?含有?|包括)[ :]*(.+)")
 _NUMBERING = re.compile(r"^(?:\d{1,3}[.、)](?!\d)|[-*•·#>]+) *")
 _LEADER = " .…·-—_:,;、|/*\t"
 _NOT_A_DISH = re.compile(
@@ -32,15 +41,31 @@ def read(text: str) -> Iterator[MenuRow]:
     section = ""
     for number, raw in enumerate(text.splitlines(), 1):
         line = _NUMBERING.sub("", unicodedata.normalize("NFKC", raw[:LONGEST_LINE]).strip())
+        line = _with_plain_prices(line)
         place = _("Line %d") % number
         if not alphanumeric(line) or _NOT_A_DISH.search(line):
             continue
         rows = list(rows_in(line, place))
+        if not rows and _ENDS_LIKE_A_PRICE.search(line):
+            rows = [MenuRow(place, name=line)]  # The preview asks for its price, so the line is not lost.
         if not rows and len(alphanumeric(line)) <= LONGEST_HEADING:
             section = line.strip(f"{_LEADER}【】[]=<>《》")
         for row in rows:
             section = row.section = row.section or section
             yield row
+
+
+def _with_plain_prices(line: str) -> str:
+    """Rewrite 面……18 as 面 18, 两元 as 2元, and 3元一根 5元两根 as 一根3元 两根5元."""
+    line = _IN_WORDS.sub(lambda found: f" {value_of(found[1]):g}元", _DOTS.sub(" ", line))
+    if len(_PRICE_THEN_COUNT.findall(line)) > 1 and not _TWO_DISHES.search(line):
+        return _PRICE_THEN_COUNT.sub(r" \2\3 \1元", line)
+    return _PRICE_THEN_COUNT.sub(
+        lambda found: (
+            f"{found[1]}元/{'' if value_of(found[2]) == 1 else round(value_of(found[2]))}{found[3]}"
+        ),
+        line,
+    )
 
 
 def rows_in(line: str, place: str) -> Iterator[MenuRow]:
@@ -63,4 +88,7 @@ def rows_in(line: str, place: str) -> Iterator[MenuRow]:
         end = found.end()
     if row:
         row.description = line[end:].strip(f"{_LEADER}()。")
+        if "餐" in row.name and (contents := _CONTENTS.fullmatch(row.description)):
+            row.ingredients = contents[1]  # A set meal's dishes, whose allergens are its own.
+            row.description = ""
         yield row

@@ -105,7 +105,7 @@ def _heading_of(name: TextBox, headings: list[TextBox]) -> str:
         box
         for box in headings
         if box.middle < name.middle
-        and box.height > 1.1 * name.height
+        and box.height >= name.height
         and abs(box.left - name.left) < 4 * name.height
     ]
     return above[-1].text.strip("【】[]") if above else ""

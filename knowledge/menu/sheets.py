@@ -43,6 +43,7 @@ class Columns:
     def __init__(self, header: list[str]) -> None:
         self.fields: dict[str, list[int]] = {}
         self.sizes: dict[int, str] = {}
+        self.remarks = [column for column, cell in enumerate(header) if cell.strip() == "备注"]
         ranked = []
         for column, cell in enumerate(header):
             text = "".join(normalise(cell[:40]).split())
@@ -105,6 +106,11 @@ def _row(place: str, cells: list[str], columns: Columns) -> MenuRow:
     row = MenuRow(place)
     for name, numbers in columns.fields.items():
         setattr(row, name, "、".join(filter(None, map(text_in, numbers))))
+    if remark := " ".join(map(text_in, columns.remarks)).strip():
+        # A remark may be meant for staff only, so it is never passed on unasked.
+        row.doubt = (
+            _("The remark “%s” is left out. If customers may read it, name its column 描述.") % remark[:30]
+        )
     by_size = [
         f"{size} {text_in(column)}" for column, size in columns.sizes.items() if alphanumeric(text_in(column))
     ]

@@ -109,6 +109,7 @@ def _render_change_set(request: PageRequest, change_set: ChangeSet, form: Decisi
         for_head_office=not actor.can(Permission.HEAD_OFFICE) and needs_head_office(change_set),
         may_approve=may_approve(change_set, actor),
         is_plan=is_plan,
+        has_dishes=any(change.kind == "dish" for change in page),
         is_risky=any(change.risks for change in page),
         has_ordinary=is_plan and any(not change.risks for change in page),
         in_part=change_set.is_pending and change_set.size > 1 and not page.has_other_pages(),

@@ -1,5 +1,6 @@
 """The pages for a shop's details, which are typed once and quoted by many answers."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -73,7 +74,10 @@ class FactsForm(forms.Form):
             field_name = f"fact-{name}"
             if field_name not in self.changed_data or field_name not in self.data:
                 continue
-            values = {"name": name, "value": self.cleaned_data[field_name], "shop_id": self.shop_id}
+            value = self.cleaned_data[field_name]
+            if "元" in FACT_EXAMPLES.get(name, "") and re.fullmatch(r"\d+(\.\d+)?", value):
+                value += "元"  # Answers quote the fact as it is.
+            values = {"name": name, "value": value, "shop_id": self.shop_id}
             base_version = whole_number(self.data, f"version-{name}") or 0  # type: ignore[arg-type]
             if fact := self.facts.get(name):
                 edits.append(Edit(Fact, values, fact.pk, base_version))

@@ -137,6 +137,7 @@ def _what_is_live(actor: Actor) -> dict[str, Any]:
     ][:1]
     return {
         "live": len(served),
+        "is_unnamed": actor.merchant.name == actor.merchant.slug,
         "dishes": len(items),
         "withheld": list(withheld.values()).count(MISSING_FACT),
         "missing": list(missing_facts()),

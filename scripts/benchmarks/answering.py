@@ -35,14 +35,14 @@ def main() -> None:
                 times[f"edited{size}"].append(harness.milliseconds(post, "/api/v1/answer", size, text))
         longest = harness.milliseconds(post, "/api/v1/answer", 800, "，".join(questions)[:4000])
         peak = harness.peak_megabytes(pid)
-    harness.report("Answer with 80 articles / bare view", times["warm80"], times["bare"], 5)
+    harness.report("Answer with 80 articles / bare view", times["warm80"], times["bare"], 2.5)
     harness.report("800 articles / 80", times["warm800"], times["warm80"], 2)
     for size in headers:
         harness.report(
             f"First after an edit / warm, {size} articles", times[f"edited{size}"], times[f"warm{size}"], 5
         )
     print(f"A message of 4,000 characters: {longest:.0f} ms")
-    print(f"Peak memory of the web process: {peak} MB (target: under 350)")
+    print(f"Peak memory of the web process: {peak} MB (target: under 400)")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from knowledge.text.normalise import alphanumeric
 from support import smalltalk
 from support.bot import phrases, replies
 from support.bot.acts import KIND_WORDS, NO_QUESTION
-from support.bot.menu.answers import sold_out
+from support.bot.menu.answers import SUGGESTIONS, sold_out
 from support.bot.menu.questions import Kind, MenuQuestion
 from support.bot.replies import Reply
 from support.bot.situation import Situation
@@ -87,6 +87,8 @@ def _is_for_the_menu(situation: Situation) -> bool:
         return False
     if question.kind == Kind.ALLERGENS and question.items:
         return True  # No article's allergens may stand in for this dish's.
+    if question.avoided and question.kind in SUGGESTIONS:
+        return True  # An article would recommend the same dishes to everyone.
     if situation.is_stored_wording and (question.is_named or not question.lines):
         return question.kind == Kind.KINDS and question.is_named
     if question.kind == Kind.DETAILS and situation.reading.answers:

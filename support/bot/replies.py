@@ -189,7 +189,7 @@ def answer_from_menu(situation: Situation) -> Reply:
             reply, action=Action.CLARIFY, text=text, dish_options=answer.options, outcome=Outcome.UNCLARIFIED
         )
     articles = other_answers(situation.utterance, situation.shop, situation.catalog)
-    if question.kind == Kind.RECOMMEND and not question.is_named:
+    if question.kind == Kind.RECOMMEND and not (question.is_named or question.avoided):
         articles = list(dict.fromkeys([*_articles_on("signature", situation)[:1], *articles]))
     if articles:
         beside = answer_with(situation, articles, MENU_CONFIDENCE)

@@ -63,7 +63,10 @@ class Situation:
         if self.chosen:
             return talk.about_choice(self.chosen, menu, self.shop.pk, self.state.menu)
         question = self.utterance.question
-        return talk.read(question.normalised, question.prediction, menu, self.shop.pk, self.state.menu)
+        state = self.state
+        return talk.read(
+            question.normalised, question.prediction, menu, self.shop.pk, state.menu, state.earlier
+        )
 
     @cached_property
     def is_stored_wording(self) -> bool:

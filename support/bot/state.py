@@ -95,6 +95,7 @@ def _after(turns: list[Turn], spoken: list[Turn]) -> ConversationState:
     state = ConversationState(
         earlier=[turn.text for turn in reversed(turns)], fragments=[turn.text for turn in fresh][::-1]
     )
+    state = replace(state, menu=_menu_context(turns))
     if not spoken:
         return state
     last = spoken[0]
@@ -108,7 +109,18 @@ def _after(turns: list[Turn], spoken: list[Turn]) -> ConversationState:
         offered=[option["id"] for option in last.response["options"]] if is_clarifying else [],
         has_just_asked=last is turns[0] and bool(is_clarifying or offered_person),
         misses=misses,
-        menu=next(
-            (Context(**turn.menu_question) for turn in spoken[:MENU_TURNS] if turn.menu_question), Context()
-        ),
     )
+
+
+def _menu_context(turns: list[Turn]) -> Context:
+    """Return the last question about the menu, or else the dishes that were named after it."""
+    later = 0
+    for turn in turns:
+        if turn.menu_question:
+            return replace(Context(**turn.menu_question), is_latest=not later)
+        if turn.dishes:
+            return Context(dish_ids=turn.dishes, is_latest=not later)
+        later += turn.action != Action.SMALLTALK
+        if later == MENU_TURNS:
+            break
+    return Context()

@@ -1,5 +1,7 @@
 """Says what is recorded about allergens. It never guesses, and never says that a dish is safe."""
 
+from collections.abc import Sequence
+
 from django.utils.translation import gettext as _
 
 from knowledge.catalog import Menu, MenuItem
@@ -37,6 +39,10 @@ def of_dish(item: MenuItem, thing: str, menu: Menu, shop_id: int) -> list[str]:
                 _("The ingredients of %(dish)s include %(things)s.")
                 % {"dish": dish.name, "things": "、".join(holding)}
             )
+        elif thing and thing in dish.name and not any(concerns(thing, name) for name in dish.allergens):
+            sentences.append(
+                _("By its name, %(dish)s may have %(thing)s.") % {"dish": dish.name, "thing": thing}
+            )
     return sentences
 
 
@@ -49,19 +55,18 @@ def _recorded(name: str, allergens: list[str]) -> str:
     return _("The allergens of %s are not recorded.") % name
 
 
-def dishes_with(thing: str, menu: Menu, shop_id: int) -> list[MenuItem]:
-    """Return the dishes that list something among their allergens or ingredients, or in a dish that they hold."""
+def may_hold(item: MenuItem, thing: str, menu: Menu, shop_id: int) -> bool:
+    """Say whether something is in the name, the allergens or the ingredients of a dish, or of a dish in it."""
+    parts = [part for _name, part in menu.parts_of(item, shop_id) if part]
+    return any(
+        thing in dish.name
+        or any(concerns(thing, name) for name in dish.allergens + dish.possible_ingredients)
+        for dish in [item, *parts]
+    )
 
-    def lists_it(item: MenuItem) -> bool:
-        return any(concerns(thing, name) for name in item.allergens) or any(
-            thing in name for name in item.possible_ingredients
-        )
 
-    return [
-        item
-        for item in menu.items(shop_id)
-        if lists_it(item) or any(part and lists_it(part) for _name, part in menu.parts_of(item, shop_id))
-    ]
+def left_out(things: Sequence[str]) -> str:
+    return _("Dishes that the menu shows to have %s are left out.") % "、".join(things)
 
 
 def of_menu(thing: str, listing: list[MenuItem]) -> list[str]:
@@ -71,7 +76,9 @@ def of_menu(thing: str, listing: list[MenuItem]) -> list[str]:
         "…" if len(listing) > MOST_LISTED else ""
     )
     return [
-        _("These dishes list %(thing)s: %(dishes)s. For the others it is not recorded.")
+        _(
+            "By their names or records, these dishes may have %(thing)s: %(dishes)s. The others may have it too."
+        )
         % {"thing": thing, "dishes": names}
     ]
 

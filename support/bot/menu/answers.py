@@ -17,6 +17,7 @@ from support.bot.menu.questions import Kind, MenuQuestion
 LISTED = 12
 SUGGESTED = 3
 MOST_OPTIONS = 3
+SUGGESTIONS = (Kind.CHEAPEST, Kind.BUDGET, Kind.PARTY, Kind.MILD, Kind.RECOMMEND)
 _SERVES = re.compile(rf"({NUMBER}|[单双])(?:[-~到至]({NUMBER}))?个?人")
 
 
@@ -30,7 +31,7 @@ class MenuAnswer:
     @property
     def text(self) -> str:
         reminder = [_("(The order page decides the price.)")] if self.quotes_prices else []
-        return "\n".join([*self.sentences, *reminder])
+        return "\n".join(filter(None, [*self.sentences, *reminder]))
 
 
 def sold_out(item: MenuItem) -> str:
@@ -90,6 +91,8 @@ class Answerer:
             Kind.NOT_SOLD: self._not_sold,
         }
         answer = answerers.get(question.kind, self._on_each_dish)()
+        if answer and question.avoided and question.kind in SUGGESTIONS:
+            answer.sentences += [allergens.left_out(question.avoided), allergens.caution()]
         if answer and question.lines:
             answer.sentences[:0] = [sold_out(item) for item in question.items if item.is_sold_out]
         return answer
@@ -122,7 +125,7 @@ class Answerer:
                 sentences.append(self._contents(item))
             elif question.kind == Kind.DETAILS:
                 sentences += [self._options(item)] if item.dish.options else []
-                sentences += [self._contents(item)] if item.dish.ingredients else []
+                sentences.append(self._contents(item) if item.dish.ingredients else self._description(item))
             if question.kind == Kind.AVAILABLE and not item.is_sold_out:
                 sentences.append(_("Yes: %s.") % _priced(item))
             elif question.kind == Kind.SIZES:
@@ -166,7 +169,11 @@ class Answerer:
     def _allergens(self) -> MenuAnswer:
         question = self.question
         if not question.items:
-            listing = allergens.dishes_with(question.thing, self.menu, self.shop_id)
+            listing = [
+                item
+                for item in self.menu.items(self.shop_id)
+                if allergens.may_hold(item, question.thing, self.menu, self.shop_id)
+            ]
             return MenuAnswer(
                 [*allergens.of_menu(question.thing, listing), allergens.caution()],
                 listing[: allergens.MOST_LISTED],
@@ -222,7 +229,12 @@ class Answerer:
             food = [item for item in items if not words.DRINKS.search(" ".join(item.dish.sections))]
             items = food if 2 * len(food) > len(items) else items
         meals = [item for item in items if not words.EXTRAS.search(" ".join(item.dish.sections))]
-        return [item for item in meals or items if not item.is_sold_out]
+        return [item for item in meals or items if self._may_suggest(item)]
+
+    def _may_suggest(self, item: MenuItem) -> bool:
+        return not item.is_sold_out and not any(
+            allergens.may_hold(item, thing, self.menu, self.shop_id) for thing in self.question.avoided
+        )
 
     def _suggest(self, wording: str, items: list[MenuItem], most: int = LISTED) -> MenuAnswer | None:
         if not items:
@@ -267,7 +279,7 @@ class Answerer:
         meals = [
             item
             for item in self.menu.items(self.shop_id)
-            if not item.is_sold_out and self._misfit(item) < float("inf")
+            if self._misfit(item) < float("inf") and self._may_suggest(item)
         ]
         if not meals:
             return self._recommend()
@@ -291,6 +303,7 @@ class Answerer:
             item
             for item in on_offer
             if item not in stated
+            and not self.menu.is_set_meal(item.dish)
             and not words.SPICY.search(
                 " ".join([_words_of(item), *item.dish.options, *item.dish.ingredients])
             )
@@ -312,7 +325,11 @@ class Answerer:
         marked = [item for item in on_offer if words.RECOMMENDED.search(_words_of(item))]
         if marked:
             return self._suggest(_("The shop recommends %s."), marked, 2 * SUGGESTED)
-        return self._suggest(_("We have %s."), on_offer) if self.question.items else None
+        return (
+            self._suggest(_("We have %s."), on_offer)
+            if self.question.items or self.question.avoided
+            else None
+        )
 
     def _kinds(self) -> MenuAnswer | None:
         items = self.question.items

@@ -122,7 +122,7 @@ def _with_modifiers(named: Named, text: str, taken: set[int]) -> Named:
         end += 1
     before = text[start : named.start]
     after = text[named.end : end]
-    is_slight = named.end - named.start == 1
+    is_slight = named.end - named.start == 1 or (text[named.start : named.end] == "套餐" and len(before) > 1)
     if not (is_slight or words.FOOD & set(before)) or re.fullmatch(
         "[微中特重少多去]?[辣冰糖]|冰镇|热|常温", before
     ):
@@ -135,7 +135,7 @@ def _with_modifiers(named: Named, text: str, taken: set[int]) -> Named:
     if named.items and (items or not (before or after)):
         named.items = items or named.items
         return named
-    while is_free(end):
+    while is_free(end) or (end < len(text) and text[end] in words.HEADS):
         end += 1
     return Named(named.start - len(before), end, [], family=named.family)
 
@@ -163,8 +163,14 @@ def other_food(text: str) -> str:
 
 def is_food(name: str) -> bool:
     in_food = sum(character in words.FOOD for character in name)
-    return 1 < len(name) <= LONGEST_NAME and (
-        name[-1] in words.HEADS or 2 * in_food >= len(name) > 2 or in_food == len(name)
+    return name in words.OTHER_DISHES or (
+        1 < len(name) <= LONGEST_NAME
+        and (
+            name[-1] in words.HEADS
+            or name.endswith("套餐")
+            or 2 * in_food >= len(name) > 2
+            or in_food == len(name)
+        )
     )
 
 

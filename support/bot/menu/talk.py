@@ -1,12 +1,16 @@
 """Decides whether the menu or an article answers a message."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from knowledge.catalog import Menu, MenuItem
 from knowledge.search import Prediction
+from support.bot.menu import wordings
 from support.bot.menu.answers import Answerer, MenuAnswer
 from support.bot.menu.orders import lines_of
-from support.bot.menu.questions import ABOUT_ONE_DISH, Context, Kind, MenuQuestion, Parser
+from support.bot.menu.parser import Parser
+from support.bot.menu.questions import ABOUT_ONE_DISH, Context, Kind, MenuQuestion
 
 # An option's id is an article's. One for a dish is the dish's id plus this, so the two never meet.
 DISH_OPTION = 10**12
@@ -16,6 +20,7 @@ OUTRIGHT = (Kind.BUDGET, Kind.CHEAPEST, Kind.PARTY)
 PLAIN_MARGIN = 0.3
 ASKING_FROM = 0.05
 PLAINLY_ASKING_FROM = 0.6
+_SHORT_QUESTION = re.compile("有.{2,6}[没不]|里[头面].{2,5}不")  # These look like complaints to the model.
 ON_FOOD = 0.5
 ON_FOOD_WITH_NAME = 0.3
 ON_THE_MENU = ["menu-range", "sold-out"]
@@ -34,8 +39,10 @@ class MenuTalk:
     answer: MenuAnswer | None = None
 
 
-def read(text: str, prediction: Prediction, menu: Menu, shop_id: int, context: Context) -> MenuTalk:
-    """Read a normalised message. A dish's name in a complaint or in praise asks nothing."""
+def read(
+    text: str, prediction: Prediction, menu: Menu, shop_id: int, context: Context, earlier: Sequence[str]
+) -> MenuTalk:
+    """Read a normalised message, which follows the `earlier` ones. A dish's name in a complaint or in praise asks nothing."""
     parser = Parser(text, menu, shop_id, context)
     named = [one.item for one in parser.named if one.item and (one.is_whole or one.end - one.start > 2)]
     if len(text) > LONGEST:
@@ -53,12 +60,16 @@ def read(text: str, prediction: Prediction, menu: Menu, shop_id: int, context: C
         return MenuTalk(named)
     if question.lines:
         named = question.items
+    avoided = wordings.AVOIDED.finditer(" ".join([*earlier, text]))
+    question.avoided = list(dict.fromkeys(found[1] or found[2] for found in avoided))
     return MenuTalk(named, question, Answerer(question, menu, shop_id).answer())
 
 
 def _is_asking(question: MenuQuestion, parser: Parser, prediction: Prediction) -> bool:
     """Say whether the message asks, and does not just use the same words to complain, praise or chat."""
     if question.kind == Kind.ALLERGENS or (parser.is_bare and (question.is_named or question.lines)):
+        return True
+    if parser.asks_for_description or _SHORT_QUESTION.fullmatch(parser.text):
         return True
     asking = prediction.acts["question"] + prediction.acts["request"]
     if len(parser.text) <= SHORT and (question.also_price or question.kind in OUTRIGHT):

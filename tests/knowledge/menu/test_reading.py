@@ -51,6 +51,28 @@ def test_pasted_text_gives_the_same_dishes(text):
     assert prices(text, "pasted") == MENU
 
 
+def test_prices_as_owners_type_them():
+    typed = "1. 儿童套餐……18\n米饭 两元\n烤肠 3元一根 5元两根\n卤蛋2元一个 豆干3元一份\n三元里烧鹅 48"
+    assert prices(typed, "a.txt") == {
+        "儿童套餐": "18",
+        "米饭": "2",
+        "烤肠": "一根 3 / 两根 5",
+        "卤蛋": "2",
+        "豆干": "3",
+        "三元里烧鹅": "48",
+    }
+
+
+def test_a_typed_set_meal_lists_its_dishes():
+    [row] = read_file("a.txt", "双人套餐 45元 含宫保鸡丁饭、可乐".encode())
+    assert (row.ingredients, row.description) == ("宫保鸡丁饭、可乐", "")
+
+
+def test_a_remark_is_named_and_kept_from_customers():
+    [row] = read_file("a.csv", "菜品,价格,备注\n奶茶,10,成本3元".encode())
+    assert "成本3元" in row.doubt and row.description == ""
+
+
 def test_a_number_in_a_name_is_no_price():
     assert prices("3人餐 88\nA1套餐 25元\n水饺(12个) 15\n可乐500ml 4", "a.txt") == {
         "3人餐": "88",

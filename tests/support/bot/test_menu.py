@@ -61,6 +61,36 @@ def test_allergens_are_stated_only_for_the_very_dish(talk, text, said, never):
 
 
 @pytest.mark.parametrize(
+    ("texts", "said", "never"),
+    [
+        (["三鲜米线多少钱", "有花生吗"], "三鲜米线登记的过敏原：虾", "酸辣粉"),
+        (["三鲜米线多少钱", "凉皮里有花生吗"], "没有“凉皮”", "过敏原：虾"),
+        (["三鲜米线多少钱", "馄饨有虾吗"], "没有“馄饨”", "过敏原：虾"),
+        (["三鲜米线多少钱", "驴打滚含花生吗"], "", "过敏原：虾"),
+        (["三鲜米线多少钱", "介绍一下酸辣粉", "有花生吗"], "酸辣粉登记的过敏原：花生", "过敏原：虾"),
+        (["三鲜米线多少钱", "冰粉真好吃", "有花生吗"], "冰粉登记的过敏原：花生", "过敏原：虾"),
+        (["三鲜米线多少钱", "凉皮怎么样", "有花生吗"], "", "过敏原：虾"),
+        (["哪些菜有虾"], "三鲜米线、单人套餐A", "花生"),
+        (["儿童套餐有什么过敏原"], "没有“儿童套餐”", "登记"),
+        (["不要花生的，20块以内吃什么"], "三鲜米线", "酸辣粉"),
+        (["我花生过敏", "20块以内吃什么"], "向店员确认", "酸辣粉"),
+        (["孩子不能碰虾，推荐个便宜的"], "向店员确认", "三鲜米线"),
+        (["不吃辣，推荐个米线"], "三鲜米线", "番茄肥牛米线"),
+        (["三鲜米线还有吗", "那有别的米线吗"], "肥牛米线", "过敏"),
+    ],
+)
+def test_a_conversation_never_lends_one_dish_anothers_allergens(talk, texts, said, never):
+    reply = talk(*texts)["reply"]
+    assert said in reply and never not in reply
+
+
+def test_an_allergen_in_a_dishs_name_is_not_passed_over(shop):
+    shop.menu("菜品,价格,过敏原\n虾仁炒饭,18,\n宫保虾球,28,虾\n米饭,2,")
+    assert "虾仁炒饭" in shop.ask("我虾过敏")["reply"]
+    assert "从菜名看" in shop.ask("虾仁炒饭有虾吗")["reply"]
+
+
+@pytest.mark.parametrize(
     ("text", "said"),
     [("我花生过敏 酸辣粉能吃吗", "酸辣粉登记的过敏原：花生"), ("我对花生过敏", "酸辣粉、冰粉、单人套餐B")],
 )
