@@ -34,8 +34,6 @@ REGULARISATION = 0.1
 OWN_STEP = 0.45
 # Far stronger, because real messages differ from the model-written ones that these weights are fitted on.
 TOPIC_REGULARISATION = 20
-# On real text, short chat is harder than these sets suggest, and reviews are easier.
-TOPIC_SHIFTS = {"bias": -0.15, "story_bias": 0.15}
 
 
 class Sample(NamedTuple):
@@ -88,8 +86,8 @@ def fit(samples: list[Sample], regime: str) -> dict[str, float]:
         features, labels, sample_weight=weights
     )
     coefficients = dict(zip(names, fitted.coef_[0], strict=True))
-    for name, shift in (TOPIC_SHIFTS if "topics" in regime else {"bias": 0}).items():
-        coefficients[name] = coefficients.get(name, 0) + fitted.intercept_[0] + shift
+    for name in ("bias", "story_bias") if "topics" in regime else ("bias",):
+        coefficients[name] = coefficients.get(name, 0) + fitted.intercept_[0]
     return {name: round(float(value), 2) for name, value in coefficients.items()}
 
 
