@@ -40,7 +40,7 @@ def chat_page(request: PageRequest) -> HttpResponse:
         code.save(picture, kind="png", scale=PRINT_SCALE)
         return download(picture.getvalue(), f"{shop.merchant.slug}-qr.png")
     if "poster" in request.GET:
-        name = f"{shop.merchant} · {shop}" if shop.merchant.is_chain else shop.merchant.name
+        name = f"{shop.merchant} · {shop}" if shop.merchant.is_chain else shop.name
         drawn = poster.draw(
             name, link, str(_("Questions? Scan and ask")), str(_("The menu, prices, delivery and your order"))
         )

@@ -156,13 +156,10 @@ class Parser:
             if is_food and (has_subject or (self.focus and is_inside)):
                 self.thing = found[2].removesuffix("的")
                 spans.append(found.span(2))
-        if (
-            re.search(wordings.WHICH, self.text)
-            and (found := wordings.WITHOUT.search(self.text))
-            and found[0][0] != "有"
-        ):  # type: ignore[assignment]
-            self.thing = found[1]
-            spans.append(found.span(1))
+        without = wordings.WITHOUT.search(self.text)
+        if without and without[0][0] != "有" and re.search(wordings.WHICH, self.text):
+            self.thing = without[1]
+            spans.append(without.span(1))
         if asks_which := wordings.WHICH_HOLDS.search(self.text):
             self.thing = asks_which[1]
             spans.append(asks_which.span(1))
