@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property, partial
 from typing import NamedTuple, Self
@@ -58,7 +58,7 @@ class Catalog:
     overrides: dict[int, dict[int, ShopVersion]]  # By shop and article.
     rules: ApprovalRules
     notices: list[Notice]
-    menu: Menu
+    menu: Menu = field(default_factory=Menu)
 
     @property
     def nbytes(self) -> int:

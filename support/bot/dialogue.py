@@ -28,7 +28,7 @@ from support.triage import Risk
 _AROUND_A_NUMBER = re.compile(
     "我的?|不好意思|订单|单号|编号|号|单|是|为|这个|美团|饿了么|你好|谢谢|麻烦|看一?下|好的|[发写打]错了"
 )
-_OTHER_DETAILS = re.compile(r"\D{0,8}\d{4,}\D{0,2}|\d+[元块]钱?")
+_OTHER_DETAILS = re.compile(r"\D{0,8}\d{4,}\D{0,2}|\d+(?:[元块]钱?)?")
 
 
 def _is_risky(situation: Situation) -> bool:

@@ -66,7 +66,8 @@ def fill(shop, branch):
     shop.vote(shop.ask(SECRET), True)
     for key in ("bot", "test"):
         shop.ask(
-            f"请问地球和月亮哪个大，{SECRET}是历史上哪位科学家在什么年代发明的",
+            # Too long for the menu, which has a dish of this name, so it becomes a gap.
+            f"请问地球和月亮哪个大，{SECRET}是历史上哪位科学家在什么年代发明的？" * 2,
             key,
             conversation_id="talk",
             customer_id="customer",
