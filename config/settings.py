@@ -305,6 +305,8 @@ EMBEDDING_URL = environment.text("SHOPKB_EMBEDDING_URL")
 EMBEDDING_KEY = environment.text("SHOPKB_EMBEDDING_KEY")
 EMBEDDING_TIMEOUT = environment.seconds("SHOPKB_EMBEDDING_TIMEOUT", 1.5)
 EMBEDDING_BATCH = max(environment.number("SHOPKB_EMBEDDING_BATCH", 10), 1)
+# Of the built-in example messages. Embedding all of them would take twice as long, and gain little.
+EMBEDDING_EXAMPLES = max(environment.number("SHOPKB_EMBEDDING_EXAMPLES", 12_000), 1000)
 # Read as they are: a prefix usually ends with a space.
 EMBEDDING_QUERY_PREFIX = os.environ.get("SHOPKB_EMBEDDING_QUERY_PREFIX", "")
 EMBEDDING_DOCUMENT_PREFIX = os.environ.get("SHOPKB_EMBEDDING_DOCUMENT_PREFIX", "")

@@ -14,7 +14,6 @@ from knowledge.learning.cache import is_trained, load_or_train
 from knowledge.learning.child import in_child_process
 from knowledge.search import MODEL_SOURCES, targets_of, training_examples
 
-EXAMPLES = 12_000  # Embedding all of them would take three times as long, and gain little.
 BATCH = 64  # Customers' questions are embedded between two batches.
 REGULARISATION = 2.0
 SHARE = 0.35
@@ -42,7 +41,8 @@ def _centred(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
 
 
 def _train() -> VectorModel:
-    examples = random.Random(0).sample(training_examples(), EXAMPLES)
+    everything = training_examples()
+    examples = random.Random(0).sample(everything, min(settings.EMBEDDING_EXAMPLES, len(everything)))
     texts = [example.text for example in examples]
     vectors = np.concatenate(
         [embeddings.embed(texts[i : i + BATCH], None, questions=True) for i in range(0, len(texts), BATCH)]
@@ -54,7 +54,7 @@ def _train() -> VectorModel:
 
 
 def _variant() -> str:
-    return f"{settings.EMBEDDING_MODEL}|{settings.EMBEDDING_QUERY_PREFIX}"
+    return f"{settings.EMBEDDING_MODEL}|{settings.EMBEDDING_QUERY_PREFIX}|{settings.EMBEDDING_EXAMPLES}"
 
 
 def train() -> VectorModel:

@@ -16,6 +16,8 @@ PAIRS = [
     ("辣的菜有哪些", "不辣的菜有哪些"),
     ("不辣的菜有哪些", "辣的菜有哪些"),
     ("多放香菜", "别放香菜"),
+    ("会员有什么优惠", "非会员有什么优惠"),
+    ("商家接单后能取消吗", "商家没接单能取消吗"),
 ]
 
 
@@ -54,3 +56,9 @@ def test_numerals_have_their_values(hundreds, tens, ones):
     )
     assert value_of(written) == 100 * hundreds + 10 * tens + ones
     assert value_of(f"{digit[hundreds]}百{digit[tens]}") == 100 * hundreds + 10 * tens
+
+
+def test_twins_are_offered_when_the_question_names_neither(shop):
+    twins = {shop.article(title, "见点单页面。").pk for title in ("3公里内配送费多少", "3公里外配送费多少")}
+    reply = shop.ask("配送费多少")
+    assert (reply["action"], {option["id"] for option in reply["options"]}) == ("clarify", twins)

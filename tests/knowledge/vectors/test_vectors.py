@@ -168,7 +168,9 @@ def test_the_database_deletes_embeddings_with_their_merchant(shop, model):
 @pytest.mark.skipif(not importlib.util.find_spec("sentence_transformers"), reason="needs the `local` extra")
 def test_a_real_model_through_the_real_worker(servers, tmp_path):
     with servers.empty(
-        tmp_path, SHOPKB_EMBEDDING_MODEL="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        tmp_path,
+        SHOPKB_EMBEDDING_MODEL="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        SHOPKB_EMBEDDING_EXAMPLES="2000",
     ) as server:
         key = server.json("merchant", "create", "tea")["keys"]["manage"]
         for name, title in {"pets": "可以带宠物吗", "parking": "哪里可以停车", "hours": "几点关门"}.items():

@@ -1,10 +1,10 @@
-from datetime import time
+from datetime import datetime, time
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support.bot.opening_hours import is_open
+from support.bot.opening_hours import is_open, is_open_on
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,11 @@ from support.bot.opening_hours import is_open
 )
 def test_hours_give_a_yes_or_no_only_when_certain(hours, now, answer):
     assert is_open(hours, time.fromisoformat(now)) is answer
+
+
+@pytest.mark.parametrize(("now", "answer"), [("2026-12-28 12:00", None), ("2026-12-29 12:00", True)])
+def test_a_weekly_day_off_leaves_the_other_days_certain(now, answer):
+    assert is_open_on("10:00-22:00，周一店休", datetime.fromisoformat(now)) is answer
 
 
 @given(st.times(), st.times(), st.times())
