@@ -54,6 +54,7 @@ _WITH = [
     re.compile(rf"(?P<thing>{_TASTE})(?:一?点)?的"),
     re.compile(rf"(?:[要特超很最重全]|变态)(?P<thing>{_TASTE}|糖)"),
     re.compile(rf"已经?{_THING}"),
+    re.compile("(?P<thing>接单|出餐|发货)(?:[之以]?后|了(?![吗么没]))"),
     re.compile("(?P<thing>会员|学生|新客)"),
 ]
 

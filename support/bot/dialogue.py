@@ -30,6 +30,8 @@ _AROUND_A_NUMBER = re.compile(
 )
 _OTHER_DETAILS = re.compile(r"\D{0,8}\d{4,}\D{0,2}|\d+(?:[元块]钱?)?")
 
+PRICE_QUESTIONS = ("多少钱", "价格")
+
 
 def _is_risky(situation: Situation) -> bool:
     return situation.risk is not None
@@ -119,7 +121,17 @@ def _has_answer(situation: Situation) -> bool:
     reading = situation.reading
     # Praise names the very things that complaints do, so in a takeaway only a stored wording overrules it.
     is_praise = situation.intention.act == Act.PRAISE and situation.catalog.index.is_takeaway
-    return bool(reading.answers) and (reading.found.is_verbatim or not is_praise)
+    is_overruled = is_praise or _is_only_a_price_for_a_complaint(situation)
+    return bool(reading.answers) and (reading.found.is_verbatim or not is_overruled)
+
+
+def _is_only_a_price_for_a_complaint(situation: Situation) -> bool:
+    """珍珠奶茶洒了 shares the dish's name with 珍珠奶茶多少钱, and nothing else."""
+    return (
+        _is_complaint(situation)
+        and all(result.article.title.endswith(PRICE_QUESTIONS) for result in situation.reading.answers)
+        and not any(word in situation.utterance.letters for word in "贵钱价元块费收")
+    )
 
 
 def _needs_staff(situation: Situation) -> bool:
