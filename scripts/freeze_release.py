@@ -83,6 +83,7 @@ def save_exports(installation: Installation, folder: Path) -> None:
     shutil.copy(installation.folder / "shops.csv", folder)
     for kind, name in EXPORTS.items():
         installation.run("export", f"--merchant={SLUG}", f"--format={kind}", "-o", folder / name)
+    installation.run("merchant", "export", SLUG, "-o", folder / "merchant.zip")
 
 
 def write_json(path: Path, value: object) -> None:

@@ -80,7 +80,7 @@ class Business:
         """Import a menu from the text of a CSV file, by default with its allergens approved."""
         by = by or Actor.operator(self.merchant)
         with merchant_scope(by.merchant):
-            rows = read_file("menu.csv", text.encode())
+            rows = read_file("menu.csv", text.encode()).rows
             return import_menu(rows, by=by, source="", **{"approved": not by.user} | options)
 
     def documents(self, files, collection="资料", mirror=True):

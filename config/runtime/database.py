@@ -119,3 +119,8 @@ def _hand_over_queue(admin: psycopg.Connection, role: sql.Identifier) -> None:
     """Grant the role the queue's schema, because the worker creates its queue's tables itself."""
     admin.execute(sql.SQL("GRANT ALL ON SCHEMA pgmq TO {}").format(role))
     admin.execute(sql.SQL("GRANT ALL ON ALL TABLES IN SCHEMA pgmq TO {}").format(role))
+    # Declaring a queue again needs its owner, and an earlier login may have created it.
+    queues = "SELECT tablename, tableowner FROM pg_tables WHERE schemaname = 'pgmq' AND tablename ~ '^[qa]_'"
+    for table, owner in admin.execute(queues).fetchall():
+        if sql.Identifier(owner) != role:
+            admin.execute(sql.SQL("ALTER TABLE {} OWNER TO {}").format(sql.Identifier("pgmq", table), role))

@@ -53,7 +53,7 @@ def create() -> dict[str, str]:
         edits = [Edit(Fact, {"name": name, "value": value}) for name, value in FACT_EXAMPLES.items()]
         edits += [Edit.of(article, status=Status.PUBLISHED) for article in Article.objects.all()]
         propose(edits, by=Actor.operator(opened.merchant), door=ChangeSource.TEMPLATE, approved=True)
-        rows = readers.read_file(MENU.name, MENU.read_bytes())
+        rows = readers.read_file(MENU.name, MENU.read_bytes()).rows
         import_menu(rows, by=Actor.operator(opened.merchant), source=MENU.name, approved=True)
     traffic_days = {opened.merchant: sample_traffic.DAYS}
     if not Merchant.objects.filter(slug=demo_chain.SLUG).exists():

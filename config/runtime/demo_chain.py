@@ -34,7 +34,7 @@ def create(owner: User) -> Merchant:
         edits = [Edit(Fact, {"name": name, "value": value}) for name, value in FACTS.items()]
         edits += [Edit.of(article, status=Status.PUBLISHED) for article in Article.objects.all()]
         propose(edits, by=operator, door=ChangeSource.TEMPLATE, approved=True)
-        import_shops(read(SHOPS.encode()), by=operator, source="demo", approved=True)
+        import_shops(read(SHOPS.encode()).rows, by=operator, source="demo", approved=True)
         # One override, which head office's later edit leaves drifted.
         hours = Article.objects.get(topics__contains=["hours"])
         override(

@@ -8,6 +8,7 @@ from drafts.advice import parts
 from drafts.intake.material import MAX_CONTENT, MAX_SOURCE, Material
 from knowledge.articles.serializers import MAX_PHRASING
 from knowledge.files import columns
+from knowledge.files.grids import SERIAL_HEADER
 from knowledge.models import Document, Passage
 from knowledge.text import markup
 
@@ -17,7 +18,9 @@ _DISH = re.compile(
     r"(?:\d{1,2}[.、] ?)?(?P<name>\d?[^\d\s，。：:.…¥￥]{1,18}?(?: [大中小例][份杯碗])?)[ \t：:.…—-]*+"
     r"(?P<price>(?:[¥￥] ?[\d.]{1,7}|[\d.]{1,7} ?[元块]|(?<=[ .…：])(?:[\d.]{1,5}(?= |$)|时价))(?:[/起（(]\S{0,20})?)\s*"
 )
-_SERIAL = re.compile("序号|编号|no\\.?|id|#", re.IGNORECASE)
+_HEADING_NUMBER = re.compile(
+    r"^(?:[一二三四五六七八九十]{1,3}[、.．]|[(（][一二三四五六七八九十\d]{1,3}[)）]|\d{1,2}(?:、|[.．](?!\d))) ?"
+)
 _NAMES = re.compile("名称|菜名|品名|菜品|商品|产品|饮品|项目|name", re.IGNORECASE)
 
 
@@ -59,11 +62,14 @@ def _found_in_prose(
     prose: list[tuple[str, Passage]], first_passage: Passage, *, has_rows: bool
 ) -> Iterator[tuple[str, str, Passage]]:
     """Read the lines as questions and answers, as the answer to their heading, as a menu, or else as one text."""
-    heading = first_passage.breadcrumb[-1]
+    heading = _HEADING_NUMBER.sub("", first_passage.breadcrumb[-1]) or first_passage.breadcrumb[-1]
     text = "\n".join(line for line, _passage in prose)
     priced = {line: dishes for line, _passage in prose if (dishes := _dishes(line))}
     is_half_priced = len(prose) > 1 and 2 * len(priced) >= len(prose)
     if pairs := parts.pairs_in(text):
+        opening = text[: text.find(pairs[0].question.split("\n")[0])].rpartition("\n")[0]
+        if "。" in opening:  # What stands above the first question is knowledge too.
+            yield heading, opening, first_passage
         for question, answer in pairs:
             first_line = question.split("\n")[0]
             yield question, answer, next(passage for line, passage in prose if first_line in line)
@@ -110,7 +116,7 @@ def _separate_tables(text: str) -> tuple[list[str], list[tuple[str, str]]]:
                 rows.append((header[0], header[1]))
                 header = ["问题", "答案"]
         elif header and "|" in line:
-            cells = markup.cells(markup.with_labels(line))
+            cells = markup.cells(markup.with_addresses(line))
             width = _group_width(header)
             for start in range(0, len(header), width):
                 rows.append(_read_row(header[start : start + width], cells[start : start + width]))
@@ -137,14 +143,20 @@ def _read_row(header: list[str], row: list[str]) -> tuple[str, str]:
     if question and "content" in by_field:
         return question, by_field["content"]
     kept = [
-        (name, cell) for name, cell in zip(header, row, strict=False) if cell and not _SERIAL.fullmatch(name)
+        (name, cell)
+        for name, cell in zip(header, row, strict=False)
+        if cell and not SERIAL_HEADER.fullmatch(name)
     ]
+    if kept and not any(header) and kept[0][1].isdecimal():
+        del kept[0]  # A serial number, in a table with no header.
     if len(kept) < 2:
         return "", ""
+    if len(kept) == 2 and not any(header) and parts.is_question(kept[0][1]):
+        return kept[0][1], kept[1][1]
     subject_column, subject = next(((name, cell) for name, cell in kept if _NAMES.search(name)), kept[0])
     others = [
         f"{name}：{cell}" if name else cell
         for name, cell in kept
         if (name, cell) != (subject_column, subject)
     ]
-    return subject, f"{subject}，{'，'.join(others)}。"
+    return subject, f"{subject}，{'，'.join(others)}".replace("\n", "；").removesuffix("。") + "。"

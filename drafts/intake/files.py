@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 
 from drafts.intake.material import MAX_SOURCE, Material, MaterialFieldsSerializer
 from drafts.models import Draft
-from knowledge.files import columns, grids
+from knowledge.files import columns, grids, spreadsheets
 from knowledge.files.charsets import decode
-from knowledge.files.rows import Row, check_size, row_name
+from knowledge.files.rows import FileRows, Row, check_size, row_name
 from knowledge.import_export import json_files
 from knowledge.import_export.importer import refuse_errors
 from knowledge.import_export.markdown_files import file_name
@@ -22,14 +22,17 @@ _ARTICLE_FIELDS = {"title": "title", "question": "title", "content": "content"}
 MAX_HEADER_CELLS = 60
 
 
-def read(name: str, data: bytes) -> list[Material]:
+def read(name: str, data: bytes) -> FileRows[Material]:
     """Return the material in a file. An error in any row refuses the whole file."""
     check_size(len(data))
     text = decode(data) or ""
     if json_files.is_json(name, text):
         rows = json_files.read(text, "drafts")
+        left_out = []
     else:
-        rows = [row for grid in grids.from_file(data) for row in _rows(grid)]
+        all_grids = spreadsheets.from_file(data)
+        rows = [row for grid in all_grids for row in _rows(grid)]
+        left_out = grids.left_out_of(all_grids)
     if not rows:
         raise UserError(
             _("No drafts were found. The file needs a title (标题) and a content (内容) for each.")
@@ -46,7 +49,9 @@ def read(name: str, data: bytes) -> list[Material]:
         else:
             row.error = row.error or printable(one_line(serializer.errors))
     refuse_errors(rows)
-    return materials
+    headers = dict.fromkeys(header for row in rows for header in row.fields)
+    unknown = [printable(header) for header in headers if header.strip() and not _field_of(header)]
+    return FileRows(materials, left_out + grids.unknown_columns(unknown))
 
 
 def _field_of(header: str) -> str:
@@ -57,6 +62,8 @@ def _rows(grid: grids.Grid) -> Iterator[Row]:
     """Yield the rows below the header, which is the first row that names a title and a content."""
     header: list[str] = []
     for number, cells in grid.rows:
+        if any((number, i) in grid.emptied and _field_of(name) == "content" for i, name in enumerate(header)):
+            continue  # It is named among what was left out.
         if header and cells != header:
             row = Row(row_name(number), dict(zip(header, cells, strict=False)))
             if any(cells[len(header) :]):

@@ -84,7 +84,7 @@ def rebuild(*, by: Actor, dry_run: bool, limit: int, progress: Progress) -> Summ
 def _opening_text(document: Document) -> str:
     """Return the start of a document as plain text, without its front matter and comments."""
     _front_matter, body = markup.front_matter(document.text)
-    return markup.plain(markup.without_comments(body)[: suggestions.MAX_READ])
+    return markup.plain(markup.as_seen(body)[: suggestions.MAX_READ])
 
 
 def _suggest_tags(title: str, text: str, merchant: Merchant, summary: Summary) -> list[str]:

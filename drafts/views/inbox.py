@@ -91,7 +91,10 @@ def upload(request: PageRequest) -> HttpResponse:
     try:
         if uploaded := request.FILES.getlist("file"):
             file = uploaded[0]
-            return _create_drafts(request, files.read(file.name or "", read_upload(request, file)))
+            contents = files.read(file.name or "", read_upload(request, file))
+            for sentence in contents.left_out:
+                messages.warning(request, f"{_('Left out:')} {sentence}")
+            return _create_drafts(request, contents.rows)
     except UserError as error:
         messages.error(request, str(error))
     return redirect("admin:draft_new")

@@ -47,6 +47,12 @@ class ListedDocumentSerializer(serializers.Serializer):
     title = serializers.CharField()
     tags = serializers.ListField(child=serializers.CharField(), source="all_tags")
     error = serializers.CharField()
+    left_out = serializers.ListField(
+        child=serializers.CharField(), allow_null=True, help_text="What the file holds and its text does not."
+    )
+    scanned_pages = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The pages whose text was recognised in a picture."
+    )
     updated_at = serializers.DateTimeField()
 
 

@@ -15,14 +15,25 @@ from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.scope import all_shops
 
 
-def edit_from(fields: Values, article: Article | None, base_version: int, *, by: Actor) -> Edit:
-    """Turn fields validated by ArticleFieldsSerializer into an edit. A new category is saved at once."""
+def edit_from(
+    fields: Values,
+    article: Article | None,
+    base_version: int,
+    *,
+    by: Actor,
+    category_ids: dict[str, int] | None = None,
+) -> Edit:
+    """Turn fields validated by ArticleFieldsSerializer into an edit. A new category is saved at once.
+
+    Pass one `category_ids` to many calls, and each category is looked up only once.
+    """
+    category_ids = {} if category_ids is None else category_ids
     values = {name: value for name, value in fields.items() if name in Article.EDITABLE}
     if "category" in fields:
-        values["category_id"] = None
-        if fields["category"]:
-            category = get_or_create_category(fields["category"], fields.get("parent_category"), by=by)
-            values["category_id"] = category.pk
+        name = fields["category"]
+        if name and name not in category_ids:
+            category_ids[name] = get_or_create_category(name, fields.get("parent_category"), by=by).pk
+        values["category_id"] = category_ids.get(name)
     if "shop" in fields:
         values["shop_id"] = fields["shop"] and fields["shop"].pk
     if article is None:

@@ -95,7 +95,12 @@ class Evidence:
             return f"v{self.article.version}"
         first = self.passages[0]
         last = self.passages[-1]
-        return Passage(page=first.page, first_line=first.first_line, last_line=last.last_line).location
+        return Passage(
+            page=first.page,
+            is_scanned=first.is_scanned,
+            first_line=first.first_line,
+            last_line=last.last_line,
+        ).location
 
     @property
     def address(self) -> str:

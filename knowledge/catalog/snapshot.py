@@ -25,7 +25,7 @@ from knowledge.models import (
 )
 from knowledge.models.overrides import IN_FORCE
 from knowledge.risk import ApprovalRules
-from knowledge.search import ArticleIndex, IndexCache, Question, analyse, read_row
+from knowledge.search import ArticleIndex, IndexCache, Question, analyse, read_rows
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.scope import all_shops
 from knowledge.text import placeholders
@@ -250,7 +250,7 @@ def _refreshed(old: ArticleIndex | None) -> ArticleIndex:
     """Return the current article index, reading only the search rows that the old one lacks."""
     rows = SearchRow.objects.select_related("article")
     if old is None:
-        return ArticleIndex(map(read_row, rows))
+        return ArticleIndex(read_rows(rows))
     current = set(SearchRow.objects.values_list("revision", flat=True))
     kept = [entry for entry in old.entries if entry.revision in current]
     changed = current - {entry.revision for entry in kept}
@@ -258,4 +258,4 @@ def _refreshed(old: ArticleIndex | None) -> ArticleIndex:
         return old
     # By article rather than by revision: a row may be replaced again between the two reads.
     fresh = rows.exclude(article__in=[entry.article.pk for entry in kept]) if changed else []
-    return ArticleIndex([*kept, *map(read_row, fresh)])
+    return ArticleIndex([*kept, *read_rows(fresh)])

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from knowledge.articles.facts import check_fact_count, check_facts
 from knowledge.catalog import get_catalog
 from knowledge.changes import Edit, ProposalResult, lock_knowledge, propose
-from knowledge.files import grids
-from knowledge.files.rows import Row, check_size, row_name
+from knowledge.files import grids, spreadsheets
+from knowledge.files.rows import FileRows, Row, check_size, row_name
 from knowledge.import_export.importer import refuse_errors
 from knowledge.models import ChangeSource, Fact
 from knowledge.presets.starters import FACT_EXAMPLES
@@ -46,15 +46,16 @@ class PlannedShop:
     facts: dict[str, str]  # Only those that differ from what the shop has now.
 
 
-def read(data: bytes) -> list[Row]:
+def read(data: bytes) -> FileRows[Row]:
     """Return a row for each shop in the file."""
     check_size(len(data))
-    rows = [row for grid in grids.from_file(data, as_shown=True) for row in _rows(grid)]
+    all_grids = spreadsheets.from_file(data)
+    rows = [row for grid in all_grids for row in _rows(grid)]
     if not rows:
         raise UserError(_("No shops were found. The sheet needs a header with 门店编号 and 门店名称."))
     if len(rows) > MAX_SHOPS:
         raise UserError(_("The file has more than 2,000 shops. Split it."))
-    return rows
+    return FileRows(rows, grids.left_out_of(all_grids))
 
 
 def _column(header: str) -> str:
@@ -71,8 +72,11 @@ def _rows(grid: grids.Grid) -> Iterator[Row]:
         if "code" in columns:
             _check_header(number, columns)
             header = columns
-        elif header and cells[0].strip() not in TOTALS:
-            yield _row(number, header, cells)
+        elif header and cells[0].strip() not in TOTALS and (number, header.index("code")) not in grid.emptied:
+            # A fact is quoted as the sheet shows it. A shop's own fields are data.
+            bare = grid.bare_cells(grids.GridRow(number, cells))
+            is_fact = [column.startswith(FACT_PREFIX) for column in header] + [False] * len(cells)
+            yield _row(number, header, [cells[i] if is_fact[i] else bare[i] for i in range(len(cells))])
 
 
 def _check_header(number: int, columns: list[str]) -> None:

@@ -11,10 +11,10 @@ from knowledge.changes.approvals import (
     refresh_reasons,
     reject,
 )
-from knowledge.changes.diffs import FieldDiff, diff_change, diff_versions, runs
+from knowledge.changes.diffs import FieldDiff, changed_fields, diff_change, diff_versions, runs
 from knowledge.changes.proposals import Edit, ProposalResult, hold, plan, propose
 from knowledge.changes.publication import Progress, StaleEdit, lock_knowledge, mark_changed, reindex
-from knowledge.changes.rollback import undo
+from knowledge.changes.rollback import undo, undo_import
 
 __all__ = [
     "Edit",
@@ -23,6 +23,7 @@ __all__ = [
     "ProposalResult",
     "StaleEdit",
     "approve",
+    "changed_fields",
     "diff_change",
     "diff_versions",
     "hold",
@@ -38,4 +39,5 @@ __all__ = [
     "reject",
     "runs",
     "undo",
+    "undo_import",
 ]

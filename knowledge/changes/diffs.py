@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 from datetime import datetime
 from difflib import SequenceMatcher, ndiff
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 
 from knowledge.models import Article, Change, Versioned
 from knowledge.text.prices import write_size
 
 MAX_EXACT_CHARACTERS = 2000
 HIDDEN_ON_NEW_ROWS = ("key", "head_content", "article_id")
+Names = dict[tuple[str, int], str]  # Of related rows, by field and id.
 
 
 @dataclass(frozen=True)
@@ -54,23 +56,48 @@ def _without_empty(marked: list[tuple[str, str]]) -> list[tuple[str, str]]:
     return [(mark, text) for mark, text in marked if text]
 
 
+class ChangedField(NamedTuple):
+    field: Any
+    old: str
+    new: str
+
+    @property
+    def label(self) -> str:
+        return capfirst(str(self.field.verbose_name))
+
+
+def changed_fields(
+    before: Versioned | None, after: Versioned, names: Names | None = None
+) -> list[ChangedField]:
+    """Return each editable field that differs, as people read it. `before` is None for a new row.
+
+    Pass one `names` to many calls, and each category or shop is looked up only once.
+    """
+    names = {} if names is None else names
+    fields = {field.attname: field for field in after._meta.concrete_fields}
+    changed = []
+    for name in after.EDITABLE:
+        if getattr(before, name) == getattr(after, name) if before else name in HIDDEN_ON_NEW_ROWS:
+            continue
+        old = _display_value(before, fields[name], names) if before else ""
+        new = _display_value(after, fields[name], names)
+        if old != new:
+            changed.append(ChangedField(fields[name], old, new))
+    return changed
+
+
 def diff_versions(before: Versioned | None, after: Versioned) -> list[FieldDiff]:
     """Return a diff for each editable field that differs. `before` is None for a new row."""
     diffs = []
-    fields = {field.attname: field for field in after._meta.concrete_fields}
-    for name in after.EDITABLE:
-        field = fields[name]
-        old = _display_value(before, field) if before else ""
-        new = _display_value(after, field)
-        if old == new or (not before and name in HIDDEN_ON_NEW_ROWS):
-            continue
-        if name == "allergens":
+    for changed in changed_fields(before, after):
+        field, old, new = changed
+        if field.name == "allergens":
             parts = _runs_of_lines(old, new)
-        elif field.choices or field.is_relation or name == "sizes":
+        elif field.choices or field.is_relation or field.name == "sizes":
             parts = _without_empty([("old", old), ("new", new)])
         else:
             parts = runs(old, new)
-        diffs.append(FieldDiff(capfirst(str(field.verbose_name)), parts))
+        diffs.append(FieldDiff(changed.label, parts))
     return diffs
 
 
@@ -79,10 +106,14 @@ def diff_change(change: Change) -> list[FieldDiff]:
     return diff_versions(before, change.proposed())
 
 
-def _display_value(row: Versioned, field: Any) -> str:
+def _display_value(row: Versioned, field: Any, names: Names) -> str:
     value = getattr(row, field.attname)
     if field.is_relation:
-        value = value and field.related_model.objects.filter(pk=value).first()
+        if value and (field.name, value) not in names:
+            names[field.name, value] = str(field.related_model.objects.filter(pk=value).first() or "")
+        value = names.get((field.name, value))
+    elif field.name == "topics" and value == []:
+        value = _("None")
     elif field.name == "articles":
         value = "\n".join(Article.objects.filter(pk__in=value).order_by("pk").values_list("title", flat=True))
     elif field.name == "sizes":

@@ -115,15 +115,24 @@ def hold(edits: Iterable[Edit], *, by: Actor, door: ChangeSource, reason: str) -
 
 def plan(edits: Iterable[Edit], *, by: Actor) -> list[Change | None]:
     """Return each edit as an unsaved change with its risks, or None where it would change nothing."""
-    rows = [_current_and_proposed(edit) for edit in giving_way(edits)]
+    edits = list(edits)
+    stored = {
+        model: model.objects.in_bulk(
+            [edit.target_id for edit in edits if edit.model is model and edit.target_id]
+        )
+        for model in {edit.model for edit in edits}
+    }
+    rows = [_current_and_proposed(edit, stored[edit.model]) for edit in giving_way(edits)]
     rules = ApprovalRules(by.merchant, batch=[proposed for _current, proposed in rows])
     changes = [_as_change(current, proposed, rules, by) for current, proposed in giving_way(rows)]
     refuse_duplicates([change for change in changes if change])
     return changes
 
 
-def _current_and_proposed(edit: Edit) -> tuple[Versioned | None, Versioned]:
-    current = edit.model.objects.get(pk=edit.target_id) if edit.target_id else None
+def _current_and_proposed(edit: Edit, stored: dict[int, Versioned]) -> tuple[Versioned | None, Versioned]:
+    current = stored.get(edit.target_id or 0)
+    if edit.target_id and not current:
+        raise edit.model.DoesNotExist
     if current and current.version != edit.base_version:
         raise StaleEdit(current)
     current_values = current.values() if current else {}

@@ -2,16 +2,29 @@
 
 import uuid
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, Field, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge.jobs import queue_after_commit
-from knowledge.models import Article, Change, ChangeSet, Dish, Override, State, Status, Usage, Versioned
+from knowledge.models import (
+    Article,
+    Change,
+    ChangeSet,
+    Dish,
+    Override,
+    State,
+    Status,
+    Usage,
+    Values,
+    Versioned,
+)
 from knowledge.models.overrides import IN_FORCE
 from knowledge.search import write_rows
+from knowledge.tenants import bulk
 from knowledge.tenants.exceptions import Conflict
 from knowledge.tenants.locks import KNOWLEDGE, advisory_lock, giving_way, take_knowledge_lock_urgently
 from knowledge.tenants.models import Merchant
@@ -116,18 +129,46 @@ def _override_withdrawals(article_ids: list[int], change_set: ChangeSet) -> list
 def _write_batch(batch: list[Change], change_set: ChangeSet, approved_by: str) -> None:
     """Save the changed rows, the changes themselves, new articles' counters and the search rows."""
     refuse_duplicates(batch)
-    rows = [_write(change, change_set, approved_by if change.risks else "") for change in giving_way(batch)]
+    rows = [
+        row
+        for model, changes in groupby(batch, lambda change: change.model)
+        for row in _write(model, list(changes), change_set, approved_by)
+    ]
+    approved = [change for change in batch if change.pk]
+    bulk.insert([change for change in batch if not change.pk])
     Change.objects.bulk_create(
-        batch, update_conflicts=True, unique_fields=["id"], update_fields=["target_id", "state"]
+        approved, update_conflicts=True, unique_fields=["id"], update_fields=["target_id", "state"]
     )
     articles = [row for row in rows if isinstance(row, Article)]
     Usage.objects.bulk_create([Usage(article=article) for article in articles if article.version == 1])
     write_rows(articles)
 
 
-def _write(change: Change, change_set: ChangeSet, approved_by: str) -> Versioned:
-    """Save the next version of the change's row, with its history, and return the row."""
-    row = change.model.objects.get(pk=change.target_id) if change.target_id else change.model()
+def _write(
+    model: type[Versioned], changes: list[Change], change_set: ChangeSet, approved_by: str
+) -> list[Versioned]:
+    """Save the next versions of the changes' rows, with their history, and return the rows."""
+    stored = model.objects.in_bulk([change.target_id for change in changes if change.target_id])
+    rows = [stored[change.target_id] if change.target_id else model() for change in changes]
+    for row, change in zip(rows, changes, strict=True):
+        _advance(row, change, change_set, approved_by if change.risks else "")
+    edited = [row for row in rows if row.pk]
+    created = [row for row in rows if not row.pk]
+    fields = [field.name for field in model._meta.concrete_fields if not field.primary_key]
+    model.objects.bulk_create(
+        edited, update_conflicts=True, unique_fields=[model._meta.pk.name], update_fields=fields
+    )
+    bulk.insert(created)
+    history = model.history.model
+    bulk.insert_values(history, [_history_of(row, history.tracked_fields, change_set) for row in rows])
+    for row, change in zip(rows, changes, strict=True):
+        change.target_id = row.pk
+        change.state = State.APPLIED
+    return rows
+
+
+def _advance(row: Versioned, change: Change, change_set: ChangeSet, approved_by: str) -> None:
+    """Turn the row into its next version, without saving it."""
     if row.version != change.base_version:
         raise StaleEdit(row)
     row.assign(change.after)
@@ -139,12 +180,16 @@ def _write(change: Change, change_set: ChangeSet, approved_by: str) -> Versioned
         row.checked_at = row.updated_at
     if isinstance(row, Dish) and (change.before or {}).get("sizes") != row.sizes:
         row.checked_at = row.updated_at
-    row._change_reason = change_set.reason  # type: ignore[attr-defined]
-    row._history_user = change_set.author  # type: ignore[attr-defined]
-    row.save()
-    change.target_id = row.pk
-    change.state = State.APPLIED
-    return row
+
+
+def _history_of(row: Versioned, tracked: list[Field], change_set: ChangeSet) -> Values:
+    """Return the record that django-simple-history would write for the row."""
+    return {field.attname: getattr(row, field.attname) for field in tracked} | {
+        "history_date": row.updated_at,
+        "history_type": "+" if row.version == 1 else "~",
+        "history_change_reason": change_set.reason,
+        "history_user_id": change_set.author_id,
+    }
 
 
 def _alters_content_or_status(change: Change) -> bool:

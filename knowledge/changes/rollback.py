@@ -4,11 +4,23 @@ from collections import Counter
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from knowledge.changes.proposals import Edit, ProposalResult, propose
 from knowledge.changes.publication import lock_knowledge, mark_outdated, note_waiting_dishes
-from knowledge.models import Category, Change, ChangeSet, ChangeSource, Override, State, Status
+from knowledge.models import (
+    Category,
+    Change,
+    ChangeSet,
+    ChangeSource,
+    Override,
+    Stage,
+    State,
+    Status,
+    Undoable,
+)
 from knowledge.tenants.actors import Actor, Permission
+from knowledge.tenants.exceptions import Conflict
 
 
 @transaction.atomic
@@ -35,7 +47,9 @@ def undo(change_sets: Sequence[ChangeSet], *, by: Actor, reason: str) -> tuple[P
         count = versions.pop((change.kind, change.target_id), 0)
         if not count:
             continue
-        row = rows[change.model][change.target_id]
+        row = rows[change.model].get(change.target_id)
+        if row is None:
+            continue  # An undone import left it behind, and it has been deleted.
         values = dict(change.before or row.absence())
         if values.get("category_id") not in category_ids:
             del values["category_id"]
@@ -43,6 +57,21 @@ def undo(change_sets: Sequence[ChangeSet], *, by: Actor, reason: str) -> tuple[P
             continue  # Withdrawn with its article; its history can bring it back.
         if row.version == change.base_version + count:
             edits.append(Edit.of(row, **values))
-        else:
+        elif row.values() != row.values() | values:
             edited_since.append(str(row))
     return propose(edits, by=by, door=ChangeSource.UNDO, reason=reason), edited_since
+
+
+@transaction.atomic
+def undo_import(upload: Undoable, *, by: Actor) -> ProposalResult:
+    """Take back an import, and record on it what still waits for approval and what stays."""
+    by.require(Permission.EDIT)
+    upload.refresh_from_db(from_queryset=type(upload)._default_manager.select_for_update(no_key=True))
+    if not upload.can_undo:
+        raise Conflict(_("This import has moved on: %s.") % upload.status)
+    change_sets = [change_set for change_set in (upload.applied, upload.waiting) if change_set]
+    result, upload.kept = undo(change_sets, by=by, reason=_("Undoing the import of %s") % upload)
+    upload.undoing = result.waiting[0].change_set if result.waiting else None
+    upload.stage = Stage.UNDONE
+    upload.save()
+    return result

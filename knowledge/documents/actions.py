@@ -13,7 +13,8 @@ from knowledge.changes import Progress
 from knowledge.concurrency.transactions import outside_transaction
 from knowledge.documents import collection_sync
 from knowledge.documents.parser import parse
-from knowledge.files import readers, sources
+from knowledge.files import ocr, readers, sources
+from knowledge.files.reading import check_length
 from knowledge.files.rows import check_size
 from knowledge.jobs import start_job
 from knowledge.models import Collection, Document, Job
@@ -60,6 +61,8 @@ def _free_name(name: str, taken: set[str]) -> str:
 
 
 def _check_file_type(name: str) -> None:
+    if readers.is_picture(name):
+        ocr.require()
     if not readers.is_document(name):
         raise UserError(
             _(
@@ -96,7 +99,7 @@ def _ingest_file(
     is_archive = bool(sources.ARCHIVE.search(name))
     files = sources.in_archive(data) if is_archive else [sources.held(name, data)]
     files = readers.in_encoding(files, encoding)
-    if not any(readers.is_document(file.path) for file in files):
+    if not readers.documents_among(files):
         raise UserError(_("There are no documents in “%s”.") % name)
     if is_archive:
         stem = sources.ARCHIVE.sub("", name)
@@ -135,7 +138,7 @@ def read_upload(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
 def file_insight(path: str, text: str, shop: Shop | None, *, by: Actor) -> Document:
     """Save a lesson from a chat as a document in the built-in collection."""
     by.require(Permission.EDIT)
-    readers.check_length(text)
+    check_length(len(text))
     with all_shops():
         collection, _created = Collection.objects.get_or_create(name=INSIGHTS, defaults={"is_builtin": True})
     parsed = parse(Document(collection=collection, path=path, text=text, digest=digest(text), shop=shop))

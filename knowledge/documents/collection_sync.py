@@ -25,7 +25,18 @@ from knowledge.tenants.scope import all_shops, merchant_scope
 # A step is saved once it holds this many files or characters.
 STEP_FILES = 200
 STEP_CHARACTERS = 1_000_000
-UPDATED_FIELDS = ["digest", "title", "text", "layout", "error", "aliases", "tags", "updated_at"]
+UPDATED_FIELDS = [
+    "digest",
+    "title",
+    "text",
+    "layout",
+    "error",
+    "left_out",
+    "scanned_pages",
+    "aliases",
+    "tags",
+    "updated_at",
+]
 
 
 @dataclass
@@ -37,6 +48,15 @@ class Report:
     removed: int = 0
     skipped: int = 0  # Pictures, and other files that are no documents.
     failed: dict[str, str] = field(default_factory=dict)
+    # These two are by path, for the files that were read this time.
+    left_out: dict[str, list[str]] = field(default_factory=dict)
+    scanned_pages: dict[str, list[int]] = field(default_factory=dict)
+
+    def note(self, document: Document) -> None:
+        if document.left_out:
+            self.left_out[document.path] = document.left_out
+        if document.scanned_pages:
+            self.scanned_pages[document.path] = document.scanned_pages
 
 
 class StoredDocument(NamedTuple):
@@ -44,6 +64,7 @@ class StoredDocument(NamedTuple):
     digest: str
     error: str
     has_text: bool
+    is_from_older_reader: bool
 
 
 class LoadedFile(NamedTuple):
@@ -65,7 +86,7 @@ def sync(
     With `mirror`, these files are all that the collection should hold, and its other documents are deleted.
     """
     by.require(Permission.EDIT | Permission.HEAD_OFFICE)
-    wanted = {file.path: file for file in files if readers.is_document(file.path)}
+    wanted = {file.path: file for file in readers.documents_among(files)}
     report = Report(skipped=len(files) - len(wanted))
     with merchant_scope(by.merchant):
         stored = _stored_documents(collection)
@@ -87,16 +108,20 @@ def sync(
     for done, (path, file) in enumerate(wanted.items(), 1):
         data, digest, error = _load(file)
         old = stored.get(path)
-        if old and old.digest == digest and not error:
+        is_same_file = old and old.digest == digest and not error
+        if old and is_same_file and old.has_text and not old.is_from_older_reader:
             error = old.error
-            if old.has_text or not error:
-                report.unchanged += 1
+            report.unchanged += 1
         else:
             document = Document(
                 merchant=by.merchant, collection=collection, path=path, digest=digest, error=error
             )
             parsed = _read_and_parse(document, data)
             error = document.error
+            report.note(document)
+            if error and readers.is_picture(path) and len(files) > 1 and not old:
+                report.skipped += 1  # A folder's photos of dishes are not failures.
+                continue
             if error and not document.text:
                 if not old:
                     step.append(parsed)
@@ -104,7 +129,9 @@ def sync(
                     collection.documents.filter(path=path).update(digest=digest, error=error)
             else:
                 step.append(parsed)
-                if old:
+                if is_same_file and old and old.has_text == bool(document.text):
+                    report.unchanged += 1
+                elif old:
                     report.updated += 1
                 elif gone.get(digest):
                     report.moved += 1
@@ -128,10 +155,8 @@ def sync(
 
 def _stored_documents(collection: Collection) -> dict[str, StoredDocument]:
     """Return the collection's documents by path, without their text."""
-    rows = collection.documents.annotate(has_text=~Q(text="")).values_list(
-        "path", "pk", "digest", "error", "has_text"
-    )
-    return {path: StoredDocument(pk, digest, error, has_text) for path, pk, digest, error, has_text in rows}
+    rows = collection.documents.annotate(has_text=~Q(text=""), is_from_older_reader=Q(left_out__isnull=True))
+    return {path: StoredDocument(*rest) for path, *rest in rows.values_list("path", *StoredDocument._fields)}
 
 
 def _gone_by_digest(stored: dict[str, StoredDocument], wanted: dict[str, SourceFile]) -> dict[str, list[int]]:
@@ -159,7 +184,11 @@ def _read_and_parse(document: Document, data: bytes) -> Parsed:
     """Fill in the document's text, or its error, from these bytes, and parse it."""
     try:
         if not document.error:
-            document.text, document.layout = readers.read(document.path, data)
+            reading = readers.read(document.path, data)
+            document.text = reading.text
+            document.layout = reading.layout
+            document.left_out = reading.left_out
+            document.scanned_pages = reading.scanned_pages
             document.error = readers.unread_part(document.text, document.layout)
     except UserError as error:
         document.error = str(error)

@@ -31,7 +31,7 @@ def parse(document: Document) -> Parsed:
     is_markdown = document.layout == Layout.MARKDOWN
     if is_markdown:
         properties, body = markup.front_matter(document.text)
-        body = markup.without_comments(body)
+        body = markup.as_seen(body)
         heading = _opening_heading(body)
         tags_in_body = markup.tags_in(body)
     else:
@@ -109,6 +109,7 @@ def _passage(document: Document, number: int, chunk: Chunk, names: list[str]) ->
         breadcrumb=breadcrumb,
         text=chunk.text,
         page=chunk.page,
+        is_scanned=chunk.page in document.scanned_pages,
         first_line=chunk.first_line,
         last_line=chunk.last_line,
         block_ids=markup.block_ids_in(chunk.text),

@@ -30,7 +30,7 @@ NAMES = {
     "shop": "所属门店 shop",
     "locked": "总部锁定 locked",
     QUESTION: "问题 问 问题内容 问题描述 提问 常见问题 顾客问题 客户问题 用户问题 question questions q",
-    INDEXES: "indexes",
+    INDEXES: "indexes index",
 }
 EXPORTED = {field: names.split()[0] for field, names in NAMES.items() if field not in (QUESTION, INDEXES)}
 FOR_CHAINS = ("shop", "locked")
@@ -65,4 +65,4 @@ def field_of(header: str) -> str:
 
 def is_usable(fields: list[str]) -> bool:
     """Return whether these columns hold exactly one answer and at least one question."""
-    return fields.count("content") == 1 and bool({"title", QUESTION, "synonyms"} & set(fields))
+    return fields.count("content") == 1 and bool({"title", QUESTION, "synonyms", INDEXES} & set(fields))

@@ -9,7 +9,7 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment
 from openpyxl.utils import get_column_letter
 
-from knowledge.files.grids import guard_formula
+from knowledge.files.spreadsheets import guard_formula
 
 DEFAULT_COLUMN_WIDTH = 16
 

@@ -1,17 +1,20 @@
 """Checks a file's rows against the merchant's articles, then proposes them together."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from rest_framework.serializers import ValidationError, as_serializer_error
 
 from knowledge.articles.actions import edit_from
 from knowledge.articles.serializers import ArticleFieldsSerializer, key_for
-from knowledge.changes import Edit, Progress, ProposalResult, lock_knowledge, plan, propose
+from knowledge.changes import Edit, Progress, ProposalResult, changed_fields, lock_knowledge, plan, propose
 from knowledge.files.rows import Row
-from knowledge.models import Article, Change, ChangeSource, Status, Values
+from knowledge.import_export import overwrites
+from knowledge.models import Article, Change, ChangeSource, Overwrite, Status, Values
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.locks import giving_way
@@ -30,63 +33,89 @@ class Checked:
     row: Row
     fields: Values
     article: Article | None
+    overwrites: dict[str, Overwrite]  # By field, whether or not they are allowed.
 
 
 @dataclass(frozen=True)
 class Previewed:
-    """What importing a row would do, with excerpts of its text."""
+    """What importing a row would do."""
 
     place: str
     fate: str  # error, created, updated, waiting or unchanged
     error: str
     title: str
-    content: str
-    synonyms: str
+    content: str  # An excerpt.
+    is_new: bool
+    changes: list[dict[str, str]]  # Each has a field, its label, and its old and new values.
+    overwrites: list[str]
+    kept: list[str]  # The labels of the fields that are not overwritten.
 
 
-def check(rows: list[Row], *, by: Actor) -> list[Checked]:
-    """Validate each row and match it to an existing article. Set `error` on the rows that have one."""
+class _Articles:
+    """Finds the article that a row updates: by its key, or else by its title."""
+
+    def __init__(self, by: Actor) -> None:
+        self.by_key = {article.key: article for article in Article.objects.select_related("category")}
+        titles = Counter((article.shop_id, article.title) for article in self.by_key.values())
+        self.by_title = {
+            (article.shop_id, article.title): article
+            for article in self.by_key.values()
+            if titles[article.shop_id, article.title] == 1
+        }
+        self.shop_ids = dict(Shop.objects.values_list("code", "pk"))
+        self.own_shop_id = by.own_shop_id
+
+    def find(self, fields: Values) -> tuple[str, Article | None]:
+        """Return the row's key, and its article if there is one."""
+        if key := str(fields.get("key") or "").strip():
+            return key, self.by_key.get(key)
+        synonyms = fields.get("synonyms")
+        names = [fields.get("title"), *(synonyms if isinstance(synonyms, list) else [])]
+        title = next(filter(None, (printable(str(name or "")).strip() for name in names)), "")
+        owner = self.shop_ids.get(str(fields.get("shop"))) or self.own_shop_id()
+        key = key_for(title, owner)
+        article = self.by_title.get((owner, title)) or self.by_key.get(key)
+        return (article.key if article else key), article
+
+
+def check(rows: list[Row], *, by: Actor, allowed: Container[str] = Overwrite.values) -> list[Checked]:
+    """Validate each row and match it to an existing article. Set `error` on the rows that have one.
+
+    A field keeps its value where the row would overwrite it in a way that is not `allowed`.
+    """
     if not rows:
         raise UserError(_("The file holds no articles."))
-    by_key = {article.key: article for article in Article.objects.select_related("category")}
-    titles = Counter((article.shop_id, article.title) for article in by_key.values())
-    by_title = {
-        (article.shop_id, article.title): article
-        for article in by_key.values()
-        if titles[article.shop_id, article.title] == 1
-    }
-    shop_ids = dict(Shop.objects.values_list("code", "pk"))
+    articles = _Articles(by)
+    undone = overwrites.taken_down_by_undo()
+    # One serializer checks every row, since building its fields takes longer than checking them.
+    serializer = ArticleFieldsSerializer(context={"merchant": by.merchant})
     places: dict[str, str] = {}  # Where in the file each key was first seen.
     checked = []
     for row in giving_way(rows):
-        key = str(row.fields.get("key") or "").strip()
-        title = str(row.fields.get("title") or "").strip()
-        owner = shop_ids.get(str(row.fields.get("shop"))) or by.own_shop_id()
-        article = by_key.get(key) if key else by_title.get((owner, title))
-        serializer = ArticleFieldsSerializer(article, row.fields, context={"merchant": by.merchant})
-        if row.error or not serializer.is_valid():
-            row.error = row.error or _error_line(serializer)
-            checked.append(Checked(row, {}, article))
-            continue
-        fields = {"status": Status.PUBLISHED, **serializer.validated_data}
-        if not key:
-            article = (
-                article
-                or by_title.get((owner, fields["title"]))
-                or by_key.get(key_for(fields["title"], owner))
-            )
-            key = article.key if article else key_for(fields["title"], owner)
-            fields["key"] = key
-        if key in places:
-            row.error = _("This is the same article as %s. Keep one of them.") % places[key]
-        places.setdefault(key, row.place)
-        checked.append(Checked(row, fields, article))
+        key, article = articles.find(row.fields)
+        found = overwrites.in_row(row, article, undone) if article else {}
+        kept = {name for name, overwrite in found.items() if overwrite not in allowed}
+        serializer.instance = article
+        fields = {} if row.error else _validated(row, kept, serializer)
+        if not row.error:
+            status = article.status if article and "status" in kept else Status.PUBLISHED
+            fields = {"status": status, "key": key} | fields
+            if key in places:
+                row.error = _("This is the same article as %s. Keep one of them.") % places[key]
+            places.setdefault(key, row.place)
+        checked.append(Checked(row, fields, article, found))
     return checked
 
 
-def _error_line(serializer: ArticleFieldsSerializer) -> str:
-    labelled = {LABELS.get(name, name): errors for name, errors in serializer.errors.items()}
-    return printable(one_line(labelled))
+def _validated(row: Row, kept: set[str], serializer: ArticleFieldsSerializer) -> Values:
+    try:
+        return serializer.run_validation(
+            {name: value for name, value in row.fields.items() if name not in kept}
+        )
+    except ValidationError as error:
+        labelled = {LABELS.get(name, name): errors for name, errors in as_serializer_error(error).items()}
+        row.error = printable(one_line(labelled))
+        return {}
 
 
 def refuse_errors(rows: list[Row]) -> None:
@@ -100,33 +129,52 @@ def refuse_errors(rows: list[Row]) -> None:
 def _create_edits(checked: list[Checked], by: Actor) -> list[Edit]:
     """Return an edit for each row, and create the categories that they name."""
     edits = []
+    category_ids: dict[str, int] = {}
     for item in giving_way(checked):
         base_version = item.article.version if item.article else 0
-        edits.append(edit_from(item.fields, item.article, base_version, by=by))
+        edits.append(edit_from(item.fields, item.article, base_version, by=by, category_ids=category_ids))
     return edits
 
 
 @transaction.atomic
-def preview(rows: list[Row], *, by: Actor, approved: bool = False) -> list[Previewed]:
+def preview(
+    rows: list[Row], *, by: Actor, approved: bool = False, allowed: Container[str] = Overwrite.values
+) -> list[Previewed]:
     """Return what importing each row would do, and change nothing."""
-    checked = check(rows, by=by)
+    checked = check(rows, by=by, allowed=allowed)
     valid = [item for item in checked if not item.row.error]
     changes = iter(plan(_create_edits(valid, by), by=by))
-    transaction.set_rollback(True)  # New categories were made on the way.
+    names: dict[tuple[str, int], str] = {}
     previewed = []
-    for item in checked:
-        fate = "error" if item.row.error else _fate(next(changes), approved)
+    for item in giving_way(checked):
+        change = None if item.row.error else next(changes)
         fields = item.fields or item.row.fields
+        changed = (
+            changed_fields(item.article or Article(key=change.identity), change.proposed(), names)
+            if change
+            else []
+        )
         previewed.append(
             Previewed(
                 place=item.row.place,
-                fate=fate,
+                fate="error" if item.row.error else _fate(change, approved),
                 error=item.row.error,
                 title=_excerpt(fields.get("title") or item.article),
                 content=_excerpt(fields.get("content")),
-                synonyms=_excerpt(" / ".join(item.fields.get("synonyms", ()))),
+                is_new=not item.article,
+                changes=[
+                    {"field": one.field.name, "label": one.label, "old": one.old, "new": one.new}
+                    for one in changed
+                ],
+                overwrites=sorted(set(item.overwrites.values())),
+                kept=[
+                    str(LABELS[name])
+                    for name, overwrite in item.overwrites.items()
+                    if overwrite not in allowed
+                ],
             )
         )
+    transaction.set_rollback(True)  # New categories were made on the way.
     return previewed
 
 
@@ -151,13 +199,14 @@ def import_rows(
     approved: bool = False,
     progress: Progress | None = None,
     asked_at: datetime | None = None,
+    allowed: Container[str] = Overwrite.values,
 ) -> ProposalResult:
     """Propose all the rows together.
 
     A file with errors changes nothing. An article taken down after `asked_at` stays down.
     """
     lock_knowledge(by.merchant)
-    checked = check(rows, by=by)
+    checked = check(rows, by=by, allowed=allowed)
     refuse_errors(rows)
     for item in checked:
         if asked_at and item.article and not item.article.is_published and item.article.updated_at > asked_at:

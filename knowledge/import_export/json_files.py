@@ -8,6 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from knowledge.files.rows import Row, check_count, row_name
+from knowledge.import_export import peers
 from knowledge.models import Values
 
 
@@ -52,7 +53,7 @@ def _error_row(number: int, error: Exception) -> Row:
 
 def _row_from_item(number: int, item: Any) -> Row:
     if isinstance(item, dict):
-        return Row(row_name(number), item)
+        return Row(row_name(number), peers.from_messages(item))
     return Row(row_name(number), {}, _("Each article must be a JSON object."))
 
 

@@ -9,26 +9,33 @@ import yaml
 from django.utils.translation import gettext as _
 
 from knowledge.files.charsets import decode
-from knowledge.files.rows import Row
+from knowledge.files.reading import left_out_sentences
+from knowledge.files.rows import FileRows, Row
 from knowledge.import_export.tables import LOCKS
 from knowledge.models import Values
-from knowledge.text.markup import FRONT_MATTER
+from knowledge.text import markup
 
 MAX_FILE_BYTES = 200_000
 _NO_WRAPPING = 10**6  # A line width that YAML never reaches.
 
 
-def read(path: str, data: bytes) -> Row:
+def read(path: str, data: bytes) -> FileRows[Row]:
+    """Return the file's one article."""
     text = decode(data) if len(data) <= MAX_FILE_BYTES else None
     if text is None:
-        return Row(path, {}, _("This is not a short text file."))
-    front = FRONT_MATTER.match(text)
+        return FileRows([Row(path, {}, _("This is not a short text file."))])
+    front = markup.FRONT_MATTER.match(text)
     try:
         fields = _front_matter_fields(front[1] or "") if front else {}
     except (yaml.YAMLError, AttributeError, RecursionError):
-        return Row(path, {}, _("The front matter between the --- lines is not valid YAML."))
+        return FileRows([Row(path, {}, _("The front matter between the --- lines is not valid YAML."))])
     body = text[front.end() :] if front else text
-    return Row(path, {"title": PurePosixPath(path).stem, **fields, "content": body})
+    left_out = []
+    if "key" not in fields:  # A file with a key is our own export, and is taken literally.
+        comments, struck = markup.unseen_in(body)
+        left_out = [f"{path}: {sentence}" for sentence in left_out_sentences(struck=struck, hidden=comments)]
+        body = markup.as_seen(body)
+    return FileRows([Row(path, {"title": PurePosixPath(path).stem, **fields, "content": body})], left_out)
 
 
 def _front_matter_fields(source: str) -> Values:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
@@ -11,11 +10,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from knowledge.changes import Progress, ProposalResult, undo
-from knowledge.files.rows import check_size
+from knowledge.changes import Progress, ProposalResult, lock_knowledge
+from knowledge.files.rows import Row, check_size
 from knowledge.import_export import article_files, importer
 from knowledge.jobs import start_job
-from knowledge.models import Change, ChangeSet, Import, Job, Stage
+from knowledge.models import Category, Change, ChangeSet, Import, Job, Overwrite, Stage
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import Busy, Conflict, UserError
 from knowledge.tenants.locks import claim
@@ -48,6 +47,15 @@ def map_columns(upload: Import, mapping: list[str] | None, has_header: bool, *, 
 
 
 @transaction.atomic
+def choose_overwrite(upload: Import, overwrite: Overwrite, is_allowed: bool, *, by: Actor) -> None:
+    """Allow or forbid one kind of overwriting, and check the file again."""
+    _lock_at_stage(upload, Stage.CHECKED, by)
+    others = [chosen for chosen in upload.overwrites if chosen != overwrite]
+    upload.overwrites = [*others, overwrite] if is_allowed else others
+    _start_step(upload, Stage.CHECKING, by)
+
+
+@transaction.atomic
 def confirm(upload: Import, *, by: Actor) -> None:
     """Start saving the rows of an import that has been checked."""
     _lock_at_stage(upload, Stage.CHECKED, by)
@@ -55,21 +63,12 @@ def confirm(upload: Import, *, by: Actor) -> None:
     _start_step(upload, Stage.SAVING, by)
 
 
-@transaction.atomic
-def undo_import(upload: Import, *, by: Actor) -> tuple[ProposalResult, list[str]]:
-    _lock_at_stage(upload, Stage.DONE, by)
-    upload.stage = Stage.UNDONE
-    upload.save()
-    change_sets = [change_set for change_set in (upload.applied, upload.waiting) if change_set]
-    return undo(change_sets, by=by, reason=_("Undoing the import of %s") % upload)
-
-
 def _lock_at_stage(upload: Import, expected: Stage, by: Actor) -> None:
     """Check permission, then lock and reload the import. Raise Conflict if it is at another stage."""
     by.require(Permission.EDIT)
     upload.refresh_from_db(from_queryset=Import.objects.select_for_update(no_key=True))
     if upload.stage != expected:
-        raise Conflict(_("This import has moved on: %s.") % upload.get_stage_display())
+        raise Conflict(_("This import has moved on: %s.") % upload.status)
 
 
 def _start_step(upload: Import, stage: Stage, by: Actor) -> None:
@@ -134,12 +133,9 @@ def _do_step(upload: Import, by: Actor, progress: Progress, asked_at: datetime) 
             )
             progress(0, 1)
             if upload.stage == Stage.SAVING:
-                result = importer.import_rows(
-                    contents.rows, by=by, source=upload.name, progress=progress, asked_at=asked_at
-                )
-                finish(upload, result)
+                save(upload, contents.rows, by=by, progress=progress, asked_at=asked_at)
                 return
-            upload.preview = describe(contents, by)
+            upload.preview = describe(contents, by, upload.overwrites)
     except Busy:
         raise
     except article_files.UnclearColumns as error:
@@ -154,25 +150,60 @@ def _do_step(upload: Import, by: Actor, progress: Progress, asked_at: datetime) 
     upload.save()
 
 
-def describe(contents: article_files.Contents, by: Actor) -> dict[str, object]:
-    """Return the preview that the import's page shows, with the rows that have errors first."""
-    rows = sorted(importer.preview(contents.rows, by=by), key=lambda row: row.fate != "error")
+def describe(contents: article_files.Contents, by: Actor, allowed: list[str]) -> dict[str, object]:
+    """Return the preview that the import's page shows: errors first, then what changes an existing article."""
+    rows = importer.preview(contents.rows, by=by, allowed=allowed)
+    rows.sort(key=lambda row: (row.fate != "error", not (row.changes or row.kept), row.is_new))
     return {
-        "rows": [asdict(row) for row in rows],
+        "rows": [vars(row) for row in rows],
         "counts": Counter(row.fate for row in rows),
+        "overwrites": Counter(overwrite for row in rows for overwrite in row.overwrites),
         "left_out": contents.left_out,
         "sample": contents.sample,
         "fields": contents.fields,
     }
 
 
-def finish(upload: Import, result: ProposalResult) -> None:
-    """Save the import as done, with the change sets that can undo it, and drop its file."""
+@transaction.atomic
+def save(
+    upload: Import,
+    rows: list[Row],
+    *,
+    by: Actor,
+    progress: Progress,
+    asked_at: datetime,
+    approved: bool = False,
+) -> ProposalResult:
+    """Import the rows, and save the import as done, with what can undo it and without its file."""
+    lock_knowledge(by.merchant)
+    old_categories = list(Category.objects.values_list("pk", flat=True))
+    result = importer.import_rows(
+        rows,
+        by=by,
+        source=upload.name,
+        approved=approved,
+        progress=progress,
+        asked_at=asked_at,
+        allowed=upload.overwrites,
+    )
+    upload.new_categories = list(
+        Category.objects.exclude(pk__in=old_categories).values_list("name", flat=True)
+    )
+    upload.preview["counts"] = counts_of(result, len(rows))
     upload.applied = _change_set_of(result.applied)
     upload.waiting = _change_set_of(result.waiting)
     upload.stage = Stage.DONE
     upload.data = b""
-    upload.save()
+    if upload.pk or result.applied or result.waiting:
+        upload.save()
+    return result
+
+
+def counts_of(result: ProposalResult, rows: int) -> Counter[str]:
+    fates = Counter("updated" if change.before else "created" for change in result.applied)
+    fates["waiting"] = len(result.waiting)
+    fates["unchanged"] = rows - fates.total()
+    return fates
 
 
 def _change_set_of(changes: list[Change]) -> ChangeSet | None:

@@ -26,6 +26,10 @@ class Labeller:
         self.weights = sparse.hstack(weights, format="csr")
         self.bias = np.concatenate(biases)
 
+    def margins_of_many(self, texts: Sequence[np.ndarray]) -> np.ndarray:
+        vectors, _weights = self.gram_weights.vectors(texts)
+        return self.bias + (vectors @ self.weights).toarray()
+
     def margins(self, grams: np.ndarray) -> np.ndarray:
         """Return each label's margin: about 1 where it plainly applies, and about -1 where it does not."""
         known, columns, values = self.gram_weights.vector(grams)

@@ -1,7 +1,6 @@
 """Logistic regression over the rows of a gram matrix."""
 
 import numpy as np
-from scipy.special import softmax
 
 from knowledge.learning.child import in_child_process
 from knowledge.text.matrix import GramMatrix
@@ -23,4 +22,8 @@ class Regression:
     def probabilities(self, grams: np.ndarray) -> np.ndarray:
         """Return the probability of each label for a text."""
         known, columns, values = self.gram_weights.vector(grams)
-        return softmax(self.bias + values[known] @ self.weights[columns])
+        scores = self.bias + values[known] @ self.weights[columns]
+        odds = np.exp(
+            scores - scores.max()
+        )  # scipy's softmax takes longer to check its input than this does.
+        return odds / odds.sum()

@@ -28,6 +28,10 @@ def fit_one_against_rest(
     biases = []
     for target in targets.T:
         known = target != 0
+        if len(set(target[known])) < 2:  # A small sample may hold no example of a rare label.
+            weights.append(sparse.csr_array((1, rows.shape[1]), dtype=np.float32))
+            biases.append(-1.0)
+            continue
         machine = LinearSVC(C=1 / regularisation, dual=True, tol=0.1, random_state=0)
         machine.fit(rows if known.all() else rows[known], target[known])
         kept = machine.coef_ * (abs(machine.coef_) >= SMALLEST_WEIGHT)

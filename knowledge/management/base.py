@@ -58,6 +58,10 @@ class Command(BaseCommand):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
 
+    def print_left_out(self, sentences: list[str]) -> None:
+        for sentence in sentences:
+            self.stderr.write(f"Left out: {sentence}")
+
     def print_json(self, value: Any) -> None:
         self.stdout.write(json.dumps(value, ensure_ascii=False))
 

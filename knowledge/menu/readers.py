@@ -1,35 +1,46 @@
 """Reads any menu file into rows, and tells a menu from other documents."""
 
+import re
+
 from django.utils.translation import gettext as _
 
-from knowledge.files import grids, ocr, readers
+from knowledge.files import grids, ocr, readers, spreadsheets
 from knowledge.files.charsets import decode
-from knowledge.files.rows import check_count, check_size
+from knowledge.files.rows import FileRows, check_count, check_size
 from knowledge.menu import lines, photos, sheets
 from knowledge.menu.rows import MenuRow, gather
 from knowledge.tenants.exceptions import UserError
+from knowledge.text import markup
 from knowledge.web.fields import printable
 
 DOCUMENTS = (".docx", ".pdf", ".html", ".htm", ".doc", ".wps")
+_LINK = re.compile(r"（https?://[!-~]+）")
 SAMPLE_CHARACTERS = 20_000
 FEWEST_DISHES = 5
 MOST_LINES = 0.6  # In a menu, at least this share of the lines hold a dish.
 
 
-def read_file(name: str, data: bytes) -> list[MenuRow]:
+def read_file(name: str, data: bytes) -> FileRows[MenuRow]:
     check_size(len(data))
+    left_out = []
     if ocr.is_picture(data):
         rows = photos.read(data)
     elif name.lower().endswith(DOCUMENTS):
-        rows = read_text(readers.read(name, data)[0])
-    elif grids.is_workbook(data) or name.lower().endswith((".csv", ".tsv")) or decode(data) is None:
-        rows = _read_grids(grids.from_file(data))
+        reading = readers.read(name, data)
+        rows = read_text(reading.text)
+        left_out = reading.left_out
+        for row in rows if reading.scanned_pages else ():
+            row.doubt = row.doubt or _("It was recognised in a scan.")
+    elif spreadsheets.is_workbook(data) or name.lower().endswith((".csv", ".tsv")) or decode(data) is None:
+        all_grids = spreadsheets.from_file(data)
+        rows = _read_grids([grid.as_data() for grid in all_grids])
+        left_out = grids.left_out_of(all_grids)
     else:
         rows = read_text(decode(data) or "")
     check_count(len(rows))
     if not rows:
-        raise UserError(_("No dishes were found. Each needs a name and a price."))
-    return rows
+        raise UserError(" ".join([_("No dishes were found. Each needs a name and a price."), *left_out]))
+    return FileRows(rows, left_out)
 
 
 def _read_grids(all_grids: list[grids.Grid]) -> list[MenuRow]:
@@ -43,18 +54,19 @@ def _read_grids(all_grids: list[grids.Grid]) -> list[MenuRow]:
 
 def read_text(text: str) -> list[MenuRow]:
     """Read typed lines, or a table that was pasted from a spreadsheet or written in Markdown."""
-    text = printable(text)
+    text = _LINK.sub("", markup.with_labels(markup.as_seen(printable(text))))
     table = [
         grids.GridRow(number, line.strip().removeprefix("|").removesuffix("|").split("|"))
         for number, line in enumerate(text.splitlines(), 1)
         if "|" in line and line.strip(" |-:")
     ]
-    if sheets.has_header(grids.Grid("", table)):
+    has_blank_header = re.search(r"^\|(?: +\|)+\n\| ---", text, re.MULTILINE)
+    if sheets.has_header(grids.Grid("", table)) or has_blank_header:
         return list(sheets.read(grids.Grid("", table)))
     for delimiter in "\t,，":
         head = [grids.GridRow(0, line.split(delimiter)) for line in text.splitlines()[: grids.HEADER_WITHIN]]
         if sheets.has_header(grids.Grid("", head)):
-            return list(sheets.read(grids.from_text(f"sep={delimiter}\n{text}")))
+            return list(sheets.read(spreadsheets.from_text(f"sep={delimiter}\n{text}")))
     return list(lines.read(text))
 
 

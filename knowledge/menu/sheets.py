@@ -85,7 +85,8 @@ def read(grid: Grid, *, sheet_is_section: bool = False) -> Iterator[MenuRow]:
         filled = [cell for cell in cells if cell]
         if all(cell.isdecimal() for cell in filled) and not row.price:
             continue  # Only a serial number.
-        if _TOTAL.fullmatch(filled[0]):
+        is_struck_off = any((number, column) in grid.emptied for column in columns.fields["name"])
+        if _TOTAL.fullmatch(filled[0]) or is_struck_off:
             continue
         if len(filled) == 1 and not row.price and not (row.name and "section" in columns.fields):
             # It may as well be a dish whose price was forgotten, so the preview asks.

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from knowledge.changes import Progress, ProposalResult, undo
+from knowledge.changes import Progress
 from knowledge.files import ocr
 from knowledge.files.rows import check_size
 from knowledge.jobs import start_job
@@ -37,8 +37,10 @@ def upload(name: str, data: bytes, *, by: Actor) -> MenuImport:
     created = MenuImport(name=printable(name)[-255:], shop_id=by.own_shop_id())
     if ocr.is_picture(data):
         ocr.require()
-    elif len(data) <= AT_ONCE_BYTES:
-        created.rows = [asdict(row) for row in readers.read_file(name, data)]
+    elif len(data) <= AT_ONCE_BYTES and not data.startswith(b"%PDF"):  # A small PDF may be a scan.
+        menu = readers.read_file(name, data)
+        created.rows = [asdict(row) for row in menu.rows]
+        created.left_out = menu.left_out
         created.save()
         return created
     created.stage = Stage.CHECKING
@@ -77,15 +79,6 @@ def confirm(upload: MenuImport, *, remove_gone: bool, by: Actor) -> None:
     start_job(JOB_KIND, str(upload.pk), by=by, shop_id=upload.shop_id, arguments={"remove_gone": remove_gone})
 
 
-@transaction.atomic
-def undo_import(upload: MenuImport, *, by: Actor) -> tuple[ProposalResult, list[str]]:
-    _lock_at_stage(upload, Stage.DONE, by)
-    upload.stage = Stage.UNDONE
-    upload.save()
-    change_sets = [change_set for change_set in (upload.applied, upload.waiting) if change_set]
-    return undo(change_sets, by=by, reason=_("Undoing the import of %s") % upload)
-
-
 def owner_of(upload: MenuImport, by: Actor) -> Actor:
     """Return the actor, limited to the shop that the import was made for."""
     return by.limited_to([upload.shop_id]) if upload.shop_id else by
@@ -99,7 +92,7 @@ def _lock_at_stage(upload: MenuImport, expected: Stage, by: Actor) -> None:
     by.require(Permission.EDIT)
     upload.refresh_from_db(from_queryset=MenuImport.objects.select_for_update(no_key=True))
     if upload.stage != expected:
-        raise Conflict(_("This import has moved on: %s.") % upload.get_stage_display())
+        raise Conflict(_("This import has moved on: %s.") % upload.status)
 
 
 def _save(upload: MenuImport, remove_gone: bool, by: Actor, progress: Progress | None) -> None:
@@ -122,11 +115,11 @@ def work(job: Job, by: Actor, progress: Progress) -> dict[str, Any]:
     with merchant_scope(by.merchant):
         upload = MenuImport.objects.get(pk=int(job.subject))
     if upload.stage == Stage.CHECKING:
-        rows = [asdict(row) for row in readers.read_file(upload.name, bytes(job.data))]
+        menu = readers.read_file(upload.name, bytes(job.data))
         progress(1, 1)
         with merchant_scope(by.merchant):
             MenuImport.objects.filter(pk=upload.pk, stage=Stage.CHECKING).update(
-                rows=rows, stage=Stage.CHECKED
+                rows=[asdict(row) for row in menu.rows], left_out=menu.left_out, stage=Stage.CHECKED
             )
     elif upload.stage == Stage.SAVING:
         with merchant_scope(by.merchant):

@@ -11,7 +11,7 @@ from knowledge.models.changes import Change, ChangeSet, ChangeSource, State
 from knowledge.models.dishes import Dish, MenuImport, ShopPrices, SoldOut
 from knowledge.models.documents import Collection, Document, Layout, Link, Passage
 from knowledge.models.facts import Fact
-from knowledge.models.imports import Import, Stage
+from knowledge.models.imports import Import, Overwrite, Stage, Undoable
 from knowledge.models.jobs import Job, JobState
 from knowledge.models.model_usage import ModelUsage
 from knowledge.models.notices import Notice
@@ -39,6 +39,7 @@ __all__ = [
     "OnMatch",
     "Override",
     "OverrideMode",
+    "Overwrite",
     "Passage",
     "SearchRow",
     "ShopPrices",
@@ -46,6 +47,7 @@ __all__ = [
     "Stage",
     "State",
     "Status",
+    "Undoable",
     "Usage",
     "Values",
     "Versioned",

@@ -10,10 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
-from knowledge.models.changes import ChangeSet
-from knowledge.models.imports import Stage
+from knowledge.models.imports import Stage, Undoable
 from knowledge.models.versioned import Values, Versioned
-from knowledge.tenants.models import Owned, Shop, ShopOwned
+from knowledge.tenants.models import Owned, Shop
 from knowledge.text.prices import write_size
 
 PRICES_STALE_AFTER = timedelta(days=30)
@@ -127,7 +126,7 @@ class SoldOut(Owned):
         constraints = [models.UniqueConstraint(fields=["dish", "shop"], name="one_sold_out")]
 
 
-class MenuImport(ShopOwned):
+class MenuImport(Undoable):
     """A menu that was uploaded, pasted or photographed, as rows that can be corrected before they are saved."""
 
     name = models.CharField(max_length=255)
@@ -135,12 +134,4 @@ class MenuImport(ShopOwned):
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.CHECKED)
     rows = models.JSONField(default=list)
     error = models.TextField(blank=True)
-    applied = models.ForeignKey(ChangeSet, models.SET_NULL, null=True, related_name="+")
-    waiting = models.ForeignKey(ChangeSet, models.SET_NULL, null=True, related_name="+")
-
-    def __str__(self) -> str:
-        return self.name
-
-    @property
-    def is_busy(self) -> bool:
-        return self.stage in (Stage.CHECKING, Stage.SAVING)
+    left_out = ArrayField(models.TextField(), default=list, db_default=[])

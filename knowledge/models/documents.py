@@ -42,6 +42,9 @@ class Document(Owned):
     text = models.TextField(blank=True)
     layout = models.CharField(max_length=10, choices=Layout, default=Layout.MARKDOWN)
     error = models.TextField(blank=True)
+    # Sentences that name what the text lacks. Null when the first release read it, so a sync reads it again.
+    left_out = ArrayField(models.TextField(), null=True)
+    scanned_pages = ArrayField(models.PositiveIntegerField(), default=list, db_default=[])
     aliases = ArrayField(models.TextField(), default=list)
     tags = ArrayField(models.TextField(), default=list)  # Written in the file.
     suggested_tags = ArrayField(models.TextField(), default=list)
@@ -68,6 +71,7 @@ class Passage(Owned):
     breadcrumb = ArrayField(models.TextField())
     text = models.TextField()
     page = models.PositiveIntegerField(null=True)
+    is_scanned = models.BooleanField(default=False, db_default=False)
     first_line = models.PositiveIntegerField()
     last_line = models.PositiveIntegerField()
     block_ids = ArrayField(models.TextField())
@@ -78,6 +82,8 @@ class Passage(Owned):
 
     @property
     def location(self) -> str:
+        if self.page and self.is_scanned:
+            return _("page %d, recognised in a scan") % self.page
         if self.page:
             return _("page %d") % self.page
         if self.first_line == self.last_line:

@@ -51,9 +51,10 @@ def claim_of(sentence: str) -> Claim | None:
     thresholds = dict.fromkeys(plain.split(","), RISKY_CLAUSE_FROM)
     thresholds[plain] = RISKY_FROM
     for part, threshold in thresholds.items():
-        likeliest, probability = classifier.judge(part)
-        if len(alphanumeric(part)) >= SHORTEST and probability >= threshold:
-            return likeliest
+        if len(alphanumeric(part)) >= SHORTEST:
+            likeliest, probability = classifier.judge(part)
+            if probability >= threshold:
+                return likeliest
     return None
 
 

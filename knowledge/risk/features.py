@@ -11,7 +11,7 @@ import numpy as np
 
 from knowledge.risk import patterns
 from knowledge.risk.patterns import any_of
-from knowledge.text.grams import GRAM, WEIGHTS, grams
+from knowledge.text.grams import GRAM, grams
 
 WORD_CLASSES = {
     "allergen": [
@@ -56,6 +56,6 @@ def features(normalised: str) -> np.ndarray:
     classes = [name for name, pattern in _COMPILED.items() if pattern.search(normalised)]
     classes += [f"{first} + {second}" for first, second in combinations(classes, 2)]
     class_grams = np.array([(crc32(f"class {name}".encode()), 1, 1) for name in classes], GRAM)
-    text_grams = grams(re.sub(r"\d+", "9", normalised))  # Which number it is says nothing.
-    # Sounds help to find a customer's typo, but they only blur a merchant's claim.
-    return np.concatenate([text_grams[text_grams["weight"] != WEIGHTS["sound"]], class_grams])
+    # Which number it is says nothing. Sounds help to find a customer's typo, but only blur a merchant's claim.
+    text_grams = grams(re.sub(r"\d+", "9", normalised), with_sounds=False)
+    return np.frombuffer(text_grams.tobytes() + class_grams.tobytes(), GRAM)

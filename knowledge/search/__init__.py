@@ -16,7 +16,7 @@ from knowledge.search.articles.ranking import (
     Result,
     rank,
 )
-from knowledge.search.articles.rows import analyse, read_row, write_rows
+from knowledge.search.articles.rows import analyse, read_rows, write_rows
 from knowledge.search.cache import IndexCache
 from knowledge.search.channels import trigram_and_ilike, trigram_similarities
 from knowledge.search.fusion import channel_ranks, fuse
@@ -65,7 +65,7 @@ __all__ = [
     "get_passage_index",
     "message_model",
     "rank",
-    "read_row",
+    "read_rows",
     "staff_words_for",
     "standardise",
     "targets_of",

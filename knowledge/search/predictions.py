@@ -42,6 +42,11 @@ SHARPNESS = 4.0  # Turns margins into probabilities.
 CLEAR_TOPIC = 0.6
 
 
+def topic_shares(margins: np.ndarray) -> np.ndarray:
+    """Return the probability of each topic of the bank, for one text's margins or for rows of them."""
+    return _softmax(margins[..., : len(TOPIC_LABELS)])[..., :-1]
+
+
 class Prediction:
     """What the model makes of one text."""
 
@@ -68,7 +73,7 @@ class Prediction:
     @cached_property
     def topics(self) -> np.ndarray:
         """The probability of each topic of the bank. What they leave of 1 is that of no topic."""
-        return _softmax(self.margins[: len(TOPIC_LABELS)])[:-1]
+        return topic_shares(self.margins)
 
     @cached_property
     def strengths(self) -> np.ndarray:
@@ -87,7 +92,7 @@ class Prediction:
 
 def _softmax(margins: np.ndarray) -> np.ndarray:
     odds = np.exp(SHARPNESS * margins)
-    return odds / odds.sum()
+    return odds / odds.sum(axis=-1, keepdims=True)
 
 
 def training_examples() -> list[Example]:

@@ -15,6 +15,7 @@ from knowledge.text.matrix import GramMatrix, bm25, nearest, shares
 TOPIC_SOURCES = [*FILES, VOCABULARY, Path(__file__).with_name("vocabulary.py")]
 MAX_LINKS = 4
 LINKING_PHRASINGS = 10
+LINKING_NEIGHBOURS = 16
 CLEAR_LINK = 0.3
 # Where the median article fits its topic less well, the merchant is from another trade, and links only mislead.
 TAKEAWAY_FIT = 0.42
@@ -58,16 +59,24 @@ class Bank:
                 for topic in self.topics
             ]
         )
+        self.bm25_by_gram = self.matrix.bm25_by_gram(KEYWORD_K1)
 
     def place(self, text_grams: np.ndarray) -> Placement:
         return Placement(self.matrix, text_grams)
 
-    def links(self, phrasings: Sequence[np.ndarray]) -> tuple[dict[str, float], float]:
+    def scores(self, texts: Sequence[np.ndarray]) -> np.ndarray:
+        """Return each text's scores as its Placement has them, but from fewer neighbours, and much sooner."""
+        vectors, weights = self.matrix.weights.vectors(texts)
+        neighbours = self.matrix.explained_by_neighbours(vectors, LINKING_NEIGHBOURS, RIDGE)
+        keyword = (weights @ self.bm25_by_gram).toarray()
+        keyword /= np.maximum(keyword.max(axis=1, keepdims=True), np.finfo(np.float32).tiny)
+        return neighbours.clip(0) + KEYWORD_WEIGHT * keyword**2
+
+    def links(self, scores: np.ndarray) -> tuple[dict[str, float], float]:
         """Return the topics that an article's phrasings are about, and how well the first one fits.
 
-        The topics come strongest first, each with a weight of up to 1.
+        `scores` has a row for each phrasing. The topics come strongest first, each with a weight of up to 1.
         """
-        scores = np.array([self.place(phrasing).scores for phrasing in phrasings[:LINKING_PHRASINGS]])
         strength = (scores**2).mean(axis=0)
         fit = round(float(strength.max()) ** 0.5, 2)
         if fit < CLEAR_LINK:

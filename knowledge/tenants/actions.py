@@ -49,14 +49,8 @@ class NewMerchant:
 def create_merchant(slug: str, name: str) -> NewMerchant:
     """Create a merchant with one shop, an owner and a key of each kind."""
     merchant = Merchant(slug=slug, name=name or slug)
-    if Merchant.objects.filter(slug=slug).exists():
-        raise Conflict(_("A merchant called %s already exists.") % slug)
-    try:
-        merchant.full_clean()
-    except ValidationError as error:
-        raise UserError(" ".join(error.messages)) from error
-    merchant.save()
-    username = _unused_username(slug)
+    save_new_merchant(merchant)
+    username = unused_username(slug)
     password = get_random_string(PASSWORD_LENGTH, PASSWORD_LETTERS)
     with merchant_scope(merchant):
         Shop.objects.create(code="main", name=merchant.name)
@@ -67,10 +61,20 @@ def create_merchant(slug: str, name: str) -> NewMerchant:
     return NewMerchant(merchant, username, password, keys, invitation)
 
 
-def _unused_username(slug: str) -> str:
-    username = slug
+def save_new_merchant(merchant: Merchant) -> None:
+    if Merchant.objects.filter(slug=merchant.slug).exists():
+        raise Conflict(_("A merchant called %s already exists.") % merchant.slug)
+    try:
+        merchant.full_clean()
+    except ValidationError as error:
+        raise UserError(" ".join(error.messages)) from error
+    merchant.save()
+
+
+def unused_username(wanted: str) -> str:
+    username = wanted
     while User.objects.filter(username=username).exists():
-        username = f"{slug}-{get_random_string(USERNAME_SUFFIX_LENGTH, PASSWORD_LETTERS)}"
+        username = f"{wanted}-{get_random_string(USERNAME_SUFFIX_LENGTH, PASSWORD_LETTERS)}"
     return username
 
 

@@ -241,6 +241,7 @@ class ActivityType(models.TextChoices):
     RISK_WORDS_ADDED = "risk_words_added", _("added risk words")
     RISK_WORDS_REMOVED = "risk_words_removed", _("removed risk words")
     DOCUMENT_REMOVED = "document_removed", _("deleted from the documents:")
+    LEFTOVERS_DELETED = "leftovers", _("deleted what this import left behind:")
     SHOPS_SAVED = "shops_saved", _("added or changed shops:")
     SHOP_CLOSED = "shop_closed", _("closed the shop")
     SHOP_REOPENED = "shop_reopened", _("opened again the shop")

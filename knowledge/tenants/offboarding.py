@@ -32,7 +32,11 @@ def _snapshot() -> Iterator[None]:
 def export(merchant: Merchant, file: IO[bytes]) -> None:
     """Write a zip with one JSON Lines file for each table, without secrets and without what search derives."""
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive, _snapshot(), merchant_scope(merchant):
-        people = list(Membership.objects.filter(merchant=merchant).values("user_id", "user__username"))
+        people = list(
+            Membership.objects.filter(merchant=merchant).values(
+                "user_id", "user__username", "user__is_active"
+            )
+        )
         about = {
             "format": FORMAT,
             "merchant": Merchant.objects.values().get(pk=merchant.pk),

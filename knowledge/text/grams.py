@@ -26,16 +26,18 @@ _SYLLABLE = re.compile(
 )
 
 
-def grams(normalised: str) -> np.ndarray:
+def grams(normalised: str, *, with_sounds: bool = True) -> np.ndarray:
     """Return the text's grams, as an array of GRAM with distinct ids.
 
     The ids are stored, so the hash must never vary by process.
     """
-    found: dict[int, tuple[int, float, int]] = {}
-    for (kind, piece), count in Counter(_pieces(normalised)).items():
-        gram_id = crc32(f"{kind} {piece}".encode())
-        found[gram_id] = (gram_id, WEIGHTS[kind], min(count, MAX_COUNT))
-    return np.array(list(found.values()), dtype=GRAM)
+    counts = Counter(_pieces(normalised, with_sounds))
+    by_id = {crc32(piece.encode()): piece for piece in counts}
+    found = np.empty(len(by_id), GRAM)
+    found["id"] = list(by_id)
+    found["weight"] = [WEIGHTS[piece[: piece.index(" ")]] for piece in by_id.values()]
+    found["count"] = np.minimum([counts[piece] for piece in by_id.values()], MAX_COUNT)
+    return found
 
 
 def terms(normalised: str) -> Iterator[str]:
@@ -48,8 +50,9 @@ def terms(normalised: str) -> Iterator[str]:
             yield word
 
 
-def _pieces(text: str) -> Iterator[tuple[str, str]]:
-    """Yield each gram of the text as its kind (a key of WEIGHTS) and its characters."""
+def _pieces(text: str, with_sounds: bool) -> list[str]:
+    """Return each gram of the text as its kind (a key of WEIGHTS), a space and its characters."""
+    pieces: list[str] = []
     sounds: list[str] = []  # Pinyin syllables. An empty one is a break that no pair may span.
     end = 0
     for run in _RUNS.finditer(text):
@@ -58,17 +61,19 @@ def _pieces(text: str) -> Iterator[tuple[str, str]]:
             sounds.append("")
         end = run.end()
         if han:
-            yield from (("han", character) for character in han)
-            yield from (("pair", first + second) for first, second in pairwise(han))
+            pieces += [f"han {character}" for character in han]
+            pieces += [f"pair {first}{second}" for first, second in pairwise(han)]
             sounds += map(sound_of, han)
         else:
-            yield "word", word
+            pieces.append(f"word {word}")
             padded = f" {word} "
             for size in PIECE_LENGTHS:
-                yield from (("piece", padded[i : i + size]) for i in range(len(padded) - size + 1))
+                pieces += [f"piece {padded[i : i + size]}" for i in range(len(padded) - size + 1)]
             sounds += syllables_of(word) or [""]
-    yield from (("words", " ".join(pair)) for pair in pairwise(_LATIN_WORD.findall(text)))
-    yield from (("sound", first + second) for first, second in pairwise(sounds) if first and second)
+    pieces += [f"words {first} {second}" for first, second in pairwise(_LATIN_WORD.findall(text))]
+    if with_sounds:
+        pieces += [f"sound {first}{second}" for first, second in pairwise(sounds) if first and second]
+    return pieces
 
 
 def syllables_of(word: str) -> list[str]:

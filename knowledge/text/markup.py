@@ -11,19 +11,29 @@ MAX_FRONT_MATTER = 20_000
 MAX_RULE_LENGTH = 2000
 _WIKILINK = re.compile(r"!?\[\[([^\[\]\n]{1,300})\]\]")
 _INLINE_LINK = re.compile(
-    r"""(!?)\[([^\[\]\n]{0,300})\]\((?:<([^<>\n]{1,500})>|([^()\s]{1,500}))(?: "[^"\n]{0,200}")?\)"""
+    r"""(!?)\[([^\[\]\n]{0,300})\]\((?:<([^<>\n]{1,500})>|((?:[^()\s]|\([^()\s]{0,100}\)){1,2000}+))(?: "[^"\n]{0,200}")?\)"""
 )
 _CODE = re.compile(r"^[ >]{0,8}(```|~~~).*?(?:^[ >]{0,8}\1|\Z)|`[^`\n]{1,500}`", re.DOTALL | re.MULTILINE)
-_COMMENT = re.compile(rf"{_CODE.pattern}|(?P<comment>%%(?:[^%]|%(?!%)){{0,5000}}+%%)", _CODE.flags)
-_TAG = re.compile(r"(?<!\S)#([\w/-]{1,50})")
+# As in Obsidian, a comment that opens a line and is never closed hides the rest of the note.
+_UNSEEN = re.compile(
+    rf"{_CODE.pattern}|(?P<comment>%%(?:[^%]++|%(?!%))*+%%|^ *%%.*|<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->)"
+    r"|(?P<struck>~~(?![\s~])[^~\n]{1,500}(?<!\s)~~|<(?P<tag>s|del|strike)>[^<\n]{1,500}</(?P=tag)>)",
+    _CODE.flags,
+)
+# Emoji, with the characters that join and vary them.
+_EMOJI = "\u200d\u20e3\u2190-\u21ff\u2300-\u2bff\u3297\u3299\ufe0f\U0001f000-\U0001faff\U000e0020-\U000e007f"
+_TAG = re.compile(rf"(?<!\S)#([\w/{_EMOJI}-]{{1,100}})")
+_ADDRESS = r"(?:https?://|mailto:|tel:)[!-~]*[A-Za-z0-9/=#_-]"
 _BLOCK_ID = re.compile(r"(?<![A-Za-z\d\[#])\^([A-Za-z\d-]{1,50}) *$", re.MULTILINE)
 CALLOUT = re.compile(r"(?<=>) ?\[![\w-]+\][+-]?")
 _MARKS = re.compile(
-    r"^ {0,3}(?:> ?)*(?:\[![\w-]+\][+-]? ?|#{1,6} |[-*+] (?:\[[ x]\] )?|```.*|~~~.*)?|\*\*|==|`", re.MULTILINE
+    rf"<?(?P<address>{_ADDRESS})>?"
+    r"|^ {0,3}(?:> ?)*(?:\[![\w-]+\][+-]? ?|#{1,6} |[-*+] (?:\[[ x]\] )?|```.*|~~~.*)?|\*\*|==|`",
+    re.MULTILINE,
 )
 _RULE = re.compile(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|webp|svg|bmp|mp[34]|wav|m4a|mov|canvas)$", re.IGNORECASE)
-_SENTENCE = re.compile(r"[^\n]+?(?:[。！？!?；]+[”’」）)]*|\.(?= )|$)", re.MULTILINE)
+_SENTENCE = re.compile(rf"(?:(?>{_ADDRESS})|[^\n])+?(?:[。！？!?；]+[”’」）)]*|\.(?= )|$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -58,11 +68,18 @@ def _line_breaks_of(text: str) -> str:
     return "\n" * text.count("\n")
 
 
-def without_comments(text: str) -> str:
-    """Return the text without the %%comments%% outside its code, and with its line numbers unchanged."""
-    if "%%" not in text:
-        return text
-    return _COMMENT.sub(lambda found: _line_breaks_of(found[0]) if found["comment"] else found[0], text)
+def as_seen(text: str) -> str:
+    """Return the text without its comments and what is struck through, and with its line numbers unchanged."""
+    return _UNSEEN.sub(
+        lambda found: _line_breaks_of(found[0]) if found["comment"] or found["struck"] else found[0], text
+    )
+
+
+def unseen_in(text: str) -> tuple[int, list[str]]:
+    """Return the number of comments, and the texts that are struck through."""
+    found = list(_UNSEEN.finditer(text))
+    struck = [re.sub(r"~~|</?\w+>", "", part["struck"]) for part in found if part["struck"]]
+    return sum(bool(part["comment"]) for part in found), struck
 
 
 def tags_in(text: str) -> list[str]:
@@ -99,6 +116,26 @@ def with_labels(text: str) -> str:
     return _BLOCK_ID.sub("", _INLINE_LINK.sub(lambda found: found[2], text))
 
 
+def with_address(label: str, address: str) -> str:
+    """Return a link as plain text. An address that a customer could not open is left off."""
+    address = address.strip()
+    visible = re.sub(r"^(?:mailto|tel):", "", address)
+    if not re.match(r"(?i)https?://|mailto:|tel:|weixin:|www\.", address):
+        return label
+    if re.sub(r"^https?://|/$", "", visible) in label:
+        return label
+    return f"{label}（{visible}）" if label.strip() else visible
+
+
+def with_addresses(text: str) -> str:
+    """Like `with_labels`, but a link to the web keeps its address."""
+    return with_labels(
+        _INLINE_LINK.sub(
+            lambda found: found[2] if found[1] else with_address(found[2], found[3] or found[4]), text
+        )
+    )
+
+
 def cells(row: str) -> list[str]:
     """Split a table's row into its cells."""
     parts = re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|"))
@@ -112,7 +149,7 @@ def is_rule(line: str) -> bool:
 
 def plain(text: str) -> str:
     """Return the text as a reader sees it. A table row is one line, with each cell after its column's name."""
-    lines = _MARKS.sub("", with_labels(text)).split("\n")
+    lines = _MARKS.sub(r"\g<address>", with_addresses(text)).split("\n")
     shown: list[str] = []
     header: list[str] = []
     for line in lines:

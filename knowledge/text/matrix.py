@@ -1,7 +1,9 @@
 """Texts as unit TF-IDF vectors of grams, and the two scorers built on them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -37,15 +39,29 @@ class GramWeights:
 
     def vector(self, grams: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return a mask of the grams that are known, their columns, and the unit vector of all grams."""
+        known, columns, values = self._weighted(grams)
+        return known, columns, values / (np.linalg.norm(values) or 1)
+
+    def vectors(self, texts: Sequence[np.ndarray]) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """Return the unit vectors of many texts as rows, and the same rows with only each gram's own weight."""
+        grams = np.frombuffer(b"".join(text.tobytes() for text in texts), GRAM)
+        row_of = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
+        known, columns, values = self._weighted(grams)
+        values /= np.sqrt(np.bincount(row_of, values**2))[row_of]
+        places = (row_of[known].astype(np.int32), columns.astype(np.int32))
+        shape = (len(texts), len(self.ids))
+        weights = grams["weight"][known].astype(np.float32)
+        return sparse.csr_array((values[known], places), shape), sparse.csr_array((weights, places), shape)
+
+    def _weighted(self, grams: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         columns = np.searchsorted(self.ids, grams["id"])
         known = columns < len(self.ids)
         known[known] = self.ids[columns[known]] == grams["id"][known]
         columns = columns[known]
         # Unknown grams still count in the norm: they are what the question adds.
-        rarity = self._idf(np.zeros(len(grams)))
+        rarity = np.full(len(grams), math.log(1 + self.size) + 1, np.float32)
         rarity[known] = self.idf[columns]
-        values = _strength(grams) * rarity
-        return known, columns, values / (np.linalg.norm(values) or 1)
+        return known, columns, _strength(grams) * rarity
 
 
 class GramMatrix:
@@ -94,6 +110,43 @@ class GramMatrix:
         dense = np.zeros((len(rows), len(used)), np.float32)
         dense[row_of, columns] = self.rows.data[positions]
         return dense @ dense.T
+
+    def explained_by_neighbours(self, vectors: sparse.csr_array, count: int, ridge: float) -> np.ndarray:
+        """Return, for many texts at once, each group's sum of `shares` among the text's nearest rows."""
+        similarities = vectors @ self.postings.T
+        texts = similarities.shape[0]
+        near = np.zeros((texts, count), np.int32)
+        to_text = np.zeros((texts, count))
+        for text, (start, end) in enumerate(pairwise(similarities.indptr)):
+            values = similarities.data[start:end]
+            best = np.argpartition(values, -count)[-count:] if len(values) > count else np.arange(len(values))
+            near[text, : len(best)] = similarities.indices[start + best]
+            to_text[text, : len(best)] = values[best]
+        # Each text's neighbours get columns of their own, so that one product compares only those with each other.
+        positions, neighbour_of = spans(self.rows.indptr, near.ravel())
+        is_real = to_text.ravel()[neighbour_of] > 0
+        positions = positions[is_real]
+        neighbour_of = neighbour_of[is_real]
+        keys = neighbour_of // count * self.rows.shape[1] + self.rows.indices[positions]
+        used, columns = np.unique(keys, return_inverse=True)
+        apart = sparse.csr_array((self.rows.data[positions], (neighbour_of, columns)), (near.size, len(used)))
+        pairs = (apart @ apart.T).tocoo()
+        to_each_other = np.zeros((near.size, count))
+        to_each_other[pairs.row, pairs.col % count] = pairs.data
+        systems = to_each_other.reshape(texts, count, count) + ridge * np.eye(count)
+        weights = np.linalg.solve(systems, to_text[..., None])
+        places = np.arange(texts)[:, None] * self.groups + self.group_of[near]
+        return np.bincount(places.ravel(), weights.ravel(), texts * self.groups).reshape(texts, self.groups)
+
+    def bm25_by_gram(self, k1: float) -> sparse.csr_array:
+        """Return what each gram, at a weight of 1, adds to each group's BM25 score."""
+        cells = self.rows.tocoo()
+        places = (cells.col, self.group_of[cells.row].astype(np.int32))
+        counts = sparse.csr_array((np.ones(cells.nnz, np.float32), places), (self.rows.shape[1], self.groups))
+        groups_with = np.diff(counts.indptr)
+        rarity = np.repeat(idf(self.groups, groups_with), groups_with)
+        counts.data *= rarity / (counts.data + damping(self.group_lengths, k1)[counts.indices])
+        return counts
 
     def by_group(self, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
         """Return, for each group, the sum of the values given for its rows."""

@@ -126,7 +126,7 @@ def _html(passage: Passage, document: Document) -> str:
     """Return a Markdown passage as safe HTML, or "" for a document of any other layout."""
     if document.layout != Layout.MARKDOWN:
         return ""
-    html = _RENDERER.render(markup.CALLOUT.sub("", markup.with_labels(passage.text)))
+    html = _RENDERER.render(markup.CALLOUT.sub("", markup.with_addresses(passage.text)))
     return mark_safe(html.replace("&lt;br&gt;", "<br>"))
 
 

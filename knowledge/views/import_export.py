@@ -4,6 +4,7 @@ from itertools import zip_longest
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -11,9 +12,10 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 
+from knowledge.changes import undo_import
 from knowledge.files import columns
-from knowledge.import_export import exporter, uploads
-from knowledge.models import Import
+from knowledge.import_export import exporter, leftovers, uploads
+from knowledge.models import Import, Overwrite
 from knowledge.tenants.actors import Permission
 from knowledge.views.results import redirect_after_undo
 from knowledge.views.uploads import read_upload
@@ -30,6 +32,25 @@ ROW_STATUS_LABELS = {
     "updated": _("Changed"),
     "waiting": _("Needs approval"),
     "unchanged": _("Unchanged"),
+}
+
+# What happens unless she chooses it, what happens if she does, and the button that chooses it.
+OVERWRITE_TEXTS = {
+    Overwrite.BLANKS: (
+        _("%(count)d answers have something where the file has a blank cell. They keep it."),
+        _("Blank cells will erase what %(count)d answers have."),
+        _("Let blank cells erase"),
+    ),
+    Overwrite.SHEET_NAMES: (
+        _("%(count)d answers are in another category than their sheet's name. They stay there."),
+        _("%(count)d answers will move to the category that their sheet is named for."),
+        _("Move them by the sheets' names"),
+    ),
+    Overwrite.STATUS: (
+        _("%(count)d answers in this file are not in use now. They stay out of use."),
+        _("%(count)d answers that are not in use will go back into use."),
+        _("Put them into use"),
+    ),
 }
 
 
@@ -50,7 +71,9 @@ def overview(request: PageRequest) -> HttpResponse:
             file = form.cleaned_data["file"]
             job = uploads.upload(file.name, read_upload(request, file), by=request.actor)
             return redirect("admin:import", job.pk)
-    jobs = Import.objects.defer("data", "preview").order_by("-pk")[:MAX_LISTED_IMPORTS]
+    jobs = (
+        Import.objects.select_related("undoing").defer("data", "preview").order_by("-pk")[:MAX_LISTED_IMPORTS]
+    )
     return render_page(request, "knowledge/imports.html", TITLE, form=form, jobs=jobs)
 
 
@@ -60,9 +83,14 @@ def one_import(request: PageRequest, import_id: int) -> HttpResponse:
     job = get_object_or_404(Import.objects.defer("data"), pk=import_id)
     step = request.POST.get("step")
     if step == "undo":
-        result, edited_since = uploads.undo_import(job, by=request.actor)
-        return redirect_after_undo(request, result, edited_since, request.path)
-    if step == "confirm":
+        return redirect_after_undo(request, undo_import(job, by=request.actor), job.kept, request.path)
+    if step == "delete":
+        leftovers.delete(job, by=request.actor)
+        messages.success(request, _("What the import left behind is deleted."))
+    elif step in ("overwrite", "keep") and request.POST.get("overwrite") in Overwrite.values:
+        overwrite = Overwrite(request.POST["overwrite"])
+        uploads.choose_overwrite(job, overwrite, step == "overwrite", by=request.actor)
+    elif step == "confirm":
         uploads.confirm(job, by=request.actor)
     elif step == "check":
         uploads.map_columns(job, job.mapping, job.has_header, by=request.actor)
@@ -97,9 +125,28 @@ def _render_import(request: PageRequest, job: Import) -> HttpResponse:
             if counts.get(status)
         ],
         columns=list(zip_longest(sample_columns, fields[: len(sample_columns)])),
+        overwrites=_overwrite_choices(job),
+        leftovers=leftovers.find(job, by=request.actor),
         choices=columns.CHOICES,
         back=reverse("admin:imports"),
     )
+
+
+def _overwrite_choices(job: Import) -> list[dict[str, object]]:
+    """Say, for each kind of overwriting that the file would do, what happens now and what else can be chosen."""
+    choices: list[dict[str, object]] = []
+    for value, count in job.preview.get("overwrites", {}).items():
+        kept, overwritten, offer = OVERWRITE_TEXTS[value]
+        is_chosen = value in job.overwrites
+        choices.append(
+            {
+                "value": value,
+                "is_chosen": is_chosen,
+                "outcome": (overwritten if is_chosen else kept) % {"count": count},
+                "button": _("Leave them as they are") if is_chosen else offer,
+            }
+        )
+    return choices
 
 
 @merchant_page(Permission.EDIT)

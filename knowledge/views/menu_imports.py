@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from knowledge.changes import undo_import
 from knowledge.files import ocr
 from knowledge.files.sheet_writer import to_workbook
 from knowledge.menu import actions, importer, sheets, uploads
@@ -68,8 +69,7 @@ def one_import(request: PageRequest, menu_import_id: int) -> HttpResponse:
     upload = get_object_or_404(MenuImport, pk=menu_import_id)
     step = request.POST.get("step")
     if step == "undo":
-        result, edited_since = uploads.undo_import(upload, by=actor)
-        return redirect_after_undo(request, result, edited_since, request.path)
+        return redirect_after_undo(request, undo_import(upload, by=actor), upload.kept, request.path)
     if step and upload.stage == Stage.CHECKED:
         uploads.correct(upload, _corrections(request), by=actor)
         if (

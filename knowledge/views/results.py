@@ -14,7 +14,9 @@ MAX_NAMES_SHOWN = 20
 
 def redirect_after_proposal(request: HttpRequest, result: ProposalResult, onward: str) -> HttpResponse:
     """Say what became of a proposal. What waits is shown, so that a sole owner can confirm it there."""
-    if result.applied:
+    if result.applied and result.waiting:
+        messages.info(request, _("Part of it is saved and in effect. The rest is not yet."))
+    elif result.applied:
         messages.success(request, _("Saved. It takes effect at once."))
     if result.waiting:
         messages.warning(request, _("This is a sensitive change, so it needs approval first."))

@@ -97,13 +97,15 @@ def import_sheet(request: PageRequest) -> HttpResponse:
 
 def _preview_sheet(request: PageRequest, file: UploadedFile, back: str) -> HttpResponse:
     """Keep the file's rows in the session, and show what importing them would do, errors first."""
-    rows = shop_sheets.read(read_upload(request, file))
+    sheet = shop_sheets.read(read_upload(request, file))
+    rows = sheet.rows
     request.session[SHEET_SESSION_KEY] = {"name": file.name, "rows": [asdict(row) for row in rows]}
     planned = sorted(shop_sheets.plan(rows), key=lambda item: item.fate != "error")
     return render_page(
         request,
         "knowledge/shops_import.html",
         file.name,
+        left_out=sheet.left_out,
         has_errors=bool(planned[0].row.error),
         unused=shop_sheets.unused_columns(planned, request.actor.merchant),
         rows=[(item, ROW_STATUS_LABELS[item.fate]) for item in planned],

@@ -84,7 +84,7 @@ def read_back(photo: bytes) -> dict[str, str | None]:
     from knowledge.menu.readers import read_file
     from knowledge.menu.rows import gather
 
-    dishes = gather(read_file("menu.jpg", photo))
+    dishes = gather(read_file("menu.jpg", photo).rows)
     return {key: dish.values["sizes"][0]["price"] for key, dish in dishes.items() if dish.values["sizes"]}
 
 

@@ -81,7 +81,9 @@ class ReviewLineSerializer(serializers.Serializer):
 def read_set(folder: Path) -> LabelledSet:
     if (reviews := folder / "reviews.jsonl").exists():
         return LabelledSet([], read_lines(reviews, ReviewLineSerializer, Query))
-    menu = readers.read_file(path.name, path.read_bytes()) if (path := folder / "menu.csv").exists() else []
+    menu = (
+        readers.read_file(path.name, path.read_bytes()).rows if (path := folder / "menu.csv").exists() else []
+    )
     if (folder / "conversations.jsonl").exists():
         articles = folder / "articles.jsonl"
         return LabelledSet(_rows(articles) if articles.exists() else [], [], menu=menu)

@@ -38,7 +38,12 @@ def test_a_backup_taken_while_serving_comes_back_whole_elsewhere(servers, tmp_pa
     backup = tmp_path / "备份.zip"
     # The vectors' tables exist here, and not where it is restored.
     with new_server(
-        tmp_path, "old", servers.demo, SHOPKB_EMBEDDING_MODEL="m", SHOPKB_EMBEDDING_URL=outside.url
+        tmp_path,
+        "old",
+        servers.demo,
+        SHOPKB_EMBEDDING_MODEL="m",
+        SHOPKB_EMBEDDING_URL=outside.url,
+        SHOPKB_EMBEDDING_EXAMPLES="1000",
     ) as old:
         key = old.json("merchant", "create", "tea")["keys"]["manage"]
         old.add_webhook("tea", outside.url)

@@ -80,9 +80,10 @@ class Command(MerchantCommand):
         self.stdout.write(f"{draft.number} {draft.title}: {draft.advised}{target} ({draft.sureness})")
 
     def import_file(self, operator: Actor, *, file: Path, force: bool, **options: Any) -> None:
-        materials = files.read(file.name, self.load(file, options["encoding"]))
+        contents = files.read(file.name, self.load(file, options["encoding"]))
+        self.print_left_out(contents.left_out)
         with merchant_scope(operator.merchant):
-            drafts, duplicates = actions.create_many(materials, by=operator, force=force)
+            drafts, duplicates = actions.create_many(contents.rows, by=operator, force=force)
             if options["json"]:
                 return self.print_json(
                     DraftBatchSerializer({"drafts": drafts, "duplicates": duplicates}).data

@@ -8,15 +8,19 @@ from typing import Any
 from django.core.management import CommandError
 
 from knowledge.files import columns
-from knowledge.files.rows import Row
 from knowledge.import_export import article_files, importer, uploads
 from knowledge.management.base import MerchantCommand
-from knowledge.models import Import
-from knowledge.tenants.actors import Actor
+from knowledge.models import Import, Overwrite
 from knowledge.tenants.scope import merchant_scope
 
 FIELDS = ", ".join(filter(None, columns.CHOICES))
+SUMMARY = "{created} created, {updated} updated, {unchanged} unchanged, {waiting} waiting for approval."
 PROGRESS_EVERY = 1000  # Rows.
+
+
+def _as_json(row: importer.Previewed) -> dict[str, object]:
+    changes = [{name: change[name] for name in ("field", "old", "new")} for change in row.changes]
+    return {"place": row.place, "fate": row.fate, "title": row.title, "changes": changes}
 
 
 class Command(MerchantCommand):
@@ -26,7 +30,14 @@ class Command(MerchantCommand):
         super().add_arguments(parser)
         parser.add_argument("file", type=Path)
         parser.add_argument("--approve", action="store_true", help="approve high-risk rows as the operator")
-        parser.add_argument("--dry-run", action="store_true", help="show each row's fate, and change nothing")
+        parser.add_argument(
+            "--dry-run", action="store_true", help="show what each row would change, and change nothing"
+        )
+        parser.add_argument(
+            "--keep-existing",
+            action="store_true",
+            help="let no blank cell erase a value, no sheet's name move an article, and no row publish one that is out of use",
+        )
         parser.add_argument(
             "--columns", help=f"each column's field, with commas; empty to leave it out: {FIELDS}"
         )
@@ -39,41 +50,41 @@ class Command(MerchantCommand):
     def handle(self, *, file: Path, merchant: str, approve: bool, dry_run: bool, **options: Any) -> None:
         operator = self.operator_of(merchant)
         contents = self.read(file, options["columns"], options["no_header"], options["encoding"])
+        allowed = [] if options["keep_existing"] else Overwrite.values
+        rows = []
         with merchant_scope(operator.merchant):
             if dry_run:
-                rows = importer.preview(contents.rows, by=operator, approved=approve)
+                rows = importer.preview(contents.rows, by=operator, approved=approve, allowed=allowed)
                 importer.refuse_errors(contents.rows)
                 fates = Counter(row.fate for row in rows)
             else:
-                fates = self.import_rows(contents.rows, file.name, operator, approve)
+                upload = Import(name=file.name[-255:], overwrites=allowed)
+                result = uploads.save(
+                    upload,
+                    contents.rows,
+                    by=operator,
+                    approved=approve,
+                    progress=self.progress,
+                    asked_at=self.started_at,
+                )
+                fates = uploads.counts_of(result, len(contents.rows))
         counts = {fate: fates[fate] for fate in ("created", "updated", "unchanged", "waiting")}
         if options["json"]:
-            return self.print_json(counts | {"dry_run": dry_run})
-        summary = (
-            "{created} created, {updated} updated, {unchanged} unchanged, {waiting} waiting for approval."
-        )
-        if dry_run:
-            for row in rows:
-                self.stdout.write(f"{row.place}: {row.fate}: {row.title}")
-            summary = "Dry run, nothing saved: " + summary
-        self.stdout.write(summary.format(**counts))
+            details = {"left_out": contents.left_out, "rows": [_as_json(row) for row in rows if row.changes]}
+            return self.print_json(
+                counts | {"dry_run": dry_run} | {name: one for name, one in details.items() if one}
+            )
+        for row in rows:
+            self.describe(row)
+        self.stdout.write(("Dry run, nothing saved: " if dry_run else "") + SUMMARY.format(**counts))
 
-    def import_rows(self, rows: list[Row], source: str, operator: Actor, approve: bool) -> Counter[str]:
-        """Import the rows, record the import so that it can be undone, and count what became of them."""
-        result = importer.import_rows(
-            rows,
-            by=operator,
-            source=source,
-            approved=approve,
-            progress=self.progress,
-            asked_at=self.started_at,
-        )
-        fates = Counter("updated" if change.before else "created" for change in result.applied)
-        fates["waiting"] = len(result.waiting)
-        fates["unchanged"] = len(rows) - fates.total()
-        if result.applied or result.waiting:
-            uploads.finish(Import(name=source, preview={"counts": fates}), result)
-        return fates
+    def describe(self, row: importer.Previewed) -> None:
+        self.stdout.write(f"{row.place}: {row.fate}: {row.title}")
+        for change in row.changes:
+            old = "" if row.is_new else f"{change['old']!r} -> "
+            self.stdout.write(f"    {change['field']}: {old}{change['new']!r}")
+        if row.kept:
+            self.stdout.write(f"    kept: {', '.join(row.kept)}")
 
     def read(self, file: Path, named: str | None, no_header: bool, encoding: str) -> article_files.Contents:
         """Read the file's articles. `named` is the value of `--columns`."""
@@ -86,8 +97,7 @@ class Command(MerchantCommand):
             )
         except article_files.UnclearColumns as error:
             raise CommandError(f"{error}. Name them, for example: --columns question,content") from error
-        if contents.left_out:
-            self.stderr.write(f"Left out: {', '.join(contents.left_out)}")
+        self.print_left_out(contents.left_out)
         return contents
 
     def progress(self, done: int, total: int) -> None:

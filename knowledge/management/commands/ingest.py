@@ -36,7 +36,11 @@ class Command(MerchantCommand):
             raise CommandError(" ".join(failures[:MAX_FAILURES_NAMED]))
         for failure in failures:
             self.stderr.write(failure)
+        self.print_left_out([f"{name}: {' '.join(parts)}" for name, parts in report.left_out.items()])
+        for name, pages in report.scanned_pages.items():
+            self.stderr.write(f"{name}: recognised by OCR, so check it: page {', '.join(map(str, pages))}")
         if options["json"]:
             return self.print_json(asdict(report))
-        counts = asdict(report) | {"failed": len(failures)}
+        counts = {name: count for name, count in asdict(report).items() if isinstance(count, int)}
+        counts["failed"] = len(failures)
         self.stdout.write(", ".join(f"{count} {name}" for name, count in counts.items()) + ".")

@@ -51,7 +51,9 @@ class Command(MerchantCommand):
             self.export_menu(operator, options["format"], options["output"])
 
     def import_menu(self, operator: Actor, *, file: Path, dry_run: bool, **options: Any) -> None:
-        rows = readers.read_file(file.name, load(file, options["encoding"]))
+        menu = readers.read_file(file.name, load(file, options["encoding"]))
+        self.print_left_out(menu.left_out)
+        rows = menu.rows
         waiting = 0
         with merchant_scope(operator.merchant):
             if dry_run:

@@ -1,4 +1,4 @@
-"""`shopkb merchant` creates, exports or deletes a merchant, or sets what it may use."""
+"""`shopkb merchant` creates, exports, imports or deletes a merchant, or sets what it may use."""
 
 from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Callable
@@ -11,6 +11,8 @@ from django.urls import reverse
 
 from knowledge.management import base
 from knowledge.onboarding.merchants import open_merchant
+from knowledge.onboarding.moving.arrival import import_merchant
+from knowledge.presets.starters import templates
 from knowledge.tenants import offboarding
 from knowledge.tenants.actions import change_settings
 from knowledge.tenants.scope import merchant_scope
@@ -18,15 +20,19 @@ from knowledge.tenants.scope import merchant_scope
 AI_BUDGET_LIMIT = 10**15
 
 
+def _join_link(token: str) -> str:
+    return settings.LINK_URL + reverse("join", args=[token])
+
+
 class Command(base.Command):
-    help = "Create, export or delete a merchant, or set what it may use."
+    help = "Create, export, import or delete a merchant, or set what it may use."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
         create = actions.add_parser("create", help="add a merchant, its owner and keys")
         create.add_argument("slug")
         create.add_argument("--name", default="")
-        create.add_argument("--template", default="", help="seafood, milk-tea, barbecue or fast-food")
+        create.add_argument("--template", default="", help=", ".join(templates()))
         create.add_argument("--json", action="store_true")
         change = actions.add_parser("set", help="set a merchant's use of models")
         change.add_argument("slug")
@@ -39,6 +45,10 @@ class Command(base.Command):
         export = actions.add_parser("export", help="write all its data to a zip of JSON Lines files")
         export.add_argument("slug")
         export.add_argument("-o", "--output", required=True, type=Path, metavar="FILE")
+        moving = actions.add_parser("import", help="create a merchant from its export, with its history")
+        moving.add_argument("file", type=Path)
+        moving.add_argument("--slug", default="", help="by default, the one that it had")
+        moving.add_argument("--json", action="store_true")
         delete = actions.add_parser("delete", help="delete it with all its data, for good")
         delete.add_argument("slug")
         delete.add_argument("--yes", action="store_true", help="confirm it")
@@ -48,6 +58,7 @@ class Command(base.Command):
             "create": self.create,
             "set": self.change,
             "export": self.export,
+            "import": self.move_in,
             "delete": self.delete,
         }
         handlers[action](**options)
@@ -59,6 +70,32 @@ class Command(base.Command):
             offboarding.export(merchant, file)
         self.stdout.write(f"Exported {slug} to {output}.")
 
+    def move_in(self, *, file: Path, slug: str, **options: Any) -> None:
+        with file.open("rb") as opened:
+            arrival = import_merchant(opened, slug)
+        links = {name: _join_link(token) for name, token in arrival.invitations.items()}
+        if options["json"]:
+            return self.print_json(
+                {
+                    "merchant": arrival.merchant.slug,
+                    "keys": arrival.keys,
+                    "invitations": links,
+                    "renamed": arrival.renamed,
+                    "not_moved": arrival.not_moved,
+                }
+            )
+        self.stdout.write(f"Imported {arrival.merchant.slug}. These are shown only once:")
+        for kind, key in arrival.keys.items():
+            self.stdout.write(f"  {kind + ' key:':12} {key}")
+        self.stdout.write("Send each member their link, to choose a password:")
+        for name, link in links.items():
+            self.stdout.write(f"  {name}: {link}")
+        for old, new in arrival.renamed.items():
+            self.stdout.write(f"The username {old} is taken here, so that member is now {new}.")
+        if arrival.not_moved:
+            counts = ", ".join(f"{count} {name}" for name, count in arrival.not_moved.items())
+            self.stdout.write(f"Not moved, since an export holds no secrets: {counts}.")
+
     def delete(self, *, slug: str, yes: bool, **options: Any) -> None:
         merchant = base.MerchantCommand.operator_of(slug).merchant
         if not yes:
@@ -69,7 +106,7 @@ class Command(base.Command):
     def create(self, *, slug: str, name: str, template: str, **options: Any) -> None:
         opened = open_merchant(slug, name, template=template)
         owner = {"username": opened.username, "password": opened.password}
-        link = settings.LINK_URL + reverse("join", args=[opened.invitation])
+        link = _join_link(opened.invitation)
         if options["json"]:
             return self.print_json(
                 {"merchant": slug, "owner": owner, "keys": opened.keys, "invitation": link}

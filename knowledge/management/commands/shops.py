@@ -48,7 +48,9 @@ class Command(MerchantCommand):
     def import_shops(
         self, operator: Actor, *, file: Path, approve: bool, dry_run: bool, **options: Any
     ) -> None:
-        rows = shop_sheets.read(load(file, options["encoding"]))
+        sheet = shop_sheets.read(load(file, options["encoding"]))
+        self.print_left_out(sheet.left_out)
+        rows = sheet.rows
         waiting = 0
         if dry_run:
             planned = shop_sheets.plan(rows)

@@ -1,19 +1,20 @@
 """Cuts an article up once, when it is saved, and reads the result back."""
 
 import uuid
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from hashlib import sha256
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
 import numpy as np
 
 from knowledge.models import Article, SearchRow
 from knowledge.presets.topic_bank import topics
-from knowledge.search.predictions import MODEL_SOURCES, TOPICS, Prediction, message_model
-from knowledge.search.topics import topic_bank
+from knowledge.search.predictions import MODEL_SOURCES, TOPICS, message_model, topic_shares
+from knowledge.search.topics import LINKING_PHRASINGS, topic_bank
 from knowledge.search.vocabulary import canonical_text
+from knowledge.tenants import bulk
 from knowledge.tenants.locks import giving_way
 from knowledge.text import placeholders
 from knowledge.text.grams import GRAM, grams
@@ -21,10 +22,12 @@ from knowledge.text.normalise import alphanumeric, normalise, words
 from knowledge.text.qualifiers import Qualifiers, qualifiers
 
 # Raise it when `analyse` changes, so that stored rows are made again.
-METHOD = 2
+METHOD = 3
 TRIGRAM_CHARACTERS = 200
 REACHING_PHRASINGS = 50
 WEAKEST_REACH = 0.25
+ARTICLES_AT_ONCE = 40
+ROWS_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
@@ -78,16 +81,39 @@ def segment(text: str) -> str:
 
 def analyse(article: Article, revision: uuid.UUID | None = None) -> Entry:
     """Work out an article's entry in the index, without saving anything."""
+    return replace(next(analyse_many([article])), revision=revision)
+
+
+def analyse_many(articles: Sequence[Article]) -> Iterator[Entry]:
+    """Yield each article's entry. Their phrasings are scored together, which is several times quicker."""
+    for start in range(0, len(articles), ARTICLES_AT_ONCE):
+        batch = articles[start : start + ARTICLES_AT_ONCE]
+        essences = [[canonical_text(text) for text in phrasings_of(article)] for article in batch]
+        pieces = [[grams(text) for text in texts] for texts in essences]
+        scores = _by_article(topic_bank().scores, [own[:LINKING_PHRASINGS] for own in pieces])
+        questions = [(own[:-1] or own)[:REACHING_PHRASINGS] for own in pieces]
+        margins = _by_article(message_model().margins_of_many, questions)
+        yield from map(_entry, batch, essences, pieces, scores, margins)
+
+
+def _by_article(
+    score: Callable[[list[np.ndarray]], np.ndarray], pieces: list[list[np.ndarray]]
+) -> list[np.ndarray]:
+    scores = score([piece for own in pieces for piece in own])
+    return np.split(scores, np.cumsum([len(own) for own in pieces[:-1]], dtype=int))
+
+
+def _entry(
+    article: Article, essences: list[str], pieces: list[np.ndarray], scores: np.ndarray, margins: np.ndarray
+) -> Entry:
     texts = phrasings_of(article)
-    essences = [canonical_text(text) for text in texts]
-    pieces = [grams(text) for text in essences]
     if article.topics is None:
-        links, fit = topic_bank().links(pieces)
-        reach = _reach(pieces[:-1] or pieces)
+        links, fit = topic_bank().links(scores)
+        reach = _reach(margins)
     else:
         links = {topic: 1.0 for topic in article.topics if topic in topics()}
         fit = 1
-        reach = _reach(pieces[:-1]) | links if links else {}
+        reach = (_reach(margins) if len(pieces) > 1 else {}) | links if links else {}
     analysis = Analysis(
         texts=texts,
         verbatim=[alphanumeric(normalise(text)) or text for text in texts],
@@ -99,19 +125,16 @@ def analyse(article: Article, revision: uuid.UUID | None = None) -> Entry:
         fit=fit,
         facts=placeholders.names_in(article.content),
     )
-    return Entry(article, analysis, pieces, revision)
+    return Entry(article, analysis, pieces)
 
 
-def _reach(phrasings: list[np.ndarray]) -> dict[str, float]:
+def _reach(margins: np.ndarray) -> dict[str, float]:
     """Return the topics of an article's title and synonyms.
 
     One phrasing is enough, since the merchant wrote that the article answers it. But where several articles
     have one on a topic, the article that is mostly about it should win.
     """
-    if not phrasings:
-        return {}
-    model = message_model()
-    shares = np.array([Prediction(model.margins(piece)).topics for piece in phrasings[:REACHING_PHRASINGS]])
+    shares = topic_shares(margins)
     totals = shares.sum(axis=0)
     weights = shares.max(axis=0) * (totals / totals.max()) ** 0.25
     return {TOPICS[i].id: round(float(weights[i]), 2) for i in np.flatnonzero(weights >= WEAKEST_REACH)}
@@ -121,23 +144,33 @@ def write_rows(articles: Iterable[Article]) -> None:
     """Replace the search rows of these articles. Only a published article gets a new one."""
     articles = list(articles)
     SearchRow.objects.filter(article__in=[article.pk for article in articles]).delete()
-    entries = (analyse(article) for article in giving_way(articles) if article.is_published)
+    entries = giving_way(analyse_many([article for article in articles if article.is_published]))
     rows = (
         SearchRow(
             article=entry.article,
             recipe=recipe(),
-            analysis=asdict(entry.analysis),
+            analysis=vars(entry.analysis),
             grams=b"".join(piece.tobytes() for piece in entry.grams),
         )
         for entry in entries
     )
-    SearchRow.objects.bulk_create(rows, batch_size=200)
+    while batch := list(islice(rows, ROWS_AT_ONCE)):
+        bulk.insert(batch)
 
 
-def read_row(row: SearchRow) -> Entry:
-    """Return the entry that a search row holds, or analyse the article again if the recipe has changed."""
-    if row.recipe != recipe():
-        return analyse(row.article, row.revision)
+def read_rows(rows: Iterable[SearchRow]) -> Iterator[Entry]:
+    """Yield the entries that search rows hold. An article whose recipe has changed is analysed again."""
+    outdated = []
+    for row in rows:
+        if row.recipe == recipe():
+            yield _stored_entry(row)
+        else:
+            outdated.append(row)
+    for row, entry in zip(outdated, analyse_many([row.article for row in outdated]), strict=True):
+        yield replace(entry, revision=row.revision)
+
+
+def _stored_entry(row: SearchRow) -> Entry:
     analysis = Analysis(**row.analysis)
     packed = np.frombuffer(row.grams, GRAM)
     pieces = [packed[start:end] for start, end in pairwise(accumulate(analysis.sizes, initial=0))]

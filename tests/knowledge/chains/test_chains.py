@@ -330,7 +330,7 @@ def test_locking_names_the_version_it_suspends_and_taking_down_asks_first(chain)
 def test_a_sheets_total_is_no_shop_and_columns_that_no_answer_uses_are_named(chain):
     sheet = "门店编号,门店名称,电话,营业时间\n117,高铁站店,123456,全天\n合计,1家,,\n"
     with merchant_scope(chain.merchant):
-        planned = shop_sheets.plan(shop_sheets.read(sheet.encode()))
+        planned = shop_sheets.plan(shop_sheets.read(sheet.encode()).rows)
         assert [item.shop.code for item in planned] == ["117"]
         assert shop_sheets.unused_columns(planned, chain.merchant) == ["电话"]
 

@@ -59,7 +59,7 @@ def read_everywhere(shop, name, data):
     doors = [
         lambda: importer.preview(article_files.read(name, data).rows, by=shop.actor()),
         lambda: draft_files.read(name, data),
-        lambda: shop_sheets.plan(shop_sheets.read(data)),
+        lambda: shop_sheets.plan(shop_sheets.read(data).rows),
         lambda: [file.read() for file in sources.in_archive(data)],
         *([lambda: readers.read(name, data)] if readers.is_document(name) else []),
     ]

@@ -15,7 +15,7 @@ MENU = {"牛肉面": "小 18 / 大 24", "拍黄瓜": "8.5", "蟹粉面": "时价
 
 
 def prices(text, name="menu.csv"):
-    rows = read_file(name, text.encode())
+    rows = read_file(name, text.encode()).rows
     dishes = gather(rows)
     assert [row.error for row in rows if row.error] == []
     return {d.values["name"]: " / ".join(map(write_size, d.values["sizes"])) for d in dishes.values()}
@@ -64,12 +64,12 @@ def test_prices_as_owners_type_them():
 
 
 def test_a_typed_set_meal_lists_its_dishes():
-    [row] = read_file("a.txt", "双人套餐 45元 含宫保鸡丁饭、可乐".encode())
+    [row] = read_file("a.txt", "双人套餐 45元 含宫保鸡丁饭、可乐".encode()).rows
     assert (row.ingredients, row.description) == ("宫保鸡丁饭、可乐", "")
 
 
 def test_a_remark_is_named_and_kept_from_customers():
-    [row] = read_file("a.csv", "菜品,价格,备注\n奶茶,10,成本3元".encode())
+    [row] = read_file("a.csv", "菜品,价格,备注\n奶茶,10,成本3元".encode()).rows
     assert "成本3元" in row.doubt and row.description == ""
 
 
@@ -94,7 +94,7 @@ def test_a_number_in_a_name_is_no_price():
     ],
 )
 def test_a_bad_row_is_named(row, cause):
-    rows = read_file("a.csv", f"菜品,价格\n饭,10\n{row}".encode())
+    rows = read_file("a.csv", f"菜品,价格\n饭,10\n{row}".encode()).rows
     gather(rows)
     assert (rows[0].error, "3" in rows[1].place, cause in rows[1].error) == ("", True, True)
 
@@ -115,7 +115,7 @@ def test_written_sizes_are_read_back_exactly(amounts, numbered):
 @given(st.text('面小大份12.5元/ ,\n"|时价(：', max_size=60), st.sampled_from(["a.csv", "a.txt"]))
 def test_any_text_is_read_or_refused(text, name):
     try:
-        rows = read_file(name, text.encode())
+        rows = read_file(name, text.encode()).rows
     except UserError:
         return
     for dish in gather(rows).values():
