@@ -2790,6 +2790,17 @@ components:
             type: string
         error:
           type: string
+        left_out:
+          type: array
+          items:
+            type: string
+          nullable: true
+          description: What the file holds and its text does not.
+        scanned_pages:
+          type: array
+          items:
+            type: integer
+          description: The pages whose text was recognised in a picture.
         updated_at:
           type: string
           format: date-time
@@ -2797,7 +2808,9 @@ components:
       - collection
       - error
       - id
+      - left_out
       - path
+      - scanned_pages
       - tags
       - title
       - updated_at
@@ -4099,6 +4112,17 @@ components:
             type: string
         error:
           type: string
+        left_out:
+          type: array
+          items:
+            type: string
+          nullable: true
+          description: What the file holds and its text does not.
+        scanned_pages:
+          type: array
+          items:
+            type: integer
+          description: The pages whose text was recognised in a picture.
         updated_at:
           type: string
           format: date-time
@@ -4108,7 +4132,9 @@ components:
       - collection
       - error
       - id
+      - left_out
       - path
+      - scanned_pages
       - tags
       - text
       - title

@@ -9,6 +9,7 @@ import psycopg
 import pytest
 from django.core.management import call_command
 from django.db import connections
+from django.utils import translation
 
 from config import environment
 from config.runtime.database import ADMIN, APP
@@ -113,3 +114,9 @@ def language_model(shop, outside, settings):
         outside.script += [{"choices": [{"message": {"content": text}}]} for text in texts]
 
     return will_say
+
+
+@pytest.fixture
+def in_english():
+    with translation.override("en"):
+        yield

@@ -50,7 +50,7 @@ class Versioned(Owned):
         return row
 
     def absence(self) -> Values:
-        """Return the values with which this row reaches no customer. Nothing versioned is ever deleted."""
+        """Return the values with which this row reaches no customer. An edit never deletes a row."""
         raise NotImplementedError
 
     def values(self) -> Values:

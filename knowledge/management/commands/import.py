@@ -70,10 +70,8 @@ class Command(MerchantCommand):
                 fates = uploads.counts_of(result, len(contents.rows))
         counts = {fate: fates[fate] for fate in ("created", "updated", "unchanged", "waiting")}
         if options["json"]:
-            details = {"left_out": contents.left_out, "rows": [_as_json(row) for row in rows if row.changes]}
-            return self.print_json(
-                counts | {"dry_run": dry_run} | {name: one for name, one in details.items() if one}
-            )
+            changes = {"rows": [_as_json(row) for row in rows if row.changes]} if dry_run else {}
+            return self.print_json(counts | {"dry_run": dry_run} | changes)
         for row in rows:
             self.describe(row)
         self.stdout.write(("Dry run, nothing saved: " if dry_run else "") + SUMMARY.format(**counts))

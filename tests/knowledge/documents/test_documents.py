@@ -296,7 +296,7 @@ def test_limits_refuse_before_anything_is_read(shop, monkeypatch):
         for contents, cause in (({"a.md": "0" * 1001}, "200 MB"), (dict.fromkeys("abcd", ""), "5 万")):
             with pytest.raises(UserError, match=cause):
                 sources.in_archive(pack(contents))
-    assert "照片.jpg" in upload(shop, "照片.jpg", b"x").json()["error"]["message"]
+    assert "视频.mp4" in upload(shop, "视频.mp4", b"x").json()["error"]["message"]
     assert "curl -F" in shop.call("POST", "documents", {"file": "x"}).json()["error"]["message"]
 
 

@@ -29,7 +29,7 @@ def load(shop, tmp_path):
             "import", tmp_path / name, "--merchant", merchant, "--json", *flags, stdout=(output := StringIO())
         )
         counts = json.loads(output.getvalue())
-        return {name: count for name, count in counts.items() if count and name != "dry_run"}
+        return {name: count for name, count in counts.items() if count and name not in ("dry_run", "rows")}
 
     return run
 
@@ -301,12 +301,12 @@ def test_a_large_import_runs_in_the_worker_with_progress_and_survives_a_lost_tas
     assert "正在检查" in browser.get(url).text
     sweep()
     browser.post(url, {"step": "confirm"})
-    finish = uploads.finish
+    counts_of = uploads.counts_of
 
     def finish_once_the_page_shows_the_progress(*arguments):
         eventually(lambda: Job.objects.filter(percent=100, state="running").exists())
-        finish(*arguments)
+        return counts_of(*arguments)
 
-    monkeypatch.setattr(uploads, "finish", finish_once_the_page_shows_the_progress)
+    monkeypatch.setattr(uploads, "counts_of", finish_once_the_page_shows_the_progress)
     sweep(), sweep()
     assert (len(shop.rows(Article)), shop.rows(Import)[0].stage) == (250, "done")
