@@ -68,6 +68,7 @@ class Fix(models.TextChoices):
     REMATCHED = "rematched", _("marked wrong matches of")
     REWROTE = "rewrote", _("rewrote")
     CHECKED = "checked", _("checked")
+    BOTH_TRUE = "both_true", _("found that two statements agree")
 
 
 class Done(ShopOwned):
@@ -83,6 +84,12 @@ class IgnoredWording(ShopOwned):
     """Holds a masked question that staff chose to ignore, apart from the transcripts, which are erased in time."""
 
     text = models.TextField()
+
+
+class DismissedConflict(ShopOwned):
+    """Two statements that a person has said do not disagree. If either is reworded, they are listed again."""
+
+    digest = models.CharField(max_length=64)
 
 
 class Sent(Owned):

@@ -7,8 +7,10 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.urls import get_resolver
 
 from config.chunked import with_content_length
+from drafts.advice import audience, subjects
 from knowledge import risk, search, telemetry
 from knowledge.ai import embeddings
+from knowledge.conflicts import judge
 from support import triage
 
 
@@ -28,3 +30,6 @@ def warm_up() -> None:
     search.message_model()
     triage.get_classifier()
     risk.get_classifier()
+    search.wording_model()
+    for module in (audience, subjects, judge):
+        module.get_model()

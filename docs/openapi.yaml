@@ -2081,9 +2081,13 @@ components:
         confidence:
           type: string
           description: high, medium or low
+        for_staff:
+          type: boolean
+          description: It reads like a rule for staff, so keep it from customers.
       required:
       - action
       - confidence
+      - for_staff
       - reason
     AnswerRequestRequest:
       type: object
@@ -2252,6 +2256,14 @@ components:
         mode:
           type: string
         trace: {}
+        nearest:
+          type: array
+          items:
+            $ref: '#/components/schemas/Source'
+          description: 'When it abstains: the passages that came closest.'
+        model_failure:
+          type: string
+          description: Why a language model that is set up did not help.
       required:
       - abstained
       - answer
@@ -3635,6 +3647,9 @@ components:
           type: integer
         state:
           type: string
+        undone:
+          type: boolean
+          description: It was applied, and then taken back.
         changes:
           type: array
           items:
@@ -3647,6 +3662,7 @@ components:
       - changes
       - id
       - state
+      - undone
       - url
     StoredDraft:
       type: object

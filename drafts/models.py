@@ -1,6 +1,7 @@
 """Drafts, and the record of which tags were suggested for an article."""
 
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
@@ -9,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from knowledge.ai.endpoint import Failure
 from knowledge.models import Article, Document
 from knowledge.models.documents import passage_address
 from knowledge.tenants.models import Owned, ShopOwned
@@ -83,6 +85,12 @@ class Draft(ShopOwned):
     reason = models.TextField()
     sureness = models.CharField(max_length=10, choices=Confidence)
     model_help = models.CharField(max_length=10, choices=ModelHelp, blank=True)
+    model_failure = models.CharField(
+        max_length=20, blank=True, default="", db_default=""
+    )  # A Failure's name.
+    reads_as_internal = models.BooleanField(default=False, db_default=False)  # Such as wages or cost prices.
+    # Who, in a shop, has asked head office to merge it into `target`.
+    proposed_by = models.CharField(max_length=200, blank=True, default="", db_default="")
     stamp = models.UUIDField(null=True)  # The stamp of the catalog that the advice is based on.
 
     fate = models.CharField(max_length=10, choices=DraftStatus, default=DraftStatus.PENDING)
@@ -111,7 +119,20 @@ class Draft(ShopOwned):
 
     @property
     def is_for_staff(self) -> bool:
-        return self.kind in (Kind.ROOT_CAUSE, Kind.LESSON, Kind.FALSE_HYPOTHESIS)
+        return self.reads_as_internal or self.kind in (Kind.ROOT_CAUSE, Kind.LESSON, Kind.FALSE_HYPOTHESIS)
+
+    def is_outdated_by(self, stamp: UUID | None) -> bool:
+        """Say whether its advice should be worked out again. A model's and a person's advice stand."""
+        return (
+            self.is_pending
+            and self.stamp != stamp
+            and self.model_help != ModelHelp.USED
+            and not self.proposed_by
+        )
+
+    @property
+    def model_note(self) -> str:
+        return str(Failure[self.model_failure]) if self.model_failure else self.get_model_help_display()
 
     @property
     def all_tags(self) -> list[str]:

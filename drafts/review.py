@@ -1,6 +1,5 @@
 """Carries out a person's decision on a draft: accept, merge, split, file, discard or reopen."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,18 +11,19 @@ from drafts.advice import parts
 from drafts.advice.comparison import Part
 from drafts.intake import actions
 from drafts.intake.material import Material
-from drafts.models import Draft, DraftStatus
-from knowledge.articles.actions import save_article
-from knowledge.articles.serializers import distinct
-from knowledge.changes import ProposalResult
+from drafts.models import AdvisedAction, Draft, DraftStatus
+from knowledge.articles.actions import edit_from, save_article
+from knowledge.articles.overrides import override
+from knowledge.articles.serializers import ArticleFieldsSerializer, distinct
+from knowledge.catalog import get_catalog
+from knowledge.changes import Edit, ProposalResult, lock_knowledge, propose
 from knowledge.documents.actions import file_insight
-from knowledge.models import Article, ChangeSource, Document, State, Values
+from knowledge.models import Article, ChangeSource, Document, OverrideMode, State, Values
+from knowledge.search import Questions
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import Conflict, UserError
-from knowledge.text import placeholders
-from knowledge.text.normalise import alphanumeric, normalise
-
-_CLAUSE = re.compile(r"[^，。；！？]+")
+from knowledge.tenants.models import Shop
+from knowledge.text.normalise import normalise
 
 
 def as_new(draft: Draft) -> Values:
@@ -36,38 +36,6 @@ def as_new(draft: Draft) -> Values:
         "category": draft.category,
         "tags": draft.all_tags,
     }
-
-
-def merged(draft: Draft, article: Article) -> Values:
-    """Return a first merge for a person to edit: questions become synonyms, and new numbers replace old ones."""
-    questions, statements = parts.questions_and_statements(draft.content)
-    content = article.content
-    for sentence in statements:
-        if not any(name in sentence for name in facts_touched(draft, article)):
-            content = _merge_sentence(sentence, content)
-    asked = [draft.title] if parts.is_question(draft.title) else []
-    return {"content": content, "synonyms": distinct([*article.synonyms, *asked, *questions])}
-
-
-def facts_touched(draft: Draft, article: Article) -> list[str]:
-    """Return the facts that the article quotes and the draft mentions. A merge leaves them to be edited as facts."""
-    return [name for name in placeholders.names_in(article.content) if name in draft.content]
-
-
-def _merge_sentence(sentence: str, content: str) -> str:
-    """Return the content with each clause of the sentence updated in place, added, or skipped as a repeat."""
-    added = []
-    for clause in _CLAUSE.findall(sentence):
-        # A clause that differs only in its numbers is the old one, brought up to date.
-        pattern = re.sub(r"\d+(?:\\\.\d+)?", lambda _number: r"\d+(?:\.\d+)?", re.escape(clause))
-        if old := re.search(rf"(?<![^，。；！？、,;!?\s]){pattern}", content):
-            content = content[: old.start()] + clause + content[old.end() :]
-        elif alphanumeric(normalise(clause)) not in alphanumeric(normalise(content)):
-            added.append(clause)
-    if not added:
-        return content
-    separator = "" if content.endswith(("。", "！", "？")) else "\n"
-    return f"{content}{separator}{'，'.join(added)}。"
 
 
 def _record_decision(draft: Draft, status: DraftStatus, by: Actor) -> None:
@@ -102,6 +70,57 @@ def accept(
     draft.change = next(iter(result.applied + result.waiting), None)
     draft.save()
     return result
+
+
+@transaction.atomic
+def use_in_shop(draft: Draft, article: Article, shop: Shop, content: str, *, by: Actor) -> ProposalResult:
+    """Propose the merged text as one shop's own version of head office's article."""
+    _record_decision(draft, DraftStatus.MERGED, by)
+    result = override(article, shop, OverrideMode.OWN, content, by=by)
+    draft.change = next(iter(result.applied + result.waiting), None)
+    draft.save()
+    return result
+
+
+@transaction.atomic
+def propose_to_head_office(draft: Draft, article: Article, *, by: Actor) -> None:
+    """Leave the draft waiting, marked so that head office sees which article its shop would merge it into."""
+    _record_decision(draft, DraftStatus.PENDING, by)
+    draft.decided_by = ""
+    draft.proposed_by = by.name
+    draft.advised = AdvisedAction.MERGE
+    draft.target = article
+    draft.save()
+
+
+@transaction.atomic
+def accept_many(drafts: Sequence[Draft], *, by: Actor) -> tuple[ProposalResult, list[Draft]]:
+    """Make new articles of the drafts that are advised as new. Return the others too, which need a look each."""
+    lock_knowledge(by.merchant)
+    catalog = get_catalog(by.merchant)
+    accepted: dict[tuple[int | None, str], tuple[Draft, Edit]] = {}
+    left = []
+    for draft in (draft for draft in drafts if draft.is_pending):
+        if draft.is_outdated_by(catalog.stamp):
+            actions.advise(draft, catalog, Questions())
+        serializer = ArticleFieldsSerializer(data=as_new(draft), context={"merchant": by.merchant})
+        shop = draft.shop if by.merchant.is_chain else None
+        subject = (shop.pk if shop else None, normalise(draft.title))
+        is_plain = draft.advised == AdvisedAction.NEW and not draft.is_for_staff and subject not in accepted
+        if is_plain and serializer.is_valid():
+            _record_decision(draft, DraftStatus.ACCEPTED, by)
+            accepted[subject] = draft, edit_from(serializer.validated_data | {"shop": shop}, None, 0, by=by)
+        else:
+            left.append(draft)
+    reason = _("From draft %s") % "、".join(draft.number for draft, _edit in accepted.values())
+    result = propose(
+        [edit for _draft, edit in accepted.values()], by=by, door=ChangeSource.DRAFT, reason=reason
+    )
+    changes = {change.identity: change for change in result.applied + result.waiting}
+    for draft, edit in accepted.values():
+        draft.change = changes.get(edit.values["key"])
+        draft.save()
+    return result, left
 
 
 @transaction.atomic

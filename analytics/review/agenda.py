@@ -10,9 +10,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from analytics.metrics.rates import Rate, live_articles
+from analytics.models import DismissedConflict
 from analytics.review import gaps
 from knowledge.articles.quoted_facts import missing_facts
 from knowledge.changes import diff_change, may_approve
+from knowledge.conflicts.survey import Disagreement, disagreements
 from knowledge.models import Article, ChangeSet, State
 from knowledge.models.articles import expired, overdue
 from knowledge.tenants.actors import Actor
@@ -23,6 +25,7 @@ MOST_TASKS = 10
 ENDS_SOON = timedelta(days=3)
 MANY_HITS = 5
 MANY_BAD_VOTES = 3
+MOST_CONFLICTS = 5
 MOST_DISLIKED = 2
 VOTES_SHOWN = 5
 RESERVED_AFTER_GAPS = 4  # Places on the list that gaps leave for the tasks after them.
@@ -87,6 +90,14 @@ def _disliked(writable: Q) -> Iterator[tuple[Article, list[Feedback]]]:
             yield article, list(latest[:VOTES_SHOWN])
 
 
+def _conflicts(actor: Actor) -> list[Disagreement]:
+    merchant = actor.merchant
+    is_one_shop = len(merchant.limited_to) == 1 or not merchant.is_chain
+    dismissed = set(DismissedConflict.objects.values_list("digest", flat=True))
+    found = disagreements(merchant, first_shop(merchant) if is_one_shop else None)
+    return [conflict for conflict in found if conflict.digest not in dismissed]
+
+
 def _all_tasks(actor: Actor) -> Iterator[Task]:
     """Yield the tasks, the most urgent kind first. Later kinds are looked up only if they are asked for."""
     shop = first_shop(actor.merchant)
@@ -100,6 +111,8 @@ def _all_tasks(actor: Actor) -> Iterator[Task]:
         yield "approval", (change_set, diffs, may_approve(change_set, actor))
     for name_and_articles in missing_facts().items():
         yield "fact", name_and_articles
+    for conflict in _conflicts(actor)[:MOST_CONFLICTS]:
+        yield "conflict", conflict
     for article in ending_soon().filter(writable)[:MOST_TASKS]:
         yield "ending", article
     # Gaps never run out, so they leave room for what follows.

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from analytics.models import Done, Fix, IgnoredWording
+from analytics.models import DismissedConflict, Done, Fix, IgnoredWording
 from analytics.review.gaps import gap_question
 from knowledge.articles.actions import save_article, teach
 from knowledge.articles.serializers import MAX_SYNONYMS, distinct
@@ -37,6 +37,14 @@ class Replay:
 
 def record(fix: Fix, subject: object, *, by: Actor) -> None:
     Done.objects.create(actor=by.name, fix=fix, subject=str(subject))
+
+
+@transaction.atomic
+def dismiss_conflict(digest: str, *, by: Actor) -> None:
+    by.require(Permission.EDIT)
+    if not DismissedConflict.objects.filter(digest=digest[:64]).exists():
+        DismissedConflict.objects.create(digest=digest[:64])
+        record(Fix.BOTH_TRUE, "", by=by)
 
 
 def _wordings(turns: QuerySet[Turn]) -> list[str]:

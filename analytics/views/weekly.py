@@ -150,6 +150,8 @@ def _apply_fix(request: PageRequest, form: FixForm) -> HttpResponse | None:
         return _save_fact(request, given["name"], text)
     elif fix == Fix.IGNORED:
         fixes.ignore_gap(form.turns("group"), by=actor)
+    elif fix == Fix.BOTH_TRUE:
+        fixes.dismiss_conflict(text, by=actor)
     elif fix == Fix.CORRECTED:
         voices.correct(form.turns("ticked"), Act.SMALLTALK, by=actor)
         messages.success(request, _("Noted. The bot will read such messages that way from now on."))

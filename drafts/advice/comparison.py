@@ -1,13 +1,14 @@
 """Compares a draft with the articles, and advises: merge, new or split."""
 
+import re
 from collections import defaultdict
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 from django.utils.translation import gettext as _
 
-from drafts.advice import parts
+from drafts.advice import parts, subjects, things
+from drafts.advice.things import Relation
 from drafts.models import AdvisedAction, Confidence
 from drafts.tags import suggestions
 from knowledge.catalog import Catalog
@@ -24,8 +25,9 @@ HIGH_FROM = 0.4
 MEDIUM_FROM = 0.12
 WHOLE_SHARE = 0.5  # The whole text's weight in the relevance. The title and the sentences share the rest.
 MAX_SENTENCES = 8
-OWN_SUBJECT_FROM = 0.5  # The confidence from which a sentence takes the subject of its best match.
-SHORTEST_PART = 6  # Characters.
+PART_TITLE_LENGTH = 20
+SAME_THING = 0.8  # The least relevance of the one article that has the draft's name.
+OTHER_THING = 0.25  # What is left of the relevance of an article with another name.
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Related:
     article: Article
     relevance: float
     reason: str
+    is_other_thing: bool = False  # Another dish, code or size, so the two must never be merged.
 
 
 @dataclass(frozen=True)
@@ -50,11 +53,6 @@ class Comparison:
     parts: list[Part]
 
 
-class _Subject(NamedTuple):
-    category: str
-    name: str
-
-
 def texts_of(title: str, content: str) -> list[str]:
     """Return the texts to search for: the whole draft, then its title and its first sentences."""
     return [f"{title} {content}", *dict.fromkeys([title, *markup.sentences(content)[:MAX_SENTENCES]])]
@@ -70,14 +68,17 @@ def compare(
     results = {text: rank(catalog.index, questions[text], allowed, MAX_RELATED) for text in (whole, *pieces)}
     weighted = [(results[whole], WHOLE_SHARE)]
     weighted += [(results[piece], (1 - WHOLE_SHARE) / len(pieces)) for piece in pieces]
-    related = _with_identical_first(_related(weighted), content, catalog, allowed)
+    related = _by_name(_related(weighted), title, content)
+    related = _with_identical_first(related, title, content, catalog, allowed)
     best = related[0].relevance if related else 0
 
     pairs = parts.pairs_in(content)
     if pairs:
         found = [Part(pair.question, pair.answer) for pair in pairs]
     else:
-        found = _parts_by_subject(title, content, results, catalog)
+        # Under a title that names its subject, a full stop alone starts no other.
+        is_named = bool(suggestions.topic_of(title, "")) or best >= MERGE_FROM or parts.is_question(title)
+        found = [Part(_title_for(text), text) for text in subjects.split(content, only_at_marks=is_named)]
     if len(found) > 1 and best < 1:
         reason = _("It covers several subjects: %s.") % "、".join(part.title[:20] for part in found[:5])
         confidence = Confidence.HIGH if pairs else Confidence.MEDIUM
@@ -104,13 +105,15 @@ def _confidence(margin: float) -> Confidence:
 
 
 def _with_identical_first(
-    related: list[Related], content: str, catalog: Catalog, allowed: np.ndarray
+    related: list[Related], title: str, content: str, catalog: Catalog, allowed: np.ndarray
 ) -> list[Related]:
     """Return the list headed, at full relevance, by any article that already has this very content."""
     spelling = alphanumeric(normalise(content))
     for position in catalog.index.verbatim.get(spelling, ()):
         entry = catalog.index.entries[position]
-        if allowed[position] and entry.analysis.verbatim[-1] == spelling:
+        # Two dishes may well have the same price.
+        is_other_thing = things.relation(title, content, entry.article.title, content) == Relation.DIFFERENT
+        if allowed[position] and entry.analysis.verbatim[-1] == spelling and not is_other_thing:
             identical = Related(entry.article, 1, _("It already says exactly this."))
             others = [other for other in related if other.article != identical.article]
             related = [identical, *others][:MAX_RELATED]
@@ -139,47 +142,22 @@ def _reason(nearest: Result) -> str:
     return _("It resembles the wording “%s”.") % nearest.phrasing[:40]
 
 
-def _subject_of(
-    text: str, results: dict[str, list[Result]], catalog: Catalog, is_takeaway: bool
-) -> _Subject | None:
-    """Return the subject of the text's common takeaway topic, or else of the article that it matches well."""
-    topic = suggestions.topic_of(text, "") if is_takeaway else None
-    if topic:
-        return _Subject(topic.category, topic.name)
-    best = next(iter(results.get(text, ())), None)
-    if best and best.confidence >= OWN_SUBJECT_FROM:
-        category = catalog.categories.get(best.article.category_id or 0)
-        if category:
-            return _Subject(str(category.parent or category), best.article.title)
-    return None
+def _by_name(related: list[Related], title: str, content: str) -> list[Related]:
+    """Put last the articles about another named thing, and first the one about the same thing."""
+    relations = [things.relation(title, content, one.article.title, one.article.content) for one in related]
+    judged = []
+    for one, relation in zip(related, relations, strict=True):
+        if relation == Relation.DIFFERENT:
+            reason = _("It reads alike, but is about something with another name, code or size.")
+            one = Related(one.article, round(one.relevance * OTHER_THING, 3), reason, is_other_thing=True)
+        elif relation == Relation.SAME and relations.count(relation) == 1:
+            one = replace(one, relevance=max(one.relevance, SAME_THING))
+        judged.append(one)
+    return sorted(judged, key=lambda one: (one.is_other_thing, -one.relevance))
 
 
-def _parts_by_subject(
-    title: str, content: str, results: dict[str, list[Result]], catalog: Catalog
-) -> list[Part]:
-    """Return the sentences grouped by category, not by topic: one answer may well touch on neighbouring topics."""
-    is_takeaway = catalog.index.is_takeaway
-    title_subject = _subject_of(title, results, catalog, is_takeaway)
-    groups: dict[str, list[str]] = {}
-    names: dict[str, str] = {}
-    leading: list[str] = []  # The sentences before the first subject. They join the first group.
-    current = ""
-    for line in content.split("\n"):
-        for position, sentence in enumerate(markup.sentences(line)):
-            # Under a title that names its subject, only a new line can start another.
-            may_start = (
-                (title_subject is None or position == 0)
-                and len(sentence) >= SHORTEST_PART
-                and not parts.is_question(sentence)
-            )
-            subject = _subject_of(sentence, results, catalog, is_takeaway) if may_start else None
-            if subject:
-                current = subject.category
-                names.setdefault(subject.category, subject.name)
-            if not current:
-                leading.append(sentence)
-            elif not groups:
-                groups[current] = [*leading, sentence]
-            else:
-                groups.setdefault(current, []).append(sentence)
-    return [Part(names[category], "".join(sentences)) for category, sentences in groups.items()]
+def _title_for(text: str) -> str:
+    topic = suggestions.topic_of(text, "")
+    return (
+        topic.name if topic and not topic.by_dish else re.split(r"[，。,\n：]", text)[0][:PART_TITLE_LENGTH]
+    )

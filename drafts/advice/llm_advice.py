@@ -6,6 +6,7 @@ from typing import Any
 from drafts.models import AdvisedAction, Confidence, Draft, DraftStatus, ModelHelp
 from drafts.tags import suggestions
 from knowledge.ai import chat
+from knowledge.ai.endpoint import Unavailable
 from knowledge.articles.serializers import distinct
 from knowledge.concurrency.transactions import outside_transaction
 from knowledge.models import Article
@@ -20,7 +21,16 @@ INSTRUCTIONS = f"""You sort a takeaway shop's notes into its knowledge base. Rep
 - target: for merge, that candidate's number; else null.
 - reason: one sentence in Simplified Chinese.
 - synonyms: up to six ways in which a customer would ask what the draft answers."""
-REFINED_FIELDS = ("tags", "synonyms", "advised", "target_id", "reason", "sureness", "model_help")
+REFINED_FIELDS = (
+    "tags",
+    "synonyms",
+    "advised",
+    "target_id",
+    "reason",
+    "sureness",
+    "model_help",
+    "model_failure",
+)
 MAX_SYNONYMS = 10
 # How many characters the model is shown.
 MAX_TEXT_SHOWN = 1500
@@ -32,7 +42,7 @@ def refine_and_save(draft: Draft, merchant: Merchant) -> None:
     """Have the model read a draft that waits for it, and save the result if the draft is still pending."""
     if draft.model_help != ModelHelp.WANTED:
         return
-    ids = [candidate["id"] for candidate in draft.candidates]
+    ids = [candidate["id"] for candidate in draft.candidates if not candidate.get("is_other_thing")]
     with merchant_scope(merchant):
         articles = Article.objects.in_bulk(ids)
     candidates = dict(enumerate((articles[pk] for pk in ids if pk in articles), 1))
@@ -41,7 +51,11 @@ def refine_and_save(draft: Draft, merchant: Merchant) -> None:
         for number, article in candidates.items()
     ]
     data = {"title": draft.title, "content": draft.content[:MAX_TEXT_SHOWN], "candidates": shown}
-    answer = chat.ask_object(INSTRUCTIONS, data, merchant, "draft") or {}
+    try:
+        answer = chat.request_object(INSTRUCTIONS, data, merchant, "draft")
+    except Unavailable as error:
+        answer = {}
+        draft.model_failure = error.failure.name
     draft.model_help = ModelHelp.USED if _apply_answer(answer, draft, candidates) else ModelHelp.FAILED
     with merchant_scope(merchant):
         Draft.objects.filter(pk=draft.pk, fate=DraftStatus.PENDING).update(

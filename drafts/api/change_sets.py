@@ -58,6 +58,7 @@ class ProposedChangeSerializer(serializers.Serializer):
 class StoredChangeSetSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     state = serializers.CharField()
+    undone = serializers.BooleanField(source="is_undone", help_text="It was applied, and then taken back.")
     changes = ProposedChangeSerializer(many=True)
     url = serializers.SerializerMethodField(help_text="Where a person decides on it.")
 

@@ -47,6 +47,9 @@ class AdviceSerializer(serializers.Serializer):
     target = serializers.CharField(source="target.key", allow_null=True, default=None)
     reason = serializers.CharField()
     confidence = serializers.CharField(source="sureness", help_text="high, medium or low")
+    for_staff = serializers.BooleanField(
+        source="is_for_staff", help_text="It reads like a rule for staff, so keep it from customers."
+    )
 
 
 @extend_schema_field({"type": "array", "items": {"type": "string"}})

@@ -1,4 +1,4 @@
-"""Turns a request into a change set that waits for a person. It never changes an article or a fact.
+"""Turns a request into a change set that waits for a person. It never changes an article, a fact or a dish.
 
 It may import `drafts.intake`, `drafts.advice`, `drafts.tags`, `drafts.models` and `knowledge`.
 """
@@ -35,11 +35,11 @@ def plan(request: str, *, by: Actor) -> Plan:
     remarks: list[str] = []
     steps: list[dict[str, object]] = []
     if chat.is_available(by.merchant):
-        steps, is_finished = planner.run(request, bench)
-        if not (is_finished and bench.edits):
+        steps, failure = planner.run(request, bench)
+        if failure:
             # Start again, because half a plan would look like a whole one.
             bench = Workbench(by)
-            remarks.append(_("AI gave nothing usable, so this was worked out without it."))
+            remarks.append(str(failure))
     with merchant_scope(by.merchant):
         if not bench.edits:
             try:

@@ -1,12 +1,23 @@
 """Replaces words and amounts in articles and facts. Where it is unclear what is meant, it asks."""
 
 import re
+from collections import defaultdict
 
 from django.utils.translation import gettext as _
 
-from drafts.assistant.selection import heading_of, in_use, left_alone, mentions, spelled, subject_in
+from drafts.assistant.selection import (
+    heading_of,
+    in_use,
+    left_alone,
+    mentions,
+    spelled,
+    subject_in,
+    titles_of,
+)
 from drafts.assistant.workbench import Workbench
-from knowledge.models import Fact
+from knowledge.models import Article, Fact, Override, OverrideMode, Status
+from knowledge.models.overrides import IN_FORCE
+from knowledge.risk import ApprovalRules
 from knowledge.tenants.exceptions import UserError
 
 LONGEST_AMOUNT = 6  # Characters. A longer number is taken for something else, such as a phone number.
@@ -20,20 +31,22 @@ _QUOTED_FACT = r"[{｛]{2}[^{}｛｝]*[}｝]{2}"
 _PRICED = re.compile("费|价|满|每|押金")
 
 
+class NothingToReplace(UserError):
+    pass
+
+
 def replace(bench: Workbench, old: str, new: str, subject: str = "") -> list[str]:
     """Stage the replacement of `old` by `new`, and return remarks on what was left alone.
 
     With no subject, `old` may name a fact or a dish, rather than the text to replace.
     """
     subject = subject_in(subject)
-    facts = list(Fact.objects.filter(bench.by.writable))
+    facts = _facts_in_force(bench)
     new_amount = _AMOUNT.fullmatch(new)
     if not subject and not re.search(r"\d", old):
-        own = [fact for fact in facts if fact.shop_id == bench.by.own_shop_id()]
-        named = _facts_named(old, own)
+        named = _facts_named(old, [fact for fact in facts if bench.shop or not fact.shop_id])
         if len(named) == 1:
-            bench.set_fact(named[0], _new_value(named[0], new))
-            return []
+            return _set_fact(bench, named[0], facts, new)
         if re.search(r"\d", new):
             # 小龙虾涨到98元 names the dish, not the text to replace.
             if not new_amount or named:
@@ -53,6 +66,22 @@ def replace(bench: Workbench, old: str, new: str, subject: str = "") -> list[str
         if old[-1].isdigit():
             pattern += _NO_DIGIT_AFTER
     return _rewrite(bench, facts, subject, pattern, new)
+
+
+def _facts_in_force(bench: Workbench) -> list[Fact]:
+    """Return every open shop's facts and head office's, or for one shop just those that its customers hear."""
+    facts = list(Fact.objects.filter(bench.visible).select_related("shop").order_by("pk"))
+    if not bench.shop:
+        return [fact for fact in facts if bench.by.may_write(fact.shop_id)]
+    own = {fact.name for fact in facts if fact.shop_id and fact.value}
+    return [fact for fact in facts if bool(fact.shop_id) == (fact.name in own)]
+
+
+def _set_fact(bench: Workbench, fact: Fact, facts: list[Fact], new: str) -> list[str]:
+    bench.set_fact(fact, _new_value(fact, new))
+    own = [other for other in facts if other.name == fact.name and other.value and other != fact]
+    shops = [f"{other.shop}：{other.value}" for other in own]
+    return [_("These shops keep their own value: %s") % titles_of(shops)] if shops else []
 
 
 def _facts_named(text: str, facts: list[Fact]) -> list[Fact]:
@@ -130,27 +159,56 @@ def _rewrite(
             raise _unclear(subject)
         return _CLAUSE.sub(lambda clause: swapped(clause[0]) if clause[0] in meant else clause[0], text)
 
-    others = []
     edits_before = dict(bench.edits)
     for fact in facts:
-        value = rewritten(fact.value, fact.name)
-        if value != fact.value:
+        old_value = bench.staged_values(fact)["value"]
+        if (value := rewritten(old_value, fact.name)) != old_value:
             bench.set_fact(fact, value)
-    for article in in_use():
-        staged = bench.staged(article)
+    others = []
+    unchanged_versions = []
+    versions = _own_versions(bench)
+    for article in _articles_in_force(bench):
         heading = heading_of(article)
+        staged = bench.staged(article)
         texts = {name: rewritten(getattr(staged, name), heading) for name in ("title", "content", "boundary")}
         changed = {name: text for name, text in texts.items() if text != getattr(staged, name)}
-        if changed:
+        own_versions = versions.get(article.pk, [])
+        if bench.shop and not article.shop_id:
+            if "content" in changed and not own_versions:
+                bench.set_own_text(article, bench.shop, changed["content"])
+        elif changed:
             bench.edit(article, changed)
         elif count(staged.content) and not sole:
             others.append(article)
+        for version in own_versions:
+            old_text = bench.staged_values(version)["content"]
+            # A new price for everyone is no reason to overwrite the one that a shop chose.
+            text = old_text if sole and not bench.shop else rewritten(old_text, heading)
+            if text != old_text:
+                bench.set_own_text(article, version.shop, text)
+            elif "content" in changed and version.use == OverrideMode.OWN:
+                unchanged_versions.append(version)
     if bench.edits == edits_before:
-        if bench.by.merchant.limited_to:
-            raise UserError(
-                _(
-                    "None of the shop's own answers or details has such a text. To reword one of head office's, open it."
-                )
-            )
-        raise UserError(_("No answer or shop detail has such a text to replace."))
-    return left_alone(others)
+        raise NothingToReplace(_("No answer or shop detail has such a text to replace."))
+    remarks = left_alone(others)
+    if unchanged_versions:
+        remarks.append(_("These shops keep their own text: %s") % titles_of(unchanged_versions))
+    return remarks
+
+
+def _articles_in_force(bench: Workbench) -> list[Article]:
+    """For one shop, head office's articles count too, since the shop can have its own text for them."""
+    if not bench.shop:
+        return in_use()
+    articles = Article.objects.filter(bench.visible).exclude(status=Status.ARCHIVED).order_by("pk")
+    return [article for article in articles if article.is_for(bench.shop)]
+
+
+def _own_versions(bench: Workbench) -> dict[int, list[Override]]:
+    """Return the shops' versions that are in force, by article."""
+    rules = ApprovalRules(bench.by.merchant)
+    versions = defaultdict(list)
+    for version in Override.objects.filter(IN_FORCE, bench.visible).select_related("article", "shop"):
+        if not rules.is_locked(version.article):
+            versions[version.article_id].append(version)
+    return versions

@@ -1,4 +1,4 @@
-"""Understands the requests that need no model: replace, retag, move, extend and archive."""
+"""Understands the requests that need no model: replace, reprice, retag, move, extend and archive."""
 
 import re
 from collections.abc import Callable
@@ -7,18 +7,21 @@ from datetime import date, timedelta
 
 from django.utils.translation import gettext as _
 
-from drafts.assistant.replacements import replace
+from drafts.assistant import prices
+from drafts.assistant.replacements import NothingToReplace, replace
 from drafts.assistant.selection import QUOTES, in_use, left_alone, select
 from drafts.assistant.workbench import Workbench
 from knowledge.models import Article, Category, Status
 from knowledge.tenants.exceptions import UserError
+from knowledge.tenants.models import Shop
+from knowledge.tenants.shops import open_shops
 from knowledge.text.normalise import normalise
 from knowledge.text.numerals import value_of
 
 _TO = "(?:修改|更改|替换|调整|改|换|变|涨|降|调|提高|降低)[成为到至]"
 _DOWN = "下线|下架|停用|撤下|撤掉|删除|删掉|归档"
 _LONGER = "延长|延期|续期|顺延|延"
-_ANY_VERB = f"{_TO}|{_DOWN}|{_LONGER}|标签|[移挪]动?到"
+_ANY_VERB = f"{_TO}|{_DOWN}|{_LONGER}|标签|[移挪]动?到|[涨降]价?[\\d一二两三四五]"
 # What separates two instructions in one request.
 _BETWEEN = re.compile(
     rf"\s*(?:[；;。\n]|[，,\s]\s*(?:然后|另外|并且|再|还有)?(?=[^，,\s]+?(?:{_ANY_VERB})|(?:{_DOWN})\S))\s*"
@@ -34,10 +37,23 @@ def carry_out(request: str, bench: Workbench) -> list[str]:
     """Stage the edits that a request asks for, and return remarks on what was left alone."""
     remarks = []
     compact = re.sub(rf"\s*({_TO}|从)\s*", r"\1", request.strip())
+    compact = re.sub(r"(除了[^，,。]+?)(?:以?外)?[，,]\s*(?:其[他它余]的?)?", r"\1外", compact)
+    shops = list(open_shops())
     for piece in _BETWEEN.split(compact):
         if instruction := _COURTESY.sub("", piece):
-            remarks += _follow(instruction, bench)
-    return remarks
+            remarks += _follow(_without_shop(instruction, shops, bench), bench)
+    return list(dict.fromkeys(remarks))
+
+
+def _without_shop(instruction: str, shops: list[Shop], bench: Workbench) -> str:
+    """Take a shop's name off the start of an instruction, and limit the instruction to that shop."""
+    is_one_shop = len(bench.by.merchant.limited_to) == 1
+    bench.shop = shops[0] if is_one_shop and shops else None
+    for shop in sorted(shops, key=lambda shop: -len(shop.name)) if bench.by.merchant.is_chain else ():
+        if instruction.startswith(shop.name):
+            bench.shop = shop
+            return instruction.removeprefix(shop.name).removeprefix("的")
+    return re.sub("^(?:所有|全部|各个?|每家)[门分]?店的?", "", instruction)
 
 
 def _follow(instruction: str, bench: Workbench) -> list[str]:
@@ -48,13 +64,16 @@ def _follow(instruction: str, bench: Workbench) -> list[str]:
             if all(arguments.values()):
                 return handler(bench, **arguments)
     raise UserError(
-        _("“%s” was not understood. Say what to replace, tag, move, extend or take down.") % instruction
+        _("“%s” was not understood. Say what to replace, reprice, tag, move, extend or take down.")
+        % instruction
     )
 
 
 def _edit_each(bench: Workbench, subject: str, change: Callable[[Article], dict[str, object]]) -> list[str]:
     """Stage a change to each article about the subject, and return remarks on those that only mention it."""
     chosen, others = select(subject)
+    if bench.shop and any(article.shop_id != bench.shop.pk for article in chosen):
+        chosen = [article for article in chosen if article.shop_id == bench.shop.pk]
     if not chosen:
         raise UserError(" ".join([_("No answer is about “%s”.") % subject, *left_alone(others)]))
     for article in chosen:
@@ -63,7 +82,28 @@ def _edit_each(bench: Workbench, subject: str, change: Callable[[Article], dict[
 
 
 def _archive(bench: Workbench, subject: str) -> list[str]:
+    """Take down the answers about a subject and, if it names dishes rather than answers, those dishes."""
+    dishes, _others, size = prices.dishes_named(bench, subject)
+    if dishes and not size:
+        about, mentioning = select(subject)
+        return prices.take_off(bench, subject) + left_alone(about + mentioning)
     return _edit_each(bench, subject, lambda _article: {"status": Status.ARCHIVED})
+
+
+def _replace(bench: Workbench, old: str, new: str, subject: str = "") -> list[str]:
+    """Replace a text or an amount. Where the amount is a dish's price, the menu changes too."""
+    is_price = re.fullmatch(prices.AMOUNT, new) and not new.endswith(("%", "％"))
+    old_is_price = subject and re.fullmatch(prices.AMOUNT, old)
+    name = subject if old_is_price else old
+    if not (is_price and (old_is_price or not subject) and prices.dishes_named(bench, name)[0]):
+        return replace(bench, old if subject else re.sub("^所有的?|(?:都|全部)$", "", old), new, subject)
+    remarks = []
+    with suppress(NothingToReplace):
+        if old_is_price:
+            remarks = replace(bench, old, new, subject)
+    if old_is_price:
+        return remarks + prices.replace_price(bench, subject, old, new)
+    return prices.set_price(bench, old, new)
 
 
 def _move(bench: Workbench, subject: str, category: str) -> list[str]:
@@ -125,6 +165,10 @@ def _parse_date(text: str, today: date) -> date:
 
 # The first pattern that fits wins. Its named groups become the handler's arguments.
 _HANDLERS: list[tuple[str, Callable[..., list[str]]]] = [
+    (
+        rf"(?P<subject>.+?)(?:(?P<rises>{prices.RISES})|{prices.FALLS})价?个?(?P<amount>{prices.AMOUNT})",
+        prices.shift,
+    ),
     (f"标签(?P<old>.+?){_TO}(?P<new>.+)", _retag),
     (f"(?P<old>.+?)标签{_TO}(?P<new>.+)", _retag),
     ("给?(?P<subject>.+?)(?:加上?|打上?|添加)个?标签[:：]?(?P<new>.+)", _retag),
@@ -142,10 +186,10 @@ _HANDLERS: list[tuple[str, Callable[..., list[str]]]] = [
         rf"(?P<subject>.+?)(?:的?有效期)?再?(?:{_LONGER})(?P<count>\d{{1,3}}|[一二两三四五六七八九十]{{1,3}})个?(?P<unit>天|周|星期|月)",
         _extend,
     ),
-    (rf"(?P<subject>.*?)(?:从|由)(?P<old>\S.*?){_TO}(?P<new>.+)", replace),
-    (rf"(?P<subject>.+?)[里中]的(?P<old>\S.*?){_TO}(?P<new>.+)", replace),
-    (rf"(?P<subject>\D{{2,}}?)(?P<old>\d\S*?(?:元|块|公里|分钟))都?{_TO}(?P<new>.+)", replace),
-    (rf"(?:所有的?)?(?P<old>\S.*?)(?:的?价格)?(?:都|全部)?{_TO}(?P<new>.+)", replace),
+    (rf"(?P<subject>.*?)(?:从|由)(?P<old>\S.*?){_TO}(?P<new>.+)", _replace),
+    (rf"(?P<subject>.+?)[里中]的(?P<old>\S.*?){_TO}(?P<new>.+)", _replace),
+    (rf"(?P<subject>\D{{2,}}?)(?P<old>\d\S*?(?:元|块|公里|分钟))都?{_TO}(?P<new>.+)", _replace),
+    (rf"(?P<old>\S.*?)(?:的?价格)?{_TO}(?P<new>.+)", _replace),
     (f"(?:{_DOWN})(?P<subject>.+)", _archive),
     (f"(?P<subject>.+?)先?(?:{_DOWN})", _archive),
 ]

@@ -1,6 +1,7 @@
 """Finds the articles that a few words refer to, such as 所有国庆活动 or 配送费."""
 
 import re
+from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
@@ -31,25 +32,28 @@ def subject_in(text: str) -> str:
 def mentions(text: str, subject: str) -> bool:
     """Return whether the text has every word of the subject. A promotion need not call itself one."""
     spelling = spelled(text)
+    parts = [word for word in words(normalise(subject)) if word != "的"]
+    # 配送 and 费 may stand apart in 配送范围与打包费, which is not about 配送费.
     return spelled(subject) in spelling or all(
-        spelled(word) in spelling or (_PROMOTION.fullmatch(word) and _PROMOTION.search(text))
-        for word in words(normalise(subject))
-        if word != "的"
+        (len(word) > 1 and spelled(word) in spelling)
+        or (_PROMOTION.fullmatch(word) and _PROMOTION.search(text))
+        for word in parts
     )
 
 
 def heading_of(article: Article) -> str:
-    """Return the words that say what an article is about: its title, tags, categories and topic."""
-    category = article.category
+    """Return the words that say what an article is about: its title and its topic."""
     topic = topic_of(article.title, "")
-    labels = [article.title, *article.tags]
-    if category:
-        labels.append(str(category))
-        if category.parent:
-            labels.append(str(category.parent))
-    if topic and topic.name:
-        labels.append(topic.name)
-    return " ".join(labels)
+    return f"{article.title} {topic.name if topic else ''}"
+
+
+def _is_filed_under(article: Article, subject: str) -> bool:
+    """A category such as 营业与配送 holds other things too, so only its whole name selects its articles."""
+    category = article.category
+    names = [category.name, str(category.parent or "")] if category else []
+    return spelled(subject) in map(spelled, filter(None, names)) or mentions(
+        " ".join([article.title, *article.tags]), subject
+    )
 
 
 def in_use() -> list[Article]:
@@ -66,7 +70,7 @@ def select(text: str) -> tuple[list[Article], list[Article]]:
         return [], []
     named = [a for a in articles if spelled(subject) == spelled(a.title) or subject == a.key]
     headings = {article: heading_of(article) for article in articles}
-    about = [a for a in articles if mentions(headings[a], subject)]
+    about = [a for a in articles if mentions(headings[a], subject) or _is_filed_under(a, subject)]
     mentioning = [a for a in articles if mentions(f"{headings[a]} {a.synonyms} {a.content}", subject)]
     wants_all = re.search("所有|全部|都|[相有]关", text)
     chosen = named if named and not wants_all else about
@@ -75,5 +79,8 @@ def select(text: str) -> tuple[list[Article], list[Article]]:
 
 def left_alone(articles: list[Article]) -> list[str]:
     """Return a remark that names these unchanged articles, or no remark if there are none."""
-    titles = "、".join(article.title for article in articles[:MAX_TITLES_LISTED])
-    return [_("These mention it too, and were left alone: %s") % titles] if articles else []
+    return [_("These mention it too, and were left alone: %s") % titles_of(articles)] if articles else []
+
+
+def titles_of(rows: Sequence[object]) -> str:
+    return "、".join(map(str, rows[:MAX_TITLES_LISTED])) + ("…" if len(rows) > MAX_TITLES_LISTED else "")

@@ -10,9 +10,9 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from drafts.advice import comparison, llm_advice, parts
+from drafts.advice import audience, comparison, llm_advice, parts, things
 from drafts.intake.material import Material
-from drafts.models import AdvisedAction, Draft, DraftStatus, ModelHelp
+from drafts.models import AdvisedAction, Draft, DraftStatus, Kind, ModelHelp
 from drafts.tags import suggestions
 from knowledge.ai import chat
 from knowledge.articles import editor_hints
@@ -129,6 +129,7 @@ def advise(draft: Draft, catalog: Catalog, questions: Questions) -> None:
             "title": related.article.title,
             "relevance": related.relevance,
             "reason": related.reason,
+            "is_other_thing": related.is_other_thing,
         }
         for related in found.related
     ]
@@ -142,9 +143,13 @@ def advise(draft: Draft, catalog: Catalog, questions: Questions) -> None:
 def _describe(draft: Draft, catalog: Catalog) -> None:
     """Set the draft's type, category, tags and synonyms, without saving."""
     draft.type = draft.type or _guess_type(draft)
+    # What staff told a customer is for customers, whatever it is about.
+    draft.reads_as_internal = draft.kind != Kind.FAQ and audience.is_for_staff(draft.title, draft.content)
     topic = suggestions.topic_of(draft.title, draft.content)
     draft.category = _guess_category(draft, topic, catalog)
     draft.tags = suggestions.tags_for(draft.title, draft.content, draft.type, draft.category)
+    if draft.reads_as_internal:
+        draft.reason = _("This reads like a rule for staff. Keep it for them, and do not publish it.")
     draft.synonyms = _suggest_synonyms(draft, topic, catalog)
 
 
@@ -175,9 +180,9 @@ def _guess_category(draft: Draft, topic: Topic | None, catalog: Catalog) -> str:
 def _suggest_synonyms(draft: Draft, topic: Topic | None, catalog: Catalog) -> list[str]:
     """Return the questions in the draft, then wordings borrowed from its topic."""
     asked, _statements = parts.questions_and_statements(draft.content)
-    borrowed = (
-        editor_hints.suggestions(Article(title=draft.title, topics=[topic.id]), catalog) if topic else []
-    )
+    borrowed = []
+    if topic and _is_only_one_on(topic, draft, catalog):
+        borrowed = editor_hints.suggestions(Article(title=draft.title, topics=[topic.id]), catalog)
     title_spelling = alphanumeric(normalise(draft.title))
     synonyms = [
         text
@@ -185,3 +190,10 @@ def _suggest_synonyms(draft: Draft, topic: Topic | None, catalog: Catalog) -> li
         if len(text) <= MAX_PHRASING and alphanumeric(normalise(text)) != title_spelling
     ]
     return synonyms[:MAX_SYNONYMS]
+
+
+def _is_only_one_on(topic: Topic, draft: Draft, catalog: Catalog) -> bool:
+    """A topic's wordings would take questions from an article on that topic, or lead them to one dish of many."""
+    is_taken = any(links.get(topic.id) == 1 for links in catalog.index.topics)
+    is_row = topic.by_dish or things.names_a_thing(draft.title, draft.content)
+    return not (is_taken or is_row or draft.is_for_staff)

@@ -68,7 +68,7 @@ def _found_in_prose(
     is_half_priced = len(prose) > 1 and 2 * len(priced) >= len(prose)
     if pairs := parts.pairs_in(text):
         opening = text[: text.find(pairs[0].question.split("\n")[0])].rpartition("\n")[0]
-        if "。" in opening:  # What stands above the first question is knowledge too.
+        if re.search(r"[。\d\n]", opening):  # What stands above the first question is knowledge too.
             yield heading, opening, first_passage
         for question, answer in pairs:
             first_line = question.split("\n")[0]
@@ -90,7 +90,7 @@ def _found_in_menu(
     for line, passage in prose:
         for name, price in priced.get(line, ()):
             yield f"{name}多少钱", f"{name} {price}。", passage
-    notes = [(line, passage) for line, passage in prose if "。" in line and line not in priced]
+    notes = [(line, passage) for line, passage in prose if re.search(r"[。\d]", line) and line not in priced]
     if notes:
         _line, first_passage = notes[0]
         yield heading, "\n".join(line for line, _passage in notes), first_passage
@@ -149,7 +149,8 @@ def _read_row(header: list[str], row: list[str]) -> tuple[str, str]:
     ]
     if kept and not any(header) and kept[0][1].isdecimal():
         del kept[0]  # A serial number, in a table with no header.
-    if len(kept) < 2:
+    has_lost_its_name = any(_NAMES.search(name) and not cell for name, cell in zip(header, row, strict=False))
+    if len(kept) < 2 or (has_lost_its_name and not any(_NAMES.search(name) for name, _cell in kept)):
         return "", ""
     if len(kept) == 2 and not any(header) and parts.is_question(kept[0][1]):
         return kept[0][1], kept[1][1]

@@ -14,6 +14,7 @@ from knowledge.web.site import PageRequest, render_page
 TITLE = _("Assistant")
 EXAMPLES = [
     "配送费从3元改成4元",
+    "所有米线涨两块",
     "下线所有国庆活动",
     "把满减活动延长7天",
     "给小龙虾加上夏季标签",

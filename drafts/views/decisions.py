@@ -1,6 +1,7 @@
 """The page that shows a draft beside its candidates, and the page for each decision on it."""
 
 import re
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -11,20 +12,24 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from drafts import review
+from drafts import merging, review
 from drafts.advice import comparison
 from drafts.intake import actions
 from drafts.intake.material import MAX_CONTENT
-from drafts.models import MAX_CANDIDATES, Draft, DraftStatus, ModelHelp
+from drafts.models import MAX_CANDIDATES, Draft, DraftStatus
+from knowledge.articles.serializers import MAX_CONTENT as MAX_ANSWER
 from knowledge.articles.serializers import MAX_PHRASING
 from knowledge.catalog import get_catalog
 from knowledge.changes import diff_versions
-from knowledge.models import Article
+from knowledge.models import Article, OverrideMode
+from knowledge.risk import ApprovalRules
 from knowledge.search import Questions
 from knowledge.tenants.actors import Permission
+from knowledge.tenants.models import Shop, digest
 from knowledge.views.article_editor import editor
 from knowledge.views.article_form import ArticleForm
 from knowledge.views.article_list import show_facts
+from knowledge.views.results import redirect_after_proposal
 from knowledge.web.decorators import merchant_page
 from knowledge.web.forms import ParagraphField, post_data, user_errors_on
 from knowledge.web.site import PageRequest, render_page
@@ -50,7 +55,7 @@ def one_draft(request: PageRequest, draft_id: int) -> HttpResponse:
         return redirect(_next_url(draft))
     if "reopen" in request.POST:
         review.reopen(draft, by=request.actor)
-    if draft.is_pending and draft.stamp != catalog.stamp and draft.model_help != ModelHelp.USED:
+    if draft.is_outdated_by(catalog.stamp):
         actions.advise(draft, catalog, Questions())  # An earlier draft may have become its candidate.
     articles = Article.objects.in_bulk([related["id"] for related in draft.related])
     show_facts(articles.values())
@@ -74,7 +79,27 @@ def accept(request: PageRequest, draft_id: int, article_id: int | None = None) -
     """Show the article editor filled in from the draft, for a new article or for a merge into one."""
     draft = get_object_or_404(Draft, pk=draft_id)
     article = None if article_id is None else get_object_or_404(Article, pk=article_id)
-    offered = review.merged(draft, article) if article else review.as_new(draft)
+    offered = review.as_new(draft)
+    if article:
+        is_head_offices = not request.actor.may_write(article.shop_id)
+        shop = get_object_or_404(Shop, pk=draft.shop_id) if is_head_offices else None
+        current = copy(article)
+        if shop:
+            current.content = get_catalog(request.actor.merchant).content_of(article, shop)
+        clashes = merging.clashes(draft, current)
+        choices = _choices(request, clashes, current)
+        if choices is None:
+            options: dict[str, Any] = {
+                "clashes": clashes,
+                "options": merging.Keep.choices,
+                "basis": digest(current.content),
+            }
+            return render_page(
+                request, "drafts/clashes.html", draft, article=article, back=_draft_url(draft), **options
+            )
+        offered = merging.merged(draft, current, choices)
+        if shop:
+            return _merge_for_shop(request, draft, current, shop, offered["content"])
     initial: dict[str, Any] = {}
     if request.actor.merchant.is_chain and not article:
         initial["shop_id"] = draft.shop_id
@@ -83,14 +108,65 @@ def accept(request: PageRequest, draft_id: int, article_id: int | None = None) -
     if not data:
         initial |= offered
     form = ArticleForm(data, article, request.actor.merchant, **initial)
-    context: dict[str, Any] = {"draft": draft, "back": _draft_url(draft)}
+    warnings = [_("This reads like a rule for staff. Once it is saved as an answer, customers are sent it.")]
+    context: dict[str, Any] = {
+        "draft": draft,
+        "back": _draft_url(draft),
+        "warnings": warnings if draft.is_for_staff else [],
+    }
     if article:
         shown = (
             form.proposed() if form.is_valid() else Article.unsaved(article.pk, article.values() | offered)
         )
-        context |= {"diffs": diff_versions(article, shown), "facts": review.facts_touched(draft, article)}
+        context |= {"diffs": diff_versions(article, shown), "facts": merging.facts_touched(draft, article)}
     return editor(
         request, form, partial(review.accept, draft), "drafts/accept.html", _next_url(draft), **context
+    )
+
+
+def _choices(
+    request: PageRequest, clashes: list[merging.Clash], article: Article
+) -> list[tuple[merging.Clash, str]] | None:
+    """Return what the person chose for each disagreement, or None while she has yet to choose."""
+    chosen = [request.GET.get(f"keep-{number}", "") for number in range(len(clashes))]
+    is_current = request.GET.get("version") == digest(article.content)
+    if all(keep in merging.Keep.values for keep in chosen) and (is_current or not clashes):
+        return list(zip(clashes, chosen, strict=True))
+    # A text that she has written herself settles it too, unless it says both.
+    typed = request.POST.get("content")
+    if typed and not any(clash.old in typed and clash.new in typed for clash in clashes):
+        return [(clash, merging.Keep.NEW if clash.new in typed else merging.Keep.OLD) for clash in clashes]
+    return None
+
+
+class ShopTextForm(forms.Form):
+    content = ParagraphField(label=OverrideMode.OWN.label, max_length=MAX_ANSWER)
+
+
+def _merge_for_shop(
+    request: PageRequest, draft: Draft, article: Article, shop: Shop, content: str
+) -> HttpResponse:
+    """A shop cannot change head office's article. It can have its own text, or ask head office."""
+    form = ShopTextForm(post_data(request), initial={"content": content})
+    if "propose" in request.POST:
+        review.propose_to_head_office(draft, article, by=request.actor)
+        messages.success(request, _("Head office now sees it among its drafts."))
+        return redirect(_next_url(draft))
+    if form.is_valid():
+        with user_errors_on(form):
+            result = review.use_in_shop(
+                draft, copy(article), shop, form.cleaned_data["content"], by=request.actor
+            )
+            return redirect_after_proposal(request, result, _next_url(draft))
+    return render_page(
+        request,
+        "drafts/shop_merge.html",
+        draft,
+        form=form,
+        article=article,
+        diffs=diff_versions(article, Article.unsaved(article.pk, article.values() | {"content": content})),
+        is_locked=ApprovalRules(request.actor.merchant).is_locked(Article.objects.get(pk=article.pk)),
+        back=_draft_url(draft),
     )
 
 

@@ -3,17 +3,19 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
-from django.db.models import Q
+from django.contrib import admin, messages
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from drafts import review
 from drafts.intake import actions, extraction, files
 from drafts.intake.material import MAX_CONTENT, MAX_SOURCE, Material
 from drafts.models import TYPES, Draft, DraftStatus
 from knowledge.articles.serializers import MAX_PHRASING
+from knowledge.files.grids import listed
 from knowledge.import_export.article_files import pack
 from knowledge.menu import readers, uploads
 from knowledge.models import Article, Document, State
@@ -21,6 +23,7 @@ from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.exceptions import UserError
 from knowledge.views import panels
 from knowledge.views.import_export import download
+from knowledge.views.results import redirect_after_proposal
 from knowledge.views.uploads import read_upload
 from knowledge.web.decorators import merchant_action, merchant_page
 from knowledge.web.forms import ParagraphField, post_data
@@ -50,6 +53,23 @@ class DraftList(CardList):
     list_filter = [DraftStatusFilter]
     list_select_related = ["target", "shop"]
     ordering = ["-pk"]
+    actions = ["accept", "discard"]
+
+    @admin.action(permissions=["edit"])
+    def accept(self, request: PageRequest, drafts: QuerySet[Draft]) -> HttpResponse:
+        result, left = review.accept_many(list(drafts.order_by("pk")), by=request.actor)
+        if left:
+            message = _("These need a look each, since they may be for staff, a merge or a split: %s")
+            messages.warning(request, message % listed([draft.title for draft in left]))
+        return redirect_after_proposal(request, result, request.get_full_path())
+
+    @admin.action(permissions=["edit"])
+    def discard(self, request: PageRequest, drafts: QuerySet[Draft]) -> HttpResponse:
+        pending = list(drafts.filter(fate=DraftStatus.PENDING).order_by("pk"))
+        for draft in pending:
+            review.discard(draft, by=request.actor)
+        messages.success(request, _("Drafts discarded: %d. Each can be reviewed again.") % len(pending))
+        return redirect(request.get_full_path())
 
 
 class NoteForm(forms.Form):

@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.db.models import F, Sum
 
-from knowledge.ai.endpoint import Unavailable
+from knowledge.ai.endpoint import Failure, Unavailable
 from knowledge.models import ModelUsage
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import merchant_scope
@@ -42,7 +42,7 @@ def metered(merchant: Merchant, purpose: str, characters: int) -> Iterator[Call]
     with merchant_scope(merchant):
         spent = ModelUsage.objects.filter(**this_month(merchant)).aggregate(all=Sum("tokens"))["all"] or 0
     if spent + characters > monthly_budget(merchant):
-        raise Unavailable("this month's budget is spent")
+        raise Unavailable("this month's budget is spent", Failure.OVER_BUDGET)
     call = Call(characters)
     started = time.monotonic()
     failed = True

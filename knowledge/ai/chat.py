@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import settings
 
 from knowledge.ai.budget import metered, tokens_reported
-from knowledge.ai.endpoint import Unavailable, endpoint, waiting_in
+from knowledge.ai.endpoint import Failure, Unavailable, endpoint, waiting_in
 from knowledge.concurrency.shares import ThreadShare
 from knowledge.tenants.models import Merchant
 from knowledge.text.privacy import mask
@@ -45,23 +45,34 @@ def complete(
             "/chat/completions", body | settings.LLM_EXTRA, timeout=settings.LLM_TIMEOUT, retries=RETRIES
         )
         call.tokens = tokens_reported(answer, call.tokens)
-    with suppress(KeyError, IndexError, TypeError):
-        content = answer["choices"][0]["message"]["content"]
+    with suppress(KeyError, IndexError, TypeError, AttributeError):
+        choice = answer["choices"][0]
+        if choice["message"].get("refusal") or choice.get("finish_reason") == "content_filter":
+            raise Unavailable("the model refused", Failure.REFUSED)
+        content = choice["message"]["content"]
         if isinstance(content, str):
             return content
     raise Unavailable("the reply holds no text")
 
 
 def ask_object(instructions: str, data: object, merchant: Merchant, purpose: str) -> dict[str, Any] | None:
-    """Ask for a JSON object on behalf of staff, with personal details masked. Return None if none comes back."""
+    """Like `request_object`, for a caller that need not say why nothing came."""
+    try:
+        return request_object(instructions, data, merchant, purpose)
+    except Unavailable:
+        return None
+
+
+def request_object(instructions: str, data: object, merchant: Merchant, purpose: str) -> dict[str, Any]:
+    """Ask for a JSON object on behalf of staff, with personal details masked, or raise Unavailable."""
     messages = [
         {"role": "system", "content": f"{instructions}\n{ONLY_DATA}"},
         {"role": "user", "content": json.dumps(_masked(data), ensure_ascii=False)},
     ]
-    try:
-        return parse_object(complete(messages, merchant, purpose, 2 * MAX_TOKENS))
-    except Unavailable:
-        return None
+    answer = parse_object(complete(messages, merchant, purpose, 2 * MAX_TOKENS))
+    if answer is None:
+        raise Unavailable("the reply holds no JSON object")
+    return answer
 
 
 def _masked(value: object) -> object:

@@ -5,11 +5,13 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import Enum
 from functools import cache
 from http import HTTPStatus
 from typing import Any
 
 import httpx
+from django.utils.translation import gettext_lazy as _
 
 from knowledge import telemetry
 from knowledge.concurrency import deadlines
@@ -22,8 +24,26 @@ LONGEST_BACKOFF = 30
 BAD_INPUT_STATUSES = (400, 413, 422)
 
 
+class Failure(Enum):
+    """Why a model gave nothing, in words for staff."""
+
+    SLOW = _("AI did not answer in time, so this was worked out without it.")
+    REFUSED = _("The AI service refused the request, so this was worked out without it.")
+    BROKEN = _("The AI service is out of order, so this was worked out without it.")
+    BUSY = _("AI is busy, so this was worked out without it.")
+    OVER_BUDGET = _("This month's AI budget is spent, so this was worked out without it.")
+    NONSENSE = _("AI gave nothing usable, so this was worked out without it.")
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
 class Unavailable(Exception):
     """The model cannot be used now. The caller goes on without it, and says so."""
+
+    def __init__(self, detail: str, failure: Failure = Failure.NONSENSE) -> None:
+        super().__init__(detail)
+        self.failure = failure
 
 
 @contextmanager
@@ -33,7 +53,7 @@ def waiting_in(share: ThreadShare, merchant_id: int | None) -> Iterator[None]:
         with share.slot(merchant_id):
             yield
     except ShareTaken:
-        raise Unavailable("too many are waiting for the model") from None
+        raise Unavailable("too many are waiting for the model", Failure.BUSY) from None
 
 
 class Endpoint:
@@ -45,12 +65,13 @@ class Endpoint:
             headers={"Authorization": f"Bearer {key}"} if key else {}, timeout=None
         )
         self.resting_until = 0.0
+        self.last_failure = Failure.BROKEN
 
     def post(self, route: str, body: dict[str, Any], *, timeout: float, retries: int = 0) -> dict[str, Any]:
         """Return the endpoint's JSON answer. The timeout covers the whole call, with its retries."""
         now = time.monotonic()
         if now < self.resting_until:
-            raise Unavailable("the endpoint failed a moment ago")
+            raise Unavailable("the endpoint failed a moment ago", self.last_failure)
         if self.resting_until:
             self.resting_until = now + timeout  # One caller tries again while the others go on.
         try:
@@ -66,7 +87,8 @@ class Endpoint:
             cause = f"HTTP {status}" if status else type(error).__name__
             telemetry.count("shopkb_model_calls_total", route=route, outcome="failed")
             logger.warning("The model endpoint failed on %s: %s", route, cause)
-            raise Unavailable(cause) from error
+            self.last_failure = _failure_of(error, status)
+            raise Unavailable(cause, self.last_failure) from error
         self.resting_until = 0
         telemetry.count("shopkb_model_calls_total", route=route, outcome="ok")
         return answer
@@ -87,6 +109,16 @@ class Endpoint:
         if not isinstance(answer, dict):
             raise ValueError("not a JSON object")
         return answer
+
+
+def _failure_of(error: Exception, status: int | None) -> Failure:
+    if isinstance(error, TimeoutError):
+        return Failure.SLOW
+    if status == HTTPStatus.TOO_MANY_REQUESTS:
+        return Failure.BUSY
+    if status and status < HTTPStatus.INTERNAL_SERVER_ERROR:
+        return Failure.REFUSED
+    return Failure.NONSENSE if isinstance(error, ValueError) else Failure.BROKEN
 
 
 def _is_worth_retrying(response: httpx.Response) -> bool:

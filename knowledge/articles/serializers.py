@@ -25,7 +25,7 @@ MAX_TAGS = 30
 KEY_LENGTH = 10  # Of a generated key, in hexadecimal digits.
 _NO_DATE = ("", "长期", "长期有效", "永久", "永久有效", "无", "-")
 _DATE = re.compile(r"^(\d{4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,2})\s*[日号]?")
-_CLOCK_HOUR = re.compile(r"^(\S{10})[ t]?(\d):")
+_CLOCK_HOUR = re.compile(r"^(\d{4}-\d\d-\d\d)[ t]?(\d\d?):")
 
 
 def _as_iso_8601(text: str) -> str:
@@ -36,7 +36,7 @@ def _as_iso_8601(text: str) -> str:
         return f"{year}-{int(month):02}-{int(day):02}"
 
     text = _DATE.sub(padded, normalise(text))
-    return _CLOCK_HOUR.sub(r"\1 0\2:", text).upper()
+    return _CLOCK_HOUR.sub(lambda found: f"{found[1]} {found[2]:0>2}:", text).upper()
 
 
 @extend_schema_field({"type": "string", "description": "A date, or a date and time, in ISO 8601."})

@@ -16,6 +16,8 @@ from knowledge.tenants.actors import Actor, Permission
 __all__ = ["Answer", "Asked", "ask"]
 
 MODES = {"indexed": indexed.gather, "agentic": agentic.gather}
+MAX_LEADS = 3
+MIN_LEAD_COVERAGE = 0.25
 SMALL = 500  # Passages and articles. Up to here, walking the outline is as good and explains itself better.
 
 
@@ -28,6 +30,13 @@ class Answer:
     mode: str
     trace: list[dict[str, Any]]
     nearest: list[Evidence]  # The best found, also when it was too weak.
+    model_failure: str = ""  # Why a language model that is set up did not help.
+
+    @property
+    def leads(self) -> list[Evidence]:
+        """The evidence that is too weak to answer from, but in which a person may find the answer."""
+        nearest = self.nearest[:MAX_LEADS] if self.abstained else []
+        return [evidence for evidence in nearest if evidence.coverage >= MIN_LEAD_COVERAGE]
 
 
 @outside_transaction()
@@ -51,4 +60,5 @@ def ask(asked: Asked, *, by: Actor, questions: Questions | None = None) -> Answe
         mode=mode,
         trace=inquiry.trace,
         nearest=found,
+        model_failure=str(inquiry.model_failure or ""),
     )

@@ -3,14 +3,13 @@
 import numpy as np
 
 from knowledge.ask import indexed
-from knowledge.ask.evidence import Evidence, credit_leader, merged
-from knowledge.ask.inquiry import LONGEST_SECTION, Inquiry, distinct, with_articles
-from knowledge.search import channel_ranks, fuse
+from knowledge.ask.confidence import ranked
+from knowledge.ask.evidence import Evidence, merged
+from knowledge.ask.inquiry import LONGEST_SECTION, Inquiry, distinct
 from knowledge.tenants.scope import merchant_scope
 from knowledge.text.normalise import normalise
 
 IN_NAMED_FOLDER = 1.3  # The boost for evidence in a folder or a category that the question names.
-WEIGHTS = {"keyword": 1.0, "coverage": 0.8}
 
 
 def gather(inquiry: Inquiry) -> list[Evidence]:
@@ -81,18 +80,14 @@ class Walk:
     def _search(self, query: str) -> None:
         inquiry = self.inquiry
         with merchant_scope(inquiry.merchant):
-            scores = inquiry.scores(inquiry.keywords) * self.boosts[inquiry.index.nodes]
+            scores = inquiry.scores(inquiry.keywords.terms) * self.boosts[inquiry.index.nodes]
             passages = inquiry.by_scores(scores) or inquiry.containing(inquiry.keywords.text)
+            by_wording = inquiry.by_wording()
             articles = inquiry.among_articles(query)
-        articles.sort(key=lambda evidence: -self._boosted_confidence(evidence))
-        passages = _fused_with_coverage(passages)
-        credit_leader(passages + articles)
-        self.found = distinct(with_articles(passages, articles), self.found)
-
-    def _boosted_confidence(self, evidence: Evidence) -> float:
-        if evidence.article and evidence.article.category_id in self.categories:
-            return evidence.confidence * IN_NAMED_FOLDER
-        return evidence.confidence
+        articles.sort(
+            key=lambda evidence: not (evidence.article and evidence.article.category_id in self.categories)
+        )
+        self.found = ranked(distinct(passages, by_wording, articles, self.found))
 
     def exact_terms(self) -> bool:
         """Search for the question as it was asked."""
@@ -111,8 +106,8 @@ class Walk:
             neighbours = [other for evidence in self.found[:2] for other in self.inquiry.around(evidence)]
         self.found = merged(distinct(self.found, neighbours), LONGEST_SECTION)
         for evidence in self.found:
-            evidence.grade(self.inquiry.keywords)
-        self.found = _sufficient_first(self.found)
+            self.inquiry.grade(evidence)
+        self.found = ranked(self.found)
         return bool(neighbours)
 
     def links(self) -> bool:
@@ -122,27 +117,14 @@ class Walk:
         with merchant_scope(self.inquiry.merchant):
             linked = self.inquiry.linked_from(self.found[0])
             nearby = [] if self.suffices else self.inquiry.by_graph(self.found[:3])
-        self.found = _sufficient_first(distinct(self.found[:1], linked, self.found, nearby))
+        found = distinct(self.found[:1], linked, self.found, nearby)
+        self.found = found if self.suffices else ranked(found)
         return bool(linked or nearby)
 
     def last_check(self) -> bool:
         """Search by meaning, and have the language model rerank the evidence."""
         with merchant_scope(self.inquiry.merchant):
-            self.found = _sufficient_first(distinct(self.inquiry.by_meaning()[:3], self.found))
+            self.found = ranked(distinct(self.found, self.inquiry.by_meaning()[:3]))
         if self.found and self.inquiry.asked.rerank:
             self.found = indexed.rerank(self.inquiry, self.found)
         return True
-
-
-def _fused_with_coverage(passages: list[Evidence]) -> list[Evidence]:
-    """Reorder passages that are ranked by keyword, fusing that rank with their rank by coverage."""
-    coverage_ranks = channel_ranks(evidence.coverage for evidence in passages)
-    order = sorted(
-        range(len(passages)),
-        key=lambda i: -fuse({"keyword": i + 1, "coverage": coverage_ranks[i]}, WEIGHTS),
-    )
-    return [passages[i] for i in order]
-
-
-def _sufficient_first(found: list[Evidence]) -> list[Evidence]:
-    return sorted(found, key=lambda evidence: not evidence.suffices)

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from knowledge.ai import chat, validator
+from knowledge.ai.endpoint import Failure
 from knowledge.ask.evidence import Evidence
 from knowledge.ask.inquiry import Inquiry
 from knowledge.search import OFFER_FROM, Keywords
@@ -23,6 +24,7 @@ IN_TITLE = 0.3  # A word of the title is what every sentence is about.
 # What a sentence inherits from the one before it, and from the one after.
 FOLLOWS = 0.4
 PRECEDES = 0.15
+BEST_FITTING = 0.7
 DECAY = 0.7  # How much of an inherited score passes on to the sentence after.
 WORTH_QUOTING = 0.1  # The least share of the best sentence's score.
 WRITE = """You answer a takeaway shop's staff from its own notes. Reply with JSON: {"answer": ...}
@@ -102,6 +104,8 @@ def _sentence_scores(sources: dict[int, Evidence], keywords: Keywords) -> dict[t
             )
             for sentence in source.normalised
         ]
+        # Where the question's words are not the text's, the sentence that fits best must still come first.
+        own[source.best] += sum(weights) * (BEST_FITTING if number == min(sources) else 0)
         # The heading leads into the text of the first source.
         inherited = max(sum(weights), 1) * IN_TITLE if number == min(sources) else 0.0
         for i, score in enumerate(own):
@@ -186,4 +190,6 @@ def _written(inquiry: Inquiry, sources: list[Evidence]) -> str | None:
             return validator.CITATION.sub(lambda mark: f"[S{int(mark[1])}]", text)
         inquiry.note("write", rejected=faults)
         data |= {"your_rejected_answer": text, "faults": " ".join(faults)}
+    else:
+        inquiry.model_failure = Failure.NONSENSE
     return ""

@@ -1,29 +1,21 @@
 """A piece of evidence: an article, a passage, or neighbouring passages as one."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from django.urls import reverse
-from scipy.special import expit
 
+from knowledge.ask.fit import Fit, fit_of
 from knowledge.models import Article, Passage
 from knowledge.models.documents import passage_address
-from knowledge.search import ANSWER_FROM, Keywords
+from knowledge.search import ANSWER_FROM, Keywords, Wording
 from knowledge.text import markup
 from knowledge.text.grams import terms
 from knowledge.text.normalise import normalise
 
-# The confidence is a logistic function of how much of the question the text covers, and of how much more than any
-# other file does. Chosen on CMRC 2018 and tests/handbook.
-SLOPE = 10
-MIDPOINT = 0.75
-LEAD_BONUS = 0.75
-USUAL_RIVAL = 0.3
 SENTENCE_SHARE = 0.5
-MEANING_BONUS = 0.3
-MENTION = 0.65  # The most for an article that has the words, but that the search does not match.
-MAX_CONFIDENCE = 0.98  # The most for a passage.
 SNIPPET = 200  # Characters.
 VARIETY = 0.3  # How much likeness to evidence already chosen counts against relevance.
 
@@ -41,7 +33,9 @@ class Evidence:
     coverage: float = 0
     matched: float = 0  # An article's confidence in the customers' search.
     closeness: float = 0  # By meaning: 1 is the question itself, 0 an average passage.
-    best: int = 0  # Which sentence covers most.
+    fit: Fit = field(default_factory=Fit)
+    features: dict[str, float] = field(default_factory=dict)  # What the confidence was worked out from.
+    best: int = 0  # Which sentence fits best.
     link_label: str = ""  # The words of the link that led here from the best evidence.
 
     @property
@@ -65,25 +59,18 @@ class Evidence:
     def terms(self) -> set[str]:
         return set(terms(" ".join(self.normalised)))
 
-    def grade(self, keywords: Keywords) -> None:
-        """Measure how much of the question the text covers, and update the confidence.
+    def grade(self, keywords: Keywords, wording: Wording, wanted: re.Pattern[str] | None) -> None:
+        """Measure how much of the question the text covers, and which sentence fits it best.
 
-        The confidence only ever rises, since any wording of the question may find the answer.
+        The coverage only ever rises, since any wording of the question may find the answer.
         """
         shares = [keywords.coverage(f"{self.context} {sentence}") for sentence in self.normalised]
         whole = keywords.coverage(" ".join([self.context, *self.normalised]))
-        coverage = SENTENCE_SHARE * max(shares) + (1 - SENTENCE_SHARE) * whole
-        if coverage > self.coverage:
-            self.coverage = coverage
-            self.best = shares.index(max(shares))
-        self.weigh()
-
-    def weigh(self, lead: float = 0) -> None:
-        """Raise the confidence to what the evidence supports. `lead` is its coverage beyond any other file's."""
-        support = self.coverage + LEAD_BONUS * max(lead, 0) + MEANING_BONUS * max(self.closeness, 0)
-        ceiling = MENTION if self.article else MAX_CONFIDENCE
-        estimate = min(float(expit(SLOPE * (support - MIDPOINT))), ceiling)
-        self.confidence = max(self.confidence, self.matched, estimate)
+        self.coverage = max(self.coverage, SENTENCE_SHARE * max(shares) + (1 - SENTENCE_SHARE) * whole)
+        fit = fit_of(self.context, self.normalised, wording, keywords, wanted)
+        if fit.total >= self.fit.total or len(fit.by_sentence) != len(self.fit.by_sentence):
+            self.fit = fit
+            self.best = fit.by_sentence.index(max(fit.by_sentence))
 
     @property
     def snippet(self) -> str:
@@ -112,15 +99,6 @@ class Evidence:
 
     def __str__(self) -> str:
         return f"{self.file_path} {self.location}"
-
-
-def credit_leader(found: Sequence[Evidence]) -> None:
-    """Raise the first evidence's confidence by its lead in coverage over every other file."""
-    if not found:
-        return
-    leader = found[0]
-    rivals = (other.coverage for other in found if other.file_path != leader.file_path)
-    leader.weigh(leader.coverage - max([USUAL_RIVAL, *rivals]))
 
 
 def diversified(ranked: Sequence[tuple[Evidence, float]], count: int) -> list[Evidence]:
@@ -156,6 +134,7 @@ def merged(found: Iterable[Evidence], longest: int) -> list[Evidence]:
                     text=f"{first.text}\n{second.text}",
                     passages=first.passages + second.passages,
                     best=better.best + sentences_before,
+                    fit=replace(better.fit, by_sentence=first.fit.by_sentence + second.fit.by_sentence),
                     confidence=max(better.confidence, other.confidence),
                 )
                 return merged(pieces[:j] + pieces[j + 1 :], longest)

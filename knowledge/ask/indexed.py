@@ -3,21 +3,31 @@
 import re
 
 from knowledge.ai import chat
-from knowledge.ask.evidence import Evidence, credit_leader, diversified, merged
-from knowledge.ask.inquiry import LONGEST_SECTION, Inquiry, distinct, with_articles
+from knowledge.ai.endpoint import Failure
+from knowledge.ask.confidence import ranked
+from knowledge.ask.evidence import Evidence, diversified, merged
+from knowledge.ask.inquiry import LONGEST_SECTION, Inquiry, distinct
 from knowledge.search import ANSWER_FROM, OFFER_FROM, Keywords, channel_ranks, fuse, trigram_similarities
 from knowledge.tenants.scope import merchant_scope
 
 KEPT = 8  # How much evidence a pass keeps.
 GRAPH_SEEDS = 5
+BEST_WORDED = 3  # So many of the wording channel's best are kept, whatever the other channels say.
 MAX_REWORDINGS = 3
 LONGEST_REWORDING = 500  # Characters.
 REWORDED_CANDIDATES = 5
 # Coverage is to passages what the neighbour ranker is to articles.
 WEIGHTS = {
-    "exact": {"keyword": 1.0, "coverage": 1.0, "trigram": 0.4, "vector": 0.1, "graph": 0.15},
-    "meaning": {"keyword": 1.0, "coverage": 0.8, "trigram": 0.15, "vector": 0.5, "graph": 0.2},
-    "cause": {"keyword": 1.0, "coverage": 0.8, "trigram": 0.1, "vector": 0.5, "graph": 0.5},
+    "exact": {"keyword": 1.0, "wording": 1.5, "coverage": 1.0, "trigram": 0.4, "vector": 0.1, "graph": 0.15},
+    "meaning": {
+        "keyword": 1.0,
+        "wording": 1.5,
+        "coverage": 0.8,
+        "trigram": 0.15,
+        "vector": 0.5,
+        "graph": 0.2,
+    },
+    "cause": {"keyword": 1.0, "wording": 1.5, "coverage": 0.8, "trigram": 0.1, "vector": 0.5, "graph": 0.5},
 }
 REWORDED_WEIGHT = 0.4
 _CAUSE = re.compile("为什么|为啥|为何|原因|怎么回事|导致|引起|\\bwhy\\b", re.IGNORECASE)
@@ -82,8 +92,9 @@ def rewrite(inquiry: Inquiry) -> str:
     if not (written or keywords.others):
         return ""
     inquiry.note("rewrite", tried=[*written, *keywords.others])
-    inquiry.reword(keywords)
-    return written[0] if written else inquiry.asked.query
+    query = written[0] if written else inquiry.asked.query
+    inquiry.reword(keywords, query)
+    return query
 
 
 def _search(inquiry: Inquiry, kind: str, query: str, rewordings: list[str]) -> list[Evidence]:
@@ -91,23 +102,24 @@ def _search(inquiry: Inquiry, kind: str, query: str, rewordings: list[str]) -> l
     weights = dict(WEIGHTS[kind])
     keywords = inquiry.keywords
     with merchant_scope(inquiry.merchant):
-        by_keyword = inquiry.by_scores(inquiry.scores(keywords)) or inquiry.containing(keywords.text)
+        by_keyword = inquiry.by_scores(inquiry.scores(keywords.terms)) or inquiry.containing(keywords.text)
         inquiry.note("keyword", by_keyword, tried=[word.text for word in keywords.words])
         articles = inquiry.among_articles(query)
         inquiry.note("articles", articles)
-        channels = {"keyword": by_keyword, "vector": inquiry.by_meaning()}
+        by_wording = inquiry.by_wording()
+        inquiry.note("wording", by_wording)
+        channels = {"keyword": by_keyword, "wording": by_wording, "vector": inquiry.by_meaning()}
         for text in rewordings:
             channel = text + "?"  # The mark keeps it apart from the named channels.
-            scores = inquiry.scores(Keywords.of(text, inquiry.index.postings))
+            scores = inquiry.scores(Keywords.of(text, inquiry.index.postings).terms)
             channels[channel] = inquiry.by_scores(scores, REWORDED_CANDIDATES)
             weights[channel] = REWORDED_WEIGHT
         if inquiry.asked.graph:
-            seeds = with_articles(distinct(*channels.values()), articles)[:GRAPH_SEEDS]
+            seeds = ranked(distinct(*channels.values(), articles))[:GRAPH_SEEDS]
             channels["graph"] = inquiry.by_graph(seeds)
             inquiry.note("graph", channels["graph"])
-        found = diversified(_fused(inquiry, channels, weights), KEPT)
-        credit_leader(found + articles)
-        found = with_articles(found, articles)
+        varied = diversified(_fused(inquiry, channels, weights), KEPT)
+        found = ranked(distinct(varied, by_wording[:BEST_WORDED], articles))
         inquiry.note("fuse", found)
         if inquiry.asked.graph and found:
             found = distinct(found[:1], inquiry.linked_from(found[0]), found)
@@ -153,6 +165,7 @@ def rerank(inquiry: Inquiry, found: list[Evidence]) -> list[Evidence]:
     if not isinstance(numbers, list) or not all(
         type(number) is int and number in shown for number in numbers
     ):
+        inquiry.model_failure = Failure.NONSENSE
         inquiry.note("rerank", unavailable="the language model gave nothing usable")
         return found
     chosen = [shown[number] for number in numbers]

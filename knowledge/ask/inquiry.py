@@ -10,11 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from knowledge.ai import chat
+from knowledge.ai.endpoint import Failure, Unavailable
+from knowledge.ask import answer_kinds
 from knowledge.ask.evidence import Evidence
 from knowledge.catalog import get_catalog, search
 from knowledge.documents import links
 from knowledge.models import Article, Layout, Link, Passage
-from knowledge.search import ANSWER_FROM, DOUBTFUL_CONFIDENCE, Keywords, Questions, get_passage_index
+from knowledge.search import Keywords, Questions, Wording, get_passage_index
 from knowledge.tenants.exceptions import UserError
 from knowledge.tenants.models import Merchant
 from knowledge.tenants.scope import merchant_scope
@@ -25,8 +27,6 @@ from knowledge.text.normalise import normalise
 
 CANDIDATES = 12
 LINKED = 4  # How many links of one piece of evidence are followed.
-BETTER_COVERED = 0.15  # An article is doubtful when a passage covers this much more of the question.
-NEAR_TIE = 0.1  # A well-matched article goes before a passage that is up to this much more confident.
 LONGEST_SECTION = 1500  # Characters.
 MAX_TRACED = 5  # How much of a step's evidence the trace names.
 
@@ -54,12 +54,15 @@ class Inquiry:
         self.merchant = merchant
         self.trace: list[dict[str, Any]] = []
         self.questions = Questions.prepared(merchant, [asked.query]) if questions is None else questions
+        self.model_failure: Failure | None = None
         self.seen: dict[int, Evidence] = {}
         with merchant_scope(merchant):
             self.shop = shop_or_head_office(merchant, asked.shop)
             self.catalog = get_catalog(merchant)
             self.index = get_passage_index(merchant)
         self.keywords = Keywords.of(asked.query, self.index.postings)
+        self.wording = Wording(asked.query, self.index.postings)
+        self.wanted = answer_kinds.wanted_by(normalise(asked.query))
         withheld = self.catalog.withheld(self.shop, timezone.now())
         self.articles = {
             entry.article.pk: entry.article
@@ -101,20 +104,29 @@ class Inquiry:
         if not chat.is_available(self.merchant):
             self.note(step, unavailable="no language model")
             return None
-        if (answer := chat.ask_object(instructions, data, self.merchant, "ask")) is None:
-            self.note(step, unavailable="the language model gave nothing usable")
-        return answer
+        try:
+            if not self.model_failure:  # After one failure, the person waits for no more.
+                return chat.request_object(instructions, data, self.merchant, "ask")
+        except Unavailable as error:
+            self.model_failure = error.failure
+        self.note(step, unavailable="the language model gave nothing usable", because=str(self.model_failure))
+        return None
 
     # The methods below are called inside the merchant's scope, and give evidence best first.
 
-    def scores(self, keywords: Keywords) -> np.ndarray:
+    def scores(self, terms: dict[str, float]) -> np.ndarray:
         """Return every passage's BM25 score. It is 0 for a passage that may not be read."""
-        return self.index.postings.bm25(keywords.terms) * self.documents[self.index.nodes]
+        return self.index.postings.bm25(terms) * self.documents[self.index.nodes]
 
     def by_scores(self, scores: np.ndarray, count: int = CANDIDATES) -> list[Evidence]:
         rows = nearest(scores, count)
         best_first = rows[np.argsort(-scores[rows], kind="stable")]
         return self.passages(self.index.passage_ids[best_first].tolist())
+
+    def by_wording(self) -> list[Evidence]:
+        """Return the passages that hold what a handbook would write for the question's spoken words."""
+        found = self.by_scores(self.scores(self.wording.search_terms()))
+        return sorted(found, key=lambda evidence: -evidence.fit.total)
 
     def passages(self, ids: Sequence[int]) -> list[Evidence]:
         """Return the evidence for these passages, loading those that have not been seen yet."""
@@ -148,14 +160,19 @@ class Inquiry:
     def _graded(self, evidence: Evidence) -> Evidence:
         """Grade and remember new evidence. For evidence seen before, return the earlier object."""
         if evidence.key not in self.seen:
-            evidence.grade(self.keywords)
+            self.grade(evidence)
         return self.seen.setdefault(evidence.key, evidence)
 
-    def reword(self, keywords: Keywords) -> None:
-        """Search with these keywords from now on, and grade the evidence seen so far against them."""
+    def grade(self, evidence: Evidence) -> None:
+        evidence.grade(self.keywords, self.wording, self.wanted)
+
+    def reword(self, keywords: Keywords, query: str) -> None:
+        """Search with these words from now on, and grade the evidence seen so far against them."""
         self.keywords = keywords
+        if query != self.asked.query:
+            self.wording = Wording(query, self.index.postings)
         for evidence in self.seen.values():
-            evidence.grade(keywords)
+            self.grade(evidence)
 
     def containing(self, text: str) -> list[Evidence]:
         """Scan the passages for a text that the index cannot find, such as one character."""
@@ -168,7 +185,6 @@ class Inquiry:
         found = self.passages(list(closeness))[:CANDIDATES]
         for evidence in found:
             evidence.closeness = closeness[evidence.key]
-            evidence.grade(self.keywords)
         if meaning and (found or not self.index.postings.size):
             self.note("vector", found)
         else:
@@ -182,8 +198,7 @@ class Inquiry:
         found = [self._article(result.article) for result in results]
         for evidence, result in zip(found, results, strict=True):
             evidence.matched = max(evidence.matched, result.confidence)
-            evidence.weigh()
-        return sorted(found, key=lambda evidence: -evidence.confidence)
+        return found
 
     def _article(self, article: Article) -> Evidence:
         text = self.catalog.served_text(article, self.shop)
@@ -263,7 +278,7 @@ class Inquiry:
 
     def _best_passages_at(self, nodes: list[int]) -> dict[int, Evidence]:
         index = self.index
-        scores = self.scores(self.keywords)
+        scores = self.scores(self.keywords.terms)
         ids = {}
         for node in nodes:
             if not 0 <= node < len(index.paths):
@@ -278,22 +293,3 @@ class Inquiry:
 def distinct(*lists: Iterable[Evidence]) -> list[Evidence]:
     """Join the lists, keeping each piece of evidence once, in the place where it first appears."""
     return list({evidence.key: evidence for found in lists for evidence in found}.values())
-
-
-def with_articles(passages: list[Evidence], articles: list[Evidence]) -> list[Evidence]:
-    """Insert each article before the first passage that is less confident.
-
-    An article has been reviewed, so it wins a near tie.
-    """
-    found = list(passages)
-    best_coverage = max((passage.coverage for passage in passages), default=0)
-    for article in articles:
-        if best_coverage > article.coverage + BETTER_COVERED:
-            # Customers' topics know nothing of the kitchen: 炸炉不加热 is not about reheating leftovers.
-            article.confidence = min(article.confidence, DOUBTFUL_CONFIDENCE)
-        confidence = article.confidence
-        if article.matched >= ANSWER_FROM and article.suffices:
-            confidence += NEAR_TIE
-        places = (i for i, other in enumerate(found) if not other.article and other.confidence <= confidence)
-        found.insert(next(places, len(found)), article)
-    return distinct(found)

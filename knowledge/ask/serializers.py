@@ -46,3 +46,12 @@ class AskResponseSerializer(serializers.Serializer):
     abstained = serializers.BooleanField()
     mode = serializers.CharField()
     trace = serializers.JSONField()
+    nearest = SourceSerializer(
+        source="leads",
+        many=True,
+        required=False,
+        help_text="When it abstains: the passages that came closest.",
+    )
+    model_failure = serializers.CharField(
+        required=False, allow_blank=True, help_text="Why a language model that is set up did not help."
+    )

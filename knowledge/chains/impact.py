@@ -1,14 +1,15 @@
 """Works out what unsaved changes would do to each shop."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from knowledge.catalog import Catalog, get_catalog
-from knowledge.models import Article, Fact, OverrideMode, Versioned
+from knowledge.models import Article, Dish, Fact, Override, OverrideMode, ShopPrices, Values, Versioned
 from knowledge.tenants.models import Merchant, Shop
 from knowledge.tenants.shops import open_shops
 from knowledge.text import placeholders
+from knowledge.text.prices import Size
 
 # Where the value of a quoted fact comes from.
 OWN = "own"
@@ -65,16 +66,58 @@ def preview(article: Article, shop: Shop, catalog: Catalog) -> Preview:
 
 
 def impact_of(rows: Sequence[Versioned], merchant: Merchant) -> list[ShopImpact]:
-    """Return what saving these rows would do to each open shop. It is empty if they touch no article."""
+    """Return what saving these rows would do to each open shop. It is empty if they touch no article and no dish."""
     current = get_catalog(merchant)
     proposed = current.with_unsaved(rows)
     fact_names = {row.name for row in rows if isinstance(row, Fact)}
     live = {entry.article.pk: entry.article for entry in current.index.entries}
-    articles = [row for row in rows if isinstance(row, Article)]
-    articles += [entry.article for entry in current.index.entries if fact_names & set(entry.analysis.facts)]
-    if not articles:
+    edited = [row for row in rows if isinstance(row, Article)]
+    overridden = {row.article_id for row in rows if isinstance(row, Override)}
+    untouched = [
+        entry for entry in current.index.entries if all(entry.article.pk != row.pk for row in edited)
+    ]
+    # A shop's own text may quote a fact that head office's does not.
+    quoting = (
+        Override.objects.filter(use=OverrideMode.OWN).values_list("article", "content") if fact_names else ()
+    )
+    overridden |= {pk for pk, content in quoting if fact_names & set(placeholders.names_in(content))}
+    articles = edited + [
+        entry.article
+        for entry in untouched
+        if fact_names & set(entry.analysis.facts) or entry.article.pk in overridden
+    ]
+    menus = _MenuChanges(rows)
+    if not (articles or menus.dishes):
         return []
-    return [_impact_on(shop, articles, live, current, proposed) for shop in open_shops()]
+    impacts = [_impact_on(shop, articles, live, current, proposed) for shop in open_shops()]
+    return [replace(impact, changes=impact.changes or menus.reach(impact.shop)) for impact in impacts]
+
+
+class _MenuChanges:
+    """The dishes that unsaved rows touch, with the shops' own prices for them, before and after."""
+
+    def __init__(self, rows: Sequence[Versioned]) -> None:
+        prices = [row for row in rows if isinstance(row, ShopPrices)]
+        edited = [row for row in rows if isinstance(row, Dish)]
+        self.saved = Dish.objects.in_bulk([row.pk for row in edited] + [row.dish_id for row in prices])
+        self.dishes = edited + [dish for dish in self.saved.values() if dish not in edited]
+        own = ShopPrices.objects.filter(dish__in=self.saved)
+        self.prices_before = {(row.dish_id, row.shop_id): row.sizes for row in own}
+        self.prices_after = self.prices_before | {(row.dish_id, row.shop_id): row.sizes for row in prices}
+
+    def reach(self, shop: Shop) -> bool:
+        return any(
+            _as_sold(self.saved.get(dish.pk), shop, self.prices_before)
+            != _as_sold(dish, shop, self.prices_after)
+            for dish in self.dishes
+        )
+
+
+def _as_sold(dish: Dish | None, shop: Shop, prices: dict[tuple[int, int], list[Size]]) -> Values | None:
+    if not (dish and dish.on_menu and dish.shop_id in (None, shop.pk)):
+        return None
+    own = {size["name"]: size for size in prices.get((dish.pk, shop.pk), ())}
+    return dish.values() | {"sizes": [own.get(size["name"], size) for size in dish.sizes]}
 
 
 def _impact_on(

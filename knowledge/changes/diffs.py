@@ -1,10 +1,12 @@
-"""Finds what differs between two versions, field by field and character by character."""
+"""Finds what differs between two versions, field by field and word by word."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from difflib import SequenceMatcher, ndiff
 from typing import Any, NamedTuple
 
+import rjieba
 from django.utils import timezone
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -13,6 +15,10 @@ from knowledge.models import Article, Change, Versioned
 from knowledge.text.prices import write_size
 
 MAX_EXACT_CHARACTERS = 2000
+_NUMERALS = "[零一二两三四五六七八九十百千万]{2,}"
+_TOKEN = re.compile(
+    rf"[A-Za-z\d]+(?:[.,:：]\d+)*|{_NUMERALS}|(?P<han>(?:(?!{_NUMERALS})[\u4e00-\u9fff])+)|.", re.DOTALL
+)
 HIDDEN_ON_NEW_ROWS = ("key", "head_content", "article_id")
 Names = dict[tuple[str, int], str]  # Of related rows, by field and id.
 
@@ -32,16 +38,28 @@ class FieldDiff:
         return "".join(text for mark, text in self.runs if mark != "old")
 
 
+def _tokens(text: str) -> list[str]:
+    """Cut a text into whole numbers, words and other characters, so that 88 against 138 never reads as 8138."""
+    return [
+        token
+        for found in _TOKEN.finditer(text)
+        for token in (rjieba.cut(found[0]) if found["han"] else [found[0]])
+    ]
+
+
 def runs(old: str, new: str) -> list[tuple[str, str]]:
     """Split two texts into runs, each marked "same", "old" or "new"."""
+    before = _tokens(old)
+    after = _tokens(new)
     # The exact matcher is quadratic, so long texts get the heuristic one.
-    matcher = SequenceMatcher(None, old, new, autojunk=len(old) + len(new) > MAX_EXACT_CHARACTERS)
+    matcher = SequenceMatcher(None, before, after, autojunk=len(old) + len(new) > MAX_EXACT_CHARACTERS)
     found = []
     for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        removed = "".join(before[old_start:old_end])
         if operation == "equal":
-            found.append(("same", old[old_start:old_end]))
+            found.append(("same", removed))
         else:
-            found += [("old", old[old_start:old_end]), ("new", new[new_start:new_end])]
+            found += [("old", removed), ("new", "".join(after[new_start:new_end]))]
     return _without_empty(found)
 
 

@@ -59,7 +59,11 @@ def undo(change_sets: Sequence[ChangeSet], *, by: Actor, reason: str) -> tuple[P
             edits.append(Edit.of(row, **values))
         elif row.values() != row.values() | values:
             edited_since.append(str(row))
-    return propose(edits, by=by, door=ChangeSource.UNDO, reason=reason), edited_since
+    result = propose(edits, by=by, door=ChangeSource.UNDO, reason=reason)
+    if last := result.waiting or result.applied:
+        undone = ChangeSet.objects.filter(pk__in={change.change_set_id for change in applied})
+        undone.update(undone_in=last[0].change_set_id, is_partly_kept=bool(edited_since))
+    return result, edited_since
 
 
 @transaction.atomic

@@ -1,11 +1,13 @@
 """Reads HTML as the Markdown that a browser would show."""
 
 import re
+from contextlib import suppress
 from itertools import count
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 from markdownify import MarkdownConverter
+from soupsieve import SelectorSyntaxError
 
 from knowledge.files import markdown_tables
 from knowledge.files.reading import Reading, left_out_sentences
@@ -13,6 +15,8 @@ from knowledge.models import Layout
 from knowledge.text.markup import with_address
 
 MAX_COLSPAN = 50
+MAX_STYLE_RULES = 50
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _BLOCKS = ["p", "div", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6"]
 # The tags that a rich-text editor leaves in a cell. Anything else in angle brackets is the author's text.
@@ -42,6 +46,10 @@ def without_formatting(text: str) -> str:
 
 def _remove_unseen(page: BeautifulSoup) -> list[str]:
     """Remove what a reader does not take as the page's text, and return sentences that name it."""
+    _apply_style_sheets(page)
+    for raised in page("sup"):  # 15 with a footnote's mark is not 151.
+        if raised.get_text().isdecimal():
+            raised.string = raised.get_text().translate(_SUPERSCRIPTS)
     for element in page(["head", "script", "style", "template", "noscript"]):
         element.extract()
     hidden = [*page(style=_HIDDEN_STYLE), *page(hidden=True)]
@@ -56,6 +64,23 @@ def _remove_unseen(page: BeautifulSoup) -> list[str]:
         else:
             element.extract()
     return sentences
+
+
+def _apply_style_sheets(page: BeautifulSoup) -> None:
+    """Copy the rules that hide or strike text onto the elements that they select."""
+    sheets = re.sub(
+        r"@media[^{]*+\{(?:[^{}]*+\{[^{}]*+\})*+", "", " ".join(style.get_text() for style in page("style"))
+    )
+    rules = [rule.partition("{") for rule in sheets.split("}")]
+    wanted = [
+        (selector, style)
+        for selector, _brace, style in rules
+        if _HIDDEN_STYLE.search(style) or "line-through" in style
+    ]
+    for selector, style in wanted[:MAX_STYLE_RULES]:
+        with suppress(SelectorSyntaxError, NotImplementedError):
+            for element in page.select(selector):
+                element["style"] = f"{element.get('style', '')};{style}"
 
 
 class _Markdown(MarkdownConverter):

@@ -99,6 +99,8 @@ def is_date_format(code: str) -> bool:
 
 @lru_cache(maxsize=500)
 def _sections(code: str) -> list[Section]:
+    if system := re.match(r"\[\$-(F800|x-sysdate|F400|x-systime)\]", code, re.IGNORECASE):
+        code = BUILT_IN[31] if system[1].lower() in ("f800", "x-sysdate") else "h:mm:ss"
     sections = [Section([], [])]
     for found in _TOKEN.finditer(code[:255]):
         tokens, conditions = sections[-1]

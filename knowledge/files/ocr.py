@@ -15,6 +15,7 @@ from knowledge.tenants.exceptions import UserError
 
 MAX_PIXELS = 60_000_000
 WIDEST = 2000
+FAINTEST_LINE = 0.3  # At the default of 0.5, whole lines of thin print on a white page are missed.
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8")
 _lock = Lock()  # One picture at a time, since each takes every core and much memory.
 
@@ -48,7 +49,7 @@ def require() -> None:
 @cache
 def _engine() -> Any:
     return import_module("rapidocr").RapidOCR(
-        params={"Global.log_level": "error", "Global.max_side_len": 6000}
+        params={"Global.log_level": "error", "Global.max_side_len": 6000, "Det.box_thresh": FAINTEST_LINE}
     )
 
 
@@ -68,6 +69,9 @@ def read_image(picture: Image.Image) -> list[TextBox]:
     picture.thumbnail((WIDEST, 3 * WIDEST))
     with _lock:
         found = _engine()(picture, use_cls=False)
+        if _is_sideways(found):
+            turned = [_engine()(picture.rotate(angle, expand=True), use_cls=False) for angle in (90, 270)]
+            found = max([found, *turned], key=_legibility)
     if not found.txts:
         return []
     corners = _straightened(np.array(found.boxes, float))
@@ -82,6 +86,22 @@ def read_image(picture: Image.Image) -> list[TextBox]:
         )
         for text, score, box in zip(found.txts, found.scores, corners, strict=True)
     ]
+
+
+def _is_sideways(found: Any) -> bool:
+    """Say whether nothing was found, or most lines stand on end."""
+    if not found.txts:
+        return True
+    width, height = np.ptp(np.array(found.boxes, float), axis=1).sum(axis=0)
+    return bool(height > width)
+
+
+def _legibility(found: Any) -> float:
+    """Score a reading. The engine reads lines that stand on end too, but then their order is lost."""
+    if not found.txts:
+        return 0
+    sure = sum(len(text) * score**4 for text, score in zip(found.txts, found.scores, strict=True))
+    return sure / 2 if _is_sideways(found) else sure
 
 
 def _straightened(corners: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from knowledge.changes import lock_knowledge, mark_changed
+from knowledge.files.grids import MAX_NAMED
 from knowledge.models import Article, Category, Change, Import, Stage, State, Status
 from knowledge.tenants.actors import Actor, Permission
 from knowledge.tenants.models import ActivityType
@@ -16,6 +17,11 @@ UNDONE_VERSION = 2  # The import made the first version, and the undo made the s
 class Leftovers:
     articles: list[int]
     categories: list[Category]  # Each comes before its parent.
+
+    @property
+    def names(self) -> list[str]:
+        titles = Article.objects.filter(pk__in=self.articles[:MAX_NAMED]).values_list("title", flat=True)
+        return [*titles, *map(str, self.categories)]
 
 
 def find(upload: Import, *, by: Actor) -> Leftovers:

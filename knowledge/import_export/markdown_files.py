@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from knowledge.files.charsets import decode
 from knowledge.files.reading import left_out_sentences
 from knowledge.files.rows import FileRows, Row
+from knowledge.import_export.peers import PICTURE
 from knowledge.import_export.tables import LOCKS
 from knowledge.models import Values
 from knowledge.text import markup
@@ -33,8 +34,13 @@ def read(path: str, data: bytes) -> FileRows[Row]:
     left_out = []
     if "key" not in fields:  # A file with a key is our own export, and is taken literally.
         comments, struck = markup.unseen_in(body)
-        left_out = [f"{path}: {sentence}" for sentence in left_out_sentences(struck=struck, hidden=comments)]
-        body = markup.as_seen(body)
+        left_out = [
+            f"{path}: {sentence}"
+            for sentence in left_out_sentences(
+                struck=struck, hidden=comments, pictures=len(PICTURE.findall(body))
+            )
+        ]
+        body = markup.CALLOUT.sub("", markup.with_addresses(PICTURE.sub("", markup.as_seen(body))))
     return FileRows([Row(path, {"title": PurePosixPath(path).stem, **fields, "content": body})], left_out)
 
 

@@ -20,10 +20,10 @@ ERASABLE = (
 
 
 def taken_down_by_undo() -> set[tuple[int | None, int]]:
-    """Return the ids and versions of articles as an undo left them. Their owner has no wish to keep them down."""
+    """Return the ids and versions of the articles that an import added and its undoing took down again."""
     undone = Change.objects.filter(kind="article", state=State.APPLIED, change_set__door=ChangeSource.UNDO)
-    archived = undone.filter(after__status=Status.ARCHIVED).values_list("target_id", "base_version")
-    return {(target_id, base_version + 1) for target_id, base_version in archived}
+    added = undone.filter(after__status=Status.ARCHIVED, base_version=1)
+    return {(target_id, 2) for target_id in added.values_list("target_id", flat=True)}
 
 
 def in_row(row: Row, article: Article, undone: Container[tuple[int | None, int]]) -> dict[str, Overwrite]:

@@ -9,6 +9,9 @@ from knowledge.models import Values
 from knowledge.text import markup
 
 TITLE_LENGTH = 30  # Of a title that is made from an answer.
+PICTURE = re.compile(
+    r"!\[\[[^\[\]\n]{1,300}\.(?:png|jpe?g|gif|webp)[^\[\]\n]{0,20}\]\]|!\[[^\[\]\n]{0,300}\]\([^()\n]{1,500}\)"
+)
 _QUESTION_PREFIX = re.compile(r"(?:问题|问|question|q|user)(\s*[:：]\s*|\s+)", re.IGNORECASE)
 _ANSWER_PREFIX = re.compile(r"(答案|回答|答|answer|assistant|a)(\s*[:：]\s*|\s+)", re.IGNORECASE)
 _MAXKB_TITLE = re.compile(r"\W*(?:分段|章节|章節|section )(?:标题|標題|title)", re.IGNORECASE)
@@ -45,6 +48,8 @@ def tidy(fields: Values, header: list[str]) -> None:
     if not (isinstance(title, str) and isinstance(content, str)):
         return
     _remove_prefixes(fields, title, content)
+    if title.startswith("#"):  # MaxKB keeps a Markdown heading as it was.
+        fields["title"] = re.sub("^#{1,6} ", "", title)
     if title and not content and _is_fastgpt(header) and fields.get("synonyms"):
         # FastGPT keeps a piece of plain text in `q`, and the ways to find it in its indexes.
         fields["content"] = title

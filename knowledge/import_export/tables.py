@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from knowledge.files import columns
 from knowledge.files.columns import IGNORED, INDEXES, QUESTION
-from knowledge.files.grids import HEADER_WITHIN, Grid, GridRow, listed
+from knowledge.files.grids import HEADER_WITHIN, Grid, GridRow, Omissions, Omitted, listed
 from knowledge.files.rows import FileRows, Row, row_name
 from knowledge.import_export import peers
 from knowledge.models import OnMatch, Status, Values
@@ -107,6 +107,7 @@ def read(grid: Grid, layout: SheetLayout, *, one_of_several: bool) -> FileRows[R
     body = grid.rows[layout.skip :] if header or grid.name else peers.with_answers_whole(grid.rows)
     rows: list[Row] = []
     skipped = []
+    omissions = Omissions()
     for number, cells in body:
         if cells == header:
             continue
@@ -116,6 +117,11 @@ def read(grid: Grid, layout: SheetLayout, *, one_of_several: bool) -> FileRows[R
         )
         if "key" not in layout.fields:  # A file with keys is our own export, and is taken literally.
             peers.tidy(row.fields, header)
+            if peers.PICTURE.search(row.fields["content"]):
+                omissions.add(Omitted.PICTURE, row.place)
+                row.fields["content"] = peers.PICTURE.sub("", row.fields["content"]).strip()
+                if not row.fields["content"]:
+                    continue
         if _is_emptied(grid, number, layout, row.fields) or peers.is_plain_text(row.fields, header):
             skipped.append(row.place)
             continue
@@ -127,7 +133,7 @@ def read(grid: Grid, layout: SheetLayout, *, one_of_several: bool) -> FileRows[R
             )
         rows.append(row)
     left_out = [_("Rows that are skipped, having no question or no answer: %s.") % listed(skipped)]
-    return FileRows(joined_by_answer(rows), left_out if skipped else [])
+    return FileRows(joined_by_answer(rows), omissions.sentences() + (left_out if skipped else []))
 
 
 def _cells_to_use(grid: Grid, number: int, cells: list[str], layout: SheetLayout) -> list[str]:

@@ -8,6 +8,10 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
+TRANSLATION_ROUNDS = 4
+TRANSLATION_SMOOTHING = 2  # It keeps a rare term from claiming all that stood beside it.
+SAME_TERM_PREFERENCE = 5
+SMALLEST_TRANSLATION = 0.002
 SMALLEST_WEIGHT = 0.02  # Dropping smaller ones saves most of the memory, and changes no figure.
 
 
@@ -38,6 +42,25 @@ def fit_one_against_rest(
         weights.append(sparse.csr_array(kept, dtype=np.float32))
         biases.append(machine.intercept_[0])
     return sparse.vstack(weights).T.tocsr(), np.array(biases)
+
+
+def fit_translations(pairs: list[tuple[list[int], list[int]]], size: int) -> sparse.csr_array:
+    """Learn, by expectation-maximisation, the probability of each term of a first text given one of the second."""
+    firsts = np.concatenate([np.repeat(first, len(second)) for first, second in pairs]).astype(np.int64)
+    seconds = np.concatenate([np.tile(second, len(first)) for first, second in pairs]).astype(np.int64)
+    choices = [len(second) for first, second in pairs for _term in first]
+    occurrence = np.repeat(np.arange(len(choices)), choices)
+    keys, key_of = np.unique(firsts * size + seconds, return_inverse=True)
+    first_of, second_of = np.divmod(keys, size)
+    preference = np.where(firsts == seconds, SAME_TERM_PREFERENCE, 1)
+    probabilities = np.ones(len(keys))
+    for _round in range(TRANSLATION_ROUNDS):
+        shares = probabilities[key_of] * preference
+        counts = np.bincount(key_of, shares / np.bincount(occurrence, shares)[occurrence])
+        probabilities = counts / (np.bincount(second_of, counts)[second_of] + TRANSLATION_SMOOTHING)
+    kept = probabilities > SMALLEST_TRANSLATION
+    places = (first_of[kept].astype(np.int32), second_of[kept].astype(np.int32))
+    return sparse.csr_array((probabilities[kept].astype(np.float32), places), (size, size))
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ _PRICE_THEN_COUNT = re.compile(
 _TWO_DISHES = re.compile(rf"[{UNITS}]\W+[^\W\d]")
 _ENDS_LIKE_A_PRICE = re.compile(r"\d[元块]?$")
 _CONTENTS = re.compile(r"(?:[包内]?含有?|包括)[ :]*(.+)")
-_NUMBERING = re.compile(r"^(?:\d{1,3}[.、)](?!\d)|[-*•·#>]+) *")
+_NUMBERING = re.compile(r"^(?:[一二三四五六七八九十]{1,3}、|\d{1,3}[.、)](?!\d)|[-*•·#>]+) *")
 _LEADER = " .…·-—_:,;、|/*\t"
 _NOT_A_DISH = re.compile(
     r"电话|热线|地址|营业|起送|配送|打包费|餐[盒位]费|满\d*$|满.*减|月售|好评|扫码|\d{7}"

@@ -30,7 +30,7 @@ def read_file(name: str, data: bytes) -> FileRows[MenuRow]:
         rows = read_text(reading.text)
         left_out = reading.left_out
         for row in rows if reading.scanned_pages else ():
-            row.doubt = row.doubt or _("It was recognised in a scan.")
+            row.doubt = row.doubt or _("Some or all of this file was recognised in a scan.")
     elif spreadsheets.is_workbook(data) or name.lower().endswith((".csv", ".tsv")) or decode(data) is None:
         all_grids = spreadsheets.from_file(data)
         rows = _read_grids([grid.as_data() for grid in all_grids])

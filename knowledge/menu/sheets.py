@@ -86,7 +86,8 @@ def read(grid: Grid, *, sheet_is_section: bool = False) -> Iterator[MenuRow]:
         if all(cell.isdecimal() for cell in filled) and not row.price:
             continue  # Only a serial number.
         is_struck_off = any((number, column) in grid.emptied for column in columns.fields["name"])
-        if _TOTAL.fullmatch(filled[0]) or is_struck_off:
+        is_unfilled = not (row.name or row.price or row.size) and any(map(str.isdecimal, filled))
+        if _TOTAL.fullmatch(filled[0]) or is_struck_off or is_unfilled:
             continue
         if len(filled) == 1 and not row.price and not (row.name and "section" in columns.fields):
             # It may as well be a dish whose price was forgotten, so the preview asks.

@@ -16,7 +16,7 @@ class ChangeSource(models.TextChoices):
     API = "api", _("Edited through the API")
     IMPORT = "import", _("Imported")
     RESTORE = "restore", _("Rolled back")
-    UNDO = "undo", _("Undone")
+    UNDO = "undo", _("Taking a change back")
     TEMPLATE = "template", _("From the template")
     DRAFT = "draft", _("From a draft")
     ASSISTANT = "assistant", _("Planned by the assistant")
@@ -46,6 +46,9 @@ class ChangeSet(ShopOwned):
     decided_at = models.DateTimeField(null=True)
     note = models.TextField(blank=True)
     self_confirmed = models.BooleanField(default=False)
+    # The set that takes it back, which may still wait, and whether that left out rows that were edited since.
+    undone_in = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    is_partly_kept = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         indexes = [models.Index(fields=["merchant", "state"])]
@@ -56,6 +59,18 @@ class ChangeSet(ShopOwned):
     @property
     def is_pending(self) -> bool:
         return self.state == State.PENDING
+
+    @property
+    def is_undone(self) -> bool:
+        return bool(self.undone_in and self.undone_in.state == State.APPLIED)
+
+    @property
+    def status(self) -> str:
+        if self.undone_in and self.undone_in.is_pending:
+            return str(_("Not undone yet: it waits for approval"))
+        if self.is_undone:
+            return str(_("Not wholly undone") if self.is_partly_kept else _("Undone"))
+        return self.get_state_display()
 
 
 class Change(Owned):

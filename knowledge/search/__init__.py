@@ -22,7 +22,8 @@ from knowledge.search.channels import trigram_and_ilike, trigram_similarities
 from knowledge.search.fusion import channel_ranks, fuse
 from knowledge.search.passages.index import get_passage_index
 from knowledge.search.passages.keywords import Keywords
-from knowledge.search.passages.postings import counted_terms
+from knowledge.search.passages.postings import Postings, counted_terms
+from knowledge.search.passages.wording import WORDING_SOURCES, Wording, wording_model
 from knowledge.search.predictions import (
     ASPECTS,
     CHATTER,
@@ -48,14 +49,17 @@ __all__ = [
     "OFFER_FROM",
     "TOPIC_SOURCES",
     "VERBATIM_CONFIDENCE",
+    "WORDING_SOURCES",
     "ArticleIndex",
     "IndexCache",
     "Keywords",
     "Neighbourhood",
+    "Postings",
     "Prediction",
     "Question",
     "Questions",
     "Result",
+    "Wording",
     "analyse",
     "canonical_form",
     "canonical_text",
@@ -73,6 +77,7 @@ __all__ = [
     "training_examples",
     "trigram_and_ilike",
     "trigram_similarities",
+    "wording_model",
     "write_rows",
 ]
 

@@ -1,6 +1,6 @@
 """The pages that add, edit and take down an article."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -56,9 +56,13 @@ def editor(
     save: Callable[..., ProposalResult] = partial(save_article, door=ChangeSource.ADMIN),  # noqa: B008
     template: str = "knowledge/article.html",
     onward: str = "",
+    warnings: Sequence[object] = (),
     **extra: Any,
 ) -> HttpResponse:
-    """Show the article form, or pass its values to `save` and redirect to `onward`."""
+    """Show the article form, or pass its values to `save` and redirect to `onward`.
+
+    `warnings` are shown from the start, and stop the first save as cautions do.
+    """
     article = form.article
     merchant = request.actor.merchant
     context: dict[str, Any] = {
@@ -66,6 +70,7 @@ def editor(
         "form": form,
         "article": article,
         "conflict": None,
+        "warnings": warnings,
         "back": reverse("admin:articles"),
         **extra,
     }
@@ -78,6 +83,7 @@ def editor(
         is_rehearsal = "rehearse" in request.POST
         if not is_stale and (is_rehearsal or request.POST.get("seen") != seen):
             context |= _review_context(request, form.proposed(), article) | {"seen": seen}
+            context["alarming"] |= bool(warnings)
         if not context.get("alarming") and (not is_rehearsal or is_stale):
             try:
                 options = {name: form.cleaned_data[name] for name in ("base_version", "reason")}

@@ -5,7 +5,6 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.ai.validator import CITATION
 from knowledge.ask import Answer, Asked, ask
-from knowledge.ask.evidence import Evidence
 from knowledge.ask.serializers import MAX_QUERY
 from knowledge.tenants.actors import Permission
 from knowledge.tenants.scope import merchant_scope
@@ -14,8 +13,6 @@ from knowledge.web.decorators import merchant_page
 from knowledge.web.site import PageRequest, render_page
 
 TITLE = _("Look it up")
-MAX_LEADS = 3
-MIN_LEAD_COVERAGE = 0.25
 
 
 @merchant_page(Permission.VIEW, in_transaction=False)
@@ -32,13 +29,8 @@ def question_box(request: PageRequest) -> HttpResponse:
         as_head_office=as_head_office,
         answer=answer,
         pieces=answer and _pieces(answer),
-        sources=answer and (answer.sources or _leads(answer)),
+        sources=answer and (answer.sources or answer.leads),
     )
-
-
-def _leads(answer: Answer) -> list[Evidence]:
-    """Return the evidence that is too weak to answer from, but in which a person may find the answer."""
-    return [evidence for evidence in answer.nearest[:MAX_LEADS] if evidence.coverage >= MIN_LEAD_COVERAGE]
 
 
 def _pieces(answer: Answer) -> list[tuple[str, str]]:

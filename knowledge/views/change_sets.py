@@ -54,6 +54,7 @@ class ChangeSetList(CardList):
     title = _("Approvals")
     change_list_template = "knowledge/change_sets.html"
     list_filter = [ChangeStateFilter]
+    list_select_related = ["undone_in"]
     ordering = ["-pk"]
 
 

@@ -123,8 +123,11 @@ def shop_versions_panel(article: Article, actor: Actor) -> panels.Panel:
 
 def impact_panel(rows: Sequence[Versioned], actor: Actor) -> panels.Panel:
     """Return the panel that shows what head office's unsaved rows would do to each shop of a chain."""
-    shared = [row for row in rows if not row.shop_id] if actor.merchant.is_chain else []
-    impacts = impact_of(shared, actor.merchant) if shared else []
+    # The shops' own rows count too, when they change together with head office's or in several shops.
+    is_wide = actor.merchant.is_chain and (
+        any(not row.shop_id for row in rows) or len({row.shop_id for row in rows}) > 1
+    )
+    impacts = impact_of(rows, actor.merchant) if is_wide else []
     data = {
         "changing": sum(impact.changes for impact in impacts),
         "overriding": [impact.shop for impact in impacts if impact.has_override],

@@ -85,8 +85,7 @@ def read_set(folder: Path) -> LabelledSet:
         readers.read_file(path.name, path.read_bytes()).rows if (path := folder / "menu.csv").exists() else []
     )
     if (folder / "conversations.jsonl").exists():
-        articles = folder / "articles.jsonl"
-        return LabelledSet(_rows(articles) if articles.exists() else [], [], menu=menu)
+        return LabelledSet(read_articles(folder), [], menu=menu)
     drafts = (
         read_lines(path, DraftLineSerializer, LabelledDraft)
         if (path := folder / "drafts.jsonl").exists()
@@ -102,6 +101,11 @@ def read_set(folder: Path) -> LabelledSet:
     if unknown := [key for query in labelled.queries for key in query.expect if key not in keys]:
         raise UserError(f"queries.jsonl expects {unknown[0]!r}, which is not a key in articles.jsonl.")
     return labelled
+
+
+def read_articles(folder: Path) -> list[Row]:
+    path = folder / "articles.jsonl"
+    return _rows(path) if path.exists() else []
 
 
 def _rows(path: Path) -> list[Row]:

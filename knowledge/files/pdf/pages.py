@@ -16,6 +16,7 @@ from knowledge.files.ocr import TextBox
 # In heights of a character. A wider gap is between two cells or two columns.
 WIDEST_GAP = 0.9
 THICKEST_RULE = 2.5  # Points.
+LONGEST_ADDRESS = 2000
 SLANT = 10  # Degrees. Text that leans more against the rest of its page is a watermark.
 
 
@@ -46,6 +47,7 @@ class Page:
     rules: list[Rule] = field(default_factory=list)
     struck: list[str] = field(default_factory=list)
     watermark: str = ""
+    addresses: list[str] = field(default_factory=list)  # Of its links.
     pictures: int = 0
     is_mostly_picture: bool = False
 
@@ -68,11 +70,22 @@ def from_pdf(source: Any) -> Page:
         elif y1 - y0 <= THICKEST_RULE and not drawn.level:
             page.rules.append(Rule(top - (y0 + y1) / 2, x0, x1))
     page.rules.sort()
+    page.addresses = list(_addresses(source))
     with closing(source.get_textpage()) as text:
         characters = list(_characters(text, (left, bottom, right, top)))
     if characters:
         _gather(characters, page, (left, bottom, right, top))
     return page
+
+
+def _addresses(source: Any) -> Iterator[str]:
+    position = ctypes.c_int(0)
+    link = raw.FPDF_LINK()
+    while raw.FPDFLink_Enumerate(source.raw, ctypes.byref(position), ctypes.byref(link)):
+        buffer = ctypes.create_string_buffer(LONGEST_ADDRESS)
+        raw.FPDFAction_GetURIPath(source.pdf.raw, raw.FPDFLink_GetAction(link), buffer, LONGEST_ADDRESS)
+        if buffer.value:
+            yield buffer.value.decode(errors="replace")
 
 
 class _Character(NamedTuple):

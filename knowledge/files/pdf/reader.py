@@ -10,6 +10,7 @@ import pypdfium2
 from django.utils.translation import gettext as _
 
 from knowledge.files import ocr
+from knowledge.files.grids import listed
 from knowledge.files.pdf import margins, pages
 from knowledge.files.pdf.pages import Page
 from knowledge.files.pdf.reading_order import Line, lines_of
@@ -100,6 +101,8 @@ def _left_out(found: list[Page], running: list[str]) -> list[str]:
     )
     if running:
         sentences.append(_("Headers, footers and page numbers: %s.") % quoted(running))
+    if addresses := list(dict.fromkeys(address for page in found for address in page.addresses)):
+        sentences.append(_("The addresses of links: %s.") % listed(addresses))
     if watermarks := quoted([page.watermark for page in found]):
         sentences.append(_("Watermarks: %s.") % watermarks)
     return sentences

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
 
@@ -14,6 +16,7 @@ PROSE_LENGTH = 10  # Characters in a line, from which a column is prose rather t
 # The characters from which a line that reaches the edge may have been wrapped, on a page and in a column.
 MIN_WRAPPED = 20
 MIN_WRAPPED_IN_COLUMN = 8
+_AMOUNT = re.compile(r"[¥￥]?[\d.:-]+ ?[元块]?")
 _QUESTION = re.compile(r"[?？吗]$|^(?:问题?|Q)\d* ?[:：]")
 _PRICED = re.compile(
     r"[^\d\s¥￥.]{2}.*?(?:[\s¥￥.…：:]\d[\d.]*|\d[元块]|时价)(?:[元块]?[/起]\w{0,3}|[元块])?$"
@@ -150,10 +153,47 @@ def _drawn_cell_by_cell(rows: list[list[Fragment]], gutter: float) -> bool:
 
 def _across(rows: list[list[Fragment]], edge: float, shortest_wrapped: int) -> Iterator[Line]:
     """Yield the rows as lines, from left to right."""
-    for row in _with_cells_whole(rows):
+    for row in _with_column_names(_with_cells_whole(rows)):
         last = row[-1]
         is_full = len(row) == 1 and last.right > edge - 2 * last.height and len(last.text) >= shortest_wrapped
         yield Line(text_of(row), last.height, is_full)
+
+
+def _with_column_names(rows: list[list[Fragment]]) -> Iterator[list[Fragment]]:
+    """In a table with several columns of numbers, put each cell after its column's name.
+
+    Otherwise a blank cell would move the next price under the wrong size.
+    """
+    position = 0
+    while position < len(rows):
+        header = rows[position]
+        body = list(takewhile(partial(_fits_under, header), rows[position + 1 :])) if len(header) > 2 else []
+        with_numbers = {
+            _column_of(cell, header) for row in body for cell in row[1:] if re.search(r"\d", cell.text)
+        }
+        if len(with_numbers) < 2 or any(_AMOUNT.fullmatch(cell.text) for cell in header):
+            yield header
+            position += 1
+            continue
+        for first, *cells in body:
+            yield [
+                first,
+                *(
+                    replace(cell, text=f"{header[_column_of(cell, header)].text}：{cell.text}")
+                    for cell in cells
+                ),
+            ]
+        position += 1 + len(body)
+
+
+def _column_of(cell: Fragment, header: list[Fragment]) -> int:
+    return max(
+        range(len(header)), key=lambda i: min(cell.right, header[i].right) - max(cell.left, header[i].left)
+    )
+
+
+def _fits_under(header: list[Fragment], row: list[Fragment]) -> bool:
+    return len(row) > 1 and len({_column_of(cell, header) for cell in row}) == len(row)
 
 
 def _with_cells_whole(rows: list[list[Fragment]]) -> list[list[Fragment]]:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from knowledge.files.word.styles import Styles, W, text_of, value_of
+from knowledge.text.numerals import value_of as value_of_numeral
 
 DEEPEST = 6
 LONGEST = 40  # Characters.
@@ -29,11 +30,16 @@ def levels(body: Any, styles: Styles) -> dict[Any, int]:
     ranks: list[Rank | None] = [
         (-1, found[block]) if block in found else _rank(block, styles) for block in blocks
     ]
+    _drop_out_of_sequence(blocks, ranks)
     typed = {}
     for position, (block, rank) in enumerate(zip(blocks[:-1], ranks, strict=False)):
         following = ranks[position + 1]
         # A heading has something under it. Several like paragraphs in a row are a list.
-        if block in found or not rank:
+        if (
+            block in found
+            or not rank
+            or (rank[0] < len(_NUMBERS) and ranks[position - 1 : position] == [rank])
+        ):
             continue
         if following is None or following > rank:
             typed[block] = rank
@@ -44,6 +50,20 @@ def levels(body: Any, styles: Styles) -> dict[Any, int]:
     order = sorted(set(typed.values()))
     below_styled = max([1, *found.values()]) + 1
     return found | {block: min(below_styled + order.index(rank), DEEPEST) for block, rank in typed.items()}
+
+
+def _drop_out_of_sequence(blocks: list[Any], ranks: list[Rank | None]) -> None:
+    """A 一、 that follows 四、 starts a list under that heading, and is no heading itself."""
+    last: dict[int, float] = {}  # By the kind of number.
+    for position, (block, rank) in enumerate(zip(blocks, ranks, strict=True)):
+        if not rank or rank[0] >= len(_NUMBERS):
+            continue
+        found = re.search(rf"{_NUMERAL}|\d+", text_of(block)) if rank[0] >= 0 else None
+        number = value_of_numeral(found[0]) if found else 0
+        if found and number <= last.get(rank[0], 0):
+            ranks[position] = None
+        else:
+            last = {kind: value for kind, value in last.items() if kind < rank[0]} | {rank[0]: number}
 
 
 def _blocks(parent: Any) -> list[Any]:

@@ -7,10 +7,11 @@ from typing import Any
 from zipfile import ZipFile
 
 import mammoth
+from django.utils.translation import gettext as _
 from lxml import etree
 
 from knowledge.files import html
-from knowledge.files.reading import Reading, check_length, left_out_sentences
+from knowledge.files.reading import Reading, check_length, left_out_sentences, quoted
 from knowledge.files.rows import check_unpacked
 from knowledge.files.word import headings
 from knowledge.files.word.numbering import Numbering
@@ -18,6 +19,9 @@ from knowledge.files.word.styles import Styles, W, child, text_of, value_of
 from knowledge.files.xml import parse
 
 _TEXT_PARTS = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
+_MARGIN_PARTS = re.compile(r"word/(?:header|footer)\d*\.xml")
+# Few fonts have the characters that Mammoth gives for Wingdings.
+_TICK_BOXES = str.maketrans("\U0001f5f9\U0001f5f7\U0001f78e\U0001f78f", "☑☒☐☐")
 # Mammoth takes a link field's switches, such as its tip, for a part of the address.
 _FIELD_SWITCHES = re.compile(r'href="(?P<address>[^"]*?)&quot;(?: \\l &quot;(?P<anchor>[^"&]*))?[^"]*"')
 _HEADING_STYLES = "\n".join(f"p.Level{level} => h{level}:fresh" for level in range(1, headings.DEEPEST + 1))
@@ -36,7 +40,11 @@ def read(data: bytes) -> Reading:
                 rewritten.writestr(name, archive.read(name))
     converted = mammoth.convert_to_html(copy, style_map=_HEADING_STYLES, convert_image=lambda _image: [])
     left_out = left_out_sentences(struck=rewriter.struck, hidden=rewriter.hidden, pictures=rewriter.pictures)
-    return replace(html.read(_FIELD_SWITCHES.sub(_address, converted.value)), left_out=left_out)
+    margins = [text_of(_part(archive, name)) for name in archive.namelist() if _MARGIN_PARTS.fullmatch(name)]
+    if running := quoted(margins):
+        left_out.append(_("Headers, footers and page numbers: %s.") % running)
+    page = _FIELD_SWITCHES.sub(_address, converted.value).translate(_TICK_BOXES)
+    return replace(html.read(page), left_out=left_out)
 
 
 def _address(link: re.Match[str]) -> str:

@@ -13,6 +13,7 @@ from knowledge.menu.actions import dishes_for
 from knowledge.tenants.actors import Actor
 from knowledge.tenants.scope import merchant_scope
 from knowledge.tenants.shops import find_shop
+from knowledge.text.prices import write_size
 
 SUMMARY = "{created} created, {updated} updated, {unchanged} unchanged, {gone} not in this file; {waiting} waiting for approval."
 
@@ -83,6 +84,8 @@ class Command(MerchantCommand):
     def describe(self, planned: importer.Plan) -> None:
         for dish in planned.dishes:
             self.stdout.write(f"{dish.read.rows[0].place}: {dish.status}: {dish.read.values['name']}")
+            if dish.status == "created":
+                self.stdout.write(f"    {' / '.join(map(write_size, dish.read.values['sizes']))}")
             for diff in dish.diffs:
                 self.stdout.write(f"    {diff.label}: {diff.old!r} -> {diff.new!r}")
         for gone in planned.gone:

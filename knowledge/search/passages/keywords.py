@@ -53,8 +53,8 @@ class Keywords:
         return cls(text, [Keyword(word, _weight(word, postings)) for word in found])
 
     @property
-    def terms(self) -> list[str]:
-        return list(terms(" ".join([self.text, *self.others])))
+    def terms(self) -> dict[str, float]:
+        return dict.fromkeys(terms(" ".join([self.text, *self.others])), 1)
 
     @property
     def others(self) -> list[str]:

@@ -1,7 +1,7 @@
 """Keyword search over passages. They are too many for a gram matrix, so this keeps five bytes a term."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from zlib import crc32
 
 import numpy as np
@@ -72,13 +72,13 @@ class Postings:
     def idf(self, term: str) -> float:
         return float(bm25.idf(self.size, self.frequency(term)))
 
-    def bm25(self, wanted: Iterable[str]) -> np.ndarray:
-        """Return each row's BM25 score for the wanted terms."""
+    def bm25(self, wanted: Mapping[str, float]) -> np.ndarray:
+        """Return each row's BM25 score for the wanted terms, each of which has a weight."""
         scores = np.zeros(self.size, np.float32)
-        for term in set(wanted):
+        for term, importance in wanted.items():
             entries = self._entries_of(term)
             rows = entries >> COUNT_BITS
             counts = (entries & MAX_COUNT).astype(np.float32)
-            weight = self.idf(term) * (CHARACTER_WEIGHT if len(term) == 1 else 1)
+            weight = importance * self.idf(term) * (CHARACTER_WEIGHT if len(term) == 1 else 1)
             scores[rows] += weight * counts / (counts + self.damping[rows])
         return scores

@@ -186,10 +186,31 @@ def test_the_command_and_the_evaluation(notes):
         "ask", "热敏纸在哪", "--merchant=harbour", "--no-graph", "--json", stdout=(out := StringIO())
     )
     assert "收银台" in json.loads(out.getvalue())["answer"]
-    call_command("eval", ROOT / "tests" / "handbook", "--json", stdout=(out := StringIO()), stderr=StringIO())
+    folder = ROOT / "tests" / "handbooks" / "tuning" / "hotpot"
+    call_command("eval", folder, "--json", stdout=(out := StringIO()), stderr=StringIO())
     for scores in json.loads(out.getvalue()).values():
         assert (
-            scores["top1"] >= 0.8
-            and scores["declined_unanswerable"] >= 0.8
-            and scores["answer_within_300"] >= 0.35
+            scores["right"] >= 0.7
+            and scores["cited_but_wrong"] <= 0.1
+            and scores["declined_unanswerable"] >= 0.75
         )
+
+
+@both_modes
+def test_a_clerks_words_find_the_handbook_and_not_the_customers_article(shop, mode):
+    shop.article("营业时间", "每天10:00开门。", synonyms=["几点开门", "早上几点有人"])
+    shop.documents(
+        {"手册.md": "## 考勤\n\n早班员工应于8:30到岗。迟到每次扣款20元。\n\n## 薪酬\n\n工资于每月12日发放。"}
+    )
+    for query, quoted in (("上早班几点来", "8:30"), ("睡过头了扣多少", "20元"), ("啥时候发钱", "12日")):
+        answer = shop.look_up(query, mode=mode)
+        assert quoted in answer["answer"] and paths(answer)[0] == "手册.md"
+
+
+@both_modes
+def test_a_passage_without_the_kind_of_thing_asked_for_is_only_shown_as_near(shop, mode):
+    shop.documents({"手册.md": "健康证由店长统一保管。"})
+    answer = shop.look_up("健康证多少钱", mode=mode)
+    assert answer["abstained"] and [near["snippet"] for near in answer["nearest"]] == [
+        "健康证由店长统一保管。"
+    ]

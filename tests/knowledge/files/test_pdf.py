@@ -99,13 +99,23 @@ def test_a_scan_and_a_photo_are_read_and_marked(shop):
     picture = (
         pypdfium2.PdfDocument(pdf(column(60, ["春节放假通知", "初八恢复营业"])))[0].render(scale=2).to_pil()
     )
-    picture.save(photo := io.BytesIO(), "JPEG")
     scan = pdf([], draw=lambda canvas: canvas.drawImage(ImageReader(picture), 0, 0, 595, 842))
     picture.crop((600, 600, 900, 900)).save(blank := io.BytesIO(), "PNG")
 
+    photo = io.BytesIO()
+    picture.rotate(90, expand=True).save(photo, "JPEG")  # Taken with the phone on its side.
     report = shop.documents({"a.pdf": scan, "b.jpg": photo.getvalue(), "c.png": blank.getvalue()})
     assert (report.scanned_pages, report.skipped, report.failed) == ({"a.pdf": [1], "b.jpg": [1]}, 1, {})
     with shop.inside():
         for document in Document.objects.all():
             assert document.text == "春节放假通知\n初八恢复营业\n"
             assert document.passages.get().location == "page 1, recognised in a scan"
+
+
+def test_a_blank_cell_moves_no_price_to_another_size():
+    page = [
+        *column(60, ["菜品", "牛肉面", "臊子面"]),
+        *column(200, ["小碗", "15元"]),
+        *column(340, ["大碗", "22元", "19元"]),
+    ]
+    assert lines(pdf(page)) == ["牛肉面 小碗：15元 大碗：22元", "臊子面 大碗：19元"]

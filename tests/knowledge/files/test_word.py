@@ -161,3 +161,18 @@ def test_a_note_hides_comments_of_any_length_and_keeps_emoji_in_tags():
     document = Document(path="a.md", text=text)
     assert [passage.text for passage in parse(document).passages] == ["盖饭22元。\n\n`%%` #招牌🔥必点 #🌶️辣菜"]
     assert document.tags == ["招牌🔥必点", "🌶️辣菜"]
+
+
+def test_a_style_sheet_hides_and_strikes_too_and_a_footnotes_mark_is_no_digit():
+    page = '<style>.a{display:none} .b{text-decoration:line-through}</style><p><i class="b">25</i>20<sup>1</sup><i class="a">底价</i>'
+    assert readers.read("a.html", page.encode()).text == "20¹"
+
+
+def test_a_list_that_starts_again_under_a_numbered_heading_is_no_heading(shop):
+    document = docx.Document()
+    for text in ["三、配送", "三公里。", "四、禁止事项", "一、不得抽烟", "二、不得留指甲", "违者罚款。"]:
+        document.add_paragraph(text)
+    assert drafts(shop, "a.docx", saved(document)) == {
+        "配送": "三公里。",
+        "禁止事项": "一、不得抽烟\n二、不得留指甲\n违者罚款。",
+    }

@@ -115,3 +115,20 @@ def test_what_an_undone_import_leaves_behind_can_be_deleted_or_imported_again(sh
     assert [category.name for category in shop.rows(Category, name__in="车宠电")] == ["宠", "电"]
     for change_set in shop.rows(ChangeSet):
         assert browser.get(f"/admin/approvals/{change_set.pk}/").status_code == 200
+
+
+def test_an_answer_that_was_down_before_an_undone_import_still_stays_down(shop, articles):
+    browser = shop.browser()
+    for step in ("undo", ""):
+        page = upload(browser, "问题,答案\n停车,后院可以停".encode(), "a.csv")
+        browser.post(page, {"step": "confirm"})
+        browser.post(page, {"step": step})
+    assert shop.fresh(articles[1]).status == "archived"
+
+
+@pytest.mark.parametrize(
+    "written", ["2027-01-31 18:00", "2027/1/31 18:00", "2027年1月31日18:00", "2027-01-31T18:00:00"]
+)
+def test_a_date_may_have_a_time(shop, written):
+    created = shop.call("POST", "articles", {"title": "停车", "content": "门口", "valid_until": written})
+    assert created.json()["valid_until"] == "2027-01-31T18:00:00+08:00"

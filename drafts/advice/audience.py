@@ -1,0 +1,38 @@
+"""Tells a note for staff, such as one on wages or cost prices, from one that customers may read."""
+
+from pathlib import Path
+
+from knowledge.learning.cache import trained_once
+from knowledge.learning.example_files import lines_of
+from knowledge.learning.regression import Regression
+from knowledge.presets import FOLDER
+from knowledge.presets.starters import templates
+from knowledge.text.grams import grams
+from knowledge.text.matrix import GramMatrix
+from knowledge.text.normalise import normalise
+
+EXAMPLES = Path(__file__).with_name("examples")
+FOR_STAFF = EXAMPLES / "for-staff.txt"
+FOR_CUSTOMERS = EXAMPLES / "for-customers.txt"
+HANDBOOKS = sorted((FOLDER / "staff").glob("*.txt"))
+TEMPLATES = sorted((FOLDER / "templates").glob("*.yaml"))
+HANDBOOK_STEP = 8  # Only some of their sentences are used, or they would outnumber the notes.
+REGULARISATION = 0.1
+STAFF_FROM = 0.7
+MAX_READ = 1000  # Characters.
+
+
+def train() -> Regression:
+    written = [line.partition("\t")[0] for path in HANDBOOKS for line in lines_of(path)[::HANDBOOK_STEP]]
+    answers = [article["content"] for template in templates().values() for article in template.articles]
+    groups = [lines_of(FOR_CUSTOMERS) + answers, lines_of(FOR_STAFF) + written]
+    matrix = GramMatrix([[grams(normalise(text), with_sounds=False) for text in group] for group in groups])
+    return Regression(matrix, matrix.group_of, REGULARISATION)
+
+
+get_model = trained_once(train, [Path(__file__), FOR_STAFF, FOR_CUSTOMERS, *HANDBOOKS, *TEMPLATES])
+
+
+def is_for_staff(title: str, content: str) -> bool:
+    text = normalise(f"{title} {content}"[:MAX_READ])
+    return bool(get_model().probabilities(grams(text, with_sounds=False))[1] >= STAFF_FROM)

@@ -1,0 +1,96 @@
+"""The assistant's plan reaches dishes and shops' own texts, and holds nothing else."""
+
+import pytest
+from hypothesis import given, seed
+from hypothesis import strategies as st
+
+from knowledge.articles.overrides import override
+from knowledge.changes import runs
+from knowledge.models import OverrideMode
+
+MENU = "分类,菜品,规格,价格\n米线,酸菜米线,小,12\n米线,酸菜米线,大,15\n米线,过桥,,20\n小料,加米线,,3\n饭,卤肉饭,,16"
+
+
+def planned(shop, request, key="manage"):
+    plan = shop.call("POST", "change-sets", {"request": request}, key).json()
+    changes = plan["change_set"]["changes"] if plan["change_set"] else []
+    return {change["name"]: change["diff"] for change in changes}, " ".join(plan["remarks"]), plan
+
+
+def prices(changes):
+    return {name: [size["price"] for size in diff["sizes"][1]] for name, diff in changes.items()}
+
+
+@pytest.mark.parametrize(
+    ("request_", "expected"),
+    [
+        ("所有米线涨两块", {"酸菜米线": ["14", "17"], "过桥": ["22"]}),
+        ("卤肉饭降五毛", {"卤肉饭": ["15.5"]}),
+        ("除了过桥，其他米线都涨价10%", {"酸菜米线": ["13.2", "16.5"]}),
+        ("酸菜米线大份改成16元", {"酸菜米线": ["12", "16"]}),
+        ("卤肉饭从16元改成18元", {"卤肉饭": ["18"]}),
+        ("酸菜米线改成16元", {}),
+        ("卤肉饭降20块", {}),
+    ],
+)
+def test_prices_change_only_for_the_dishes_that_are_meant(shop, request_, expected):
+    shop.menu(MENU)
+    changes, remarks, _plan = planned(shop, request_)
+    assert prices(changes) == expected and (expected or remarks)
+
+
+def test_a_plan_covers_the_shops_own_texts_facts_and_prices_and_counts_the_shops(shop):
+    same, other, _plain = (shop.branch(code) for code in "abc")
+    fee = shop.article("配送费", "配送费3元。", category="营业与配送")
+    shop.article("餐具", "一套3元。", category="营业与配送")
+    with shop.inside():
+        override(fee, same, OverrideMode.OWN, "本店配送费3元，很快。", by=shop.actor())
+        override(fee, other, OverrideMode.OWN, "本店配送费5元。", by=shop.actor())
+    changes, remarks, plan = planned(shop, "配送费从3元改成4元")
+    assert {name: diff["content"][1] for name, diff in changes.items()} == {
+        "配送费": "配送费4元。",
+        "配送费（a号店）": "本店配送费4元，很快。",
+    }
+    assert "b号店" in remarks
+    assert "3 家门店" in shop.browser().get(plan["change_set"]["url"]).text
+
+    shop.fact("起送价", "20元")
+    shop.fact("起送价", "25元", same)
+    assert "a号店：25元" in planned(shop, "起送价改成30元")[1]
+    assert list(planned(shop, "c号店的起送价改成30元")[0]) == ["起送价（c号店）"]
+
+    shop.menu(MENU)
+    shop.menu("菜品,价格\n卤肉饭,19", by=shop.actor().limited_to([same.pk]))
+    assert prices(planned(shop, "卤肉饭涨1元")[0]) == {"卤肉饭": ["17"], "卤肉饭（a号店）": ["20"]}
+    assert prices(planned(shop, "卤肉饭涨1元", "b")[0]) == {"卤肉饭（b号店）": ["17"]}
+
+
+def test_an_undone_plan_no_longer_shows_as_in_effect(shop):
+    shop.menu(MENU)
+    page = planned(shop, "卤肉饭涨1元")[2]["change_set"]["url"]
+    browser = shop.browser()
+    browser.post(page, {"decision": "approve"})
+    assert browser.get(page).context["change_set"].status == "已生效"
+    browser.post(page, {"undo": "1"})
+    assert browser.get(page).context["change_set"].status == "已撤销"
+    assert 'name="undo"' not in browser.get(page).text
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("88", "138"), ("9:30", "10:30"), ("八十八", "一百三十八"), ("3.5", "3.8")]
+)
+def test_a_difference_holds_whole_numbers(old, new):
+    assert runs(f"每份{old}元", f"每份{new}元") == [
+        ("same", "每份"),
+        ("old", old),
+        ("new", new),
+        ("same", "元"),
+    ]
+
+
+@seed(1)
+@given(*[st.text("12.:一十米线涨a \n🔥，", max_size=20)] * 2)
+def test_a_difference_loses_nothing(old, new):
+    found = runs(old, new)
+    assert "".join(text for mark, text in found if mark != "new") == old
+    assert "".join(text for mark, text in found if mark != "old") == new

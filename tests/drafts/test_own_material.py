@@ -1,0 +1,109 @@
+"""Drafts from a shop's own notes and price lists."""
+
+import pytest
+
+from knowledge.models import Article, Override
+from tests.business import editor_form
+
+
+def merge_page(draft, article):
+    return f"/admin/drafts/{draft['id']}/merge/{article.pk}/"
+
+
+@pytest.mark.parametrize(
+    ("existing", "title", "action"),
+    [
+        ("酸菜米线", "番茄米线", "new"),
+        ("牛肉面", "牛肉拌面", "new"),
+        ("A套餐", "B套餐", "new"),
+        ("小份黄焖鸡", "大份黄焖鸡", "new"),
+        ("双人餐", "四人餐", "new"),
+        ("皮蛋瘦肉粥", "皮蛋粥", "merge"),
+        ("酸菜米线多少钱", "酸菜米线", "merge"),
+    ],
+)
+def test_things_with_other_names_codes_or_sizes_are_never_merged(shop, existing, title, action):
+    shop.article(existing, f"{existing}，价格：15元，可以加辣。", synonyms=["这个怎么卖"])
+    draft = shop.draft(title, f"{title}，价格：16元，可以加辣。")
+    assert (draft["advice"]["action"], draft["synonyms"]) == (action, [])
+
+
+@pytest.mark.parametrize(
+    ("keep", "content"),
+    [
+        ("new", "满三十块才送，不含打包费。周末也一样。"),
+        ("old", "本店20元起送，不含打包费。周末也一样。"),
+        ("both", "本店20元起送，不含打包费。满三十块才送。周末也一样。"),
+    ],
+)
+def test_a_merge_shows_what_disagrees_and_makes_the_person_choose(shop, keep, content):
+    article = shop.article("起送价", "本店20元起送，不含打包费。")
+    page = merge_page(shop.draft("起送", "满三十块才送。周末也一样。"), article)
+    browser = shop.browser()
+    asked = browser.get(page)
+    assert [(clash.old, clash.new) for clash in asked.context["clashes"]] == [
+        ("本店20元起送", "满三十块才送")
+    ]
+    both = editor_form(browser, article, content="本店20元起送。满三十块才送。")
+    assert "clashes" in browser.post(page, both).context
+    chosen = browser.get(page, {"keep-0": keep, "version": asked.context["basis"]})
+    assert chosen.context["form"]["content"].value() == content
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "1. 周一店休\n2. 发票找前台开\n3. 门口不能停车",
+        "周一店休\n发票找前台开，要税号\n门口不能停车，会贴条",
+        "周一店休，别跑空。另外发票可以找前台开。还有门口不能停车，会贴条。",
+    ],
+)
+def test_a_note_with_three_subjects_is_split_in_three(shop, note):
+    draft = shop.draft("通知", note)
+    assert draft["advice"]["action"] == "split"
+    text = shop.browser().get(f"/admin/drafts/{draft['id']}/split/").context["form"]["text"].value()
+    assert len(text.split("\n\n")) == 3
+
+
+def test_a_rule_for_staff_is_advised_as_such_and_stops_the_first_save(shop):
+    draft = shop.draft("赔付上限", "客人闹的话最多送一瓶饮料，再多要问店长，别跟客人说。")
+    assert draft["advice"]["for_staff"]
+    browser = shop.browser()
+    page = f"/admin/drafts/{draft['id']}/accept/"
+    form = {field.name: field.value() or "" for field in browser.get(page).context["form"]}
+    stopped = browser.post(page, form)
+    assert stopped.context["warnings"] and shop.waiting() == shop.rows(Article) == []
+    assert browser.post(page, form | {"seen": stopped.context["seen"]}).status_code == 302
+
+
+def test_many_drafts_are_accepted_or_discarded_at_once_but_doubtful_ones_are_left(shop):
+    shop.article("酸菜米线", "酸菜米线15元。")
+    notes = {
+        "番茄米线": "番茄米线16元。",
+        "停车": "门口可以免费停车。",
+        "酸菜米线": "酸菜米线17元。",
+        "工资": "工资每月10号发，迟到扣20。",
+    }
+    ids = [shop.draft(title, content)["id"] for title, content in notes.items()]
+    browser = shop.browser()
+
+    def statuses(action):
+        browser.post("/admin/drafts/", {"action": action, "index": 0, "_selected_action": ids})
+        return [shop.call("GET", f"drafts/{pk}").json()["status"] for pk in ids]
+
+    assert statuses("accept") == ["accepted", "accepted", "pending", "pending"]
+    assert [article.title for article in shop.rows(Article)] == ["酸菜米线", "番茄米线", "停车"]
+    assert statuses("discard") == ["accepted", "accepted", "discarded", "discarded"]
+
+
+def test_a_shops_manager_makes_a_merge_her_shops_version_or_proposes_it(shop):
+    shop.branch("b")
+    article = shop.article("停车", "门口有车位。")
+    manager = shop.browser("b")
+    own, proposed = (shop.draft("停车", text, key="b") for text in ("后院也能停。", "商场地库也能停。"))
+    offered = manager.get(merge_page(own, article)).context["form"]["content"].value()
+    manager.post(merge_page(own, article), {"content": offered})
+    assert [row.content for row in shop.rows(Override)] == ["门口有车位。后院也能停。"]
+    manager.post(merge_page(proposed, article), {"propose": "1"})
+    assert "请总部把它并入“停车”" in shop.browser().get(f"/admin/drafts/{proposed['id']}/").text
+    assert shop.fresh(article).content == "门口有车位。"

@@ -1,0 +1,73 @@
+import json
+
+import pytest
+from hypothesis import given, seed
+from hypothesis import strategies as st
+
+from knowledge.conflicts.judge import conflicts_between
+from knowledge.conflicts.measures import split_measures
+from knowledge.conflicts.statements import statements_in
+from knowledge.conflicts.survey import LISTED_FROM
+from knowledge.text.normalise import normalise
+from tests.server import ROOT
+
+
+def measures(text):
+    return [(measure.kind, measure.low, measure.high) for measure in split_measures(normalise(text))[0]]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("半小时", "30分钟"),
+        ("两块五", "2.5元"),
+        ("一斤", "500g"),
+        ("八五折", "8.5折"),
+        ("三公里", "3000米"),
+        ("晚上十点半打烊", "营业到22:30"),
+        ("充两百送五十", "充200元送50元"),
+        ("免费", "0元"),
+    ],
+)
+def test_one_value_in_two_spellings_is_the_same_measure(one, other):
+    assert measures(one) == measures(other) != []
+
+
+@seed(1)
+@given(st.text("0123456789一二两十百半点:块元毛折分钟小时个月日号到-满减初天.g米 ", max_size=16))
+def test_any_clause_can_be_read(text):
+    assert all(statement.clause in text for statement in statements_in("", text))
+
+
+def test_most_of_what_would_be_listed_is_a_real_conflict():
+    listed = []
+    for line in (ROOT / "tests" / "notes" / "held-out" / "conflicts.jsonl").read_text().splitlines():
+        pair = json.loads(line)
+        if conflicts_between(
+            *(statements_in(pair[side]["title"], pair[side]["content"]) for side in "ab"), LISTED_FROM
+        ):
+            listed.append(pair["conflict"])
+    print(f"{sum(listed)} real conflicts among {len(listed)} listed")
+    assert len(listed) >= 10 and sum(listed) >= 0.8 * len(listed)
+
+
+def test_the_weekly_review_lists_articles_facts_dishes_and_documents_that_disagree(shop):
+    shop.article("起送价", "满20元起送。")
+    shop.fact("起送价", "30元")
+    shop.menu("菜品,价格\n牛肉面,18\n鸡蛋面,12")
+    shop.documents({"价目.md": "# 牛肉面\n\n牛肉面22元一碗。"})
+    shop.article("打包费", "每份打包费1元。")
+    browser = shop.browser()
+
+    def listed():
+        return [item for kind, item in browser.get("/admin/review/").context["tasks"] if kind == "conflict"]
+
+    assert {conflict.sentences for conflict in listed()} == {
+        ("满20元起送。", "起送价30元"),
+        ("牛肉面18元。", "牛肉面22元一碗。"),
+    }
+    [dishes] = [conflict for conflict in listed() if "面" in conflict.sentences[0]]
+    browser.post("/admin/review/", {"fix": "both_true", "text": dishes.digest})
+    assert len(listed()) == 1
+    shop.fact("起送价", "20元")
+    assert listed() == []
