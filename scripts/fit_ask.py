@@ -21,7 +21,7 @@ CANDIDATES = 5  # Of each question.
 LOWER_RANK_WEIGHT = 0.3
 # How much a whole set counts. Handbooks beside customers' articles are what Ask is for.
 SET_WEIGHTS = {"handbook": 1.0, "documents": 3.0, "articles": 0.15}
-REGULARISATION = 0.5
+REGULARISATION = 1.0
 CAUTION = 0.4  # Taken off the odds, since a cited wrong answer costs more than none.
 
 
@@ -52,7 +52,8 @@ def fitted(samples: list[Sample]) -> dict[str, float]:
     model = LogisticRegression(C=1 / REGULARISATION, fit_intercept=False, max_iter=2000)
     model.fit(rows, [sample.is_right for sample in samples], [sample.weight for sample in samples])
     weights = dict(zip(names, model.coef_[0].tolist(), strict=True))
-    weights["bias"] -= CAUTION
+    for subject in ("shop", "other"):
+        weights[f"{subject}: bias"] -= CAUTION
     return {name: round(weight, 3) for name, weight in weights.items()}
 
 

@@ -19,13 +19,26 @@ TEMPLATES = sorted((FOLDER / "templates").glob("*.yaml"))
 HANDBOOK_STEP = 8  # Only some of their sentences are used, or they would outnumber the notes.
 REGULARISATION = 0.1
 STAFF_FROM = 0.7
+DISHES = (
+    "番茄鸡蛋面 过桥米线 麻辣烫 黄焖鸡米饭 宫保鸡丁 鱼香肉丝 红烧排骨 清蒸鲈鱼 蛋炒饭 猪肉水饺 小笼包 酸辣粉 "
+    "羊肉串 烤茄子 鸡腿堡 薯条 珍珠奶茶 柠檬水 拿铁 可乐 啤酒 芝士蛋糕 凉拌黄瓜 卤鸭脖 肥牛卷 虾滑 土豆片 双人套餐"
+)
 MAX_READ = 1000  # Characters.
+
+
+def _price_list() -> list[str]:
+    """Return rows as a price list has them. Without these, any bare price would read like a cost price."""
+    return [
+        form.format(name=name, price=8 + number)
+        for number, name in enumerate(DISHES.split())
+        for form in ("{name} {name}{price}元", "{name} 价格：{price}，规格：大份，单位：份")
+    ]
 
 
 def train() -> Regression:
     written = [line.partition("\t")[0] for path in HANDBOOKS for line in lines_of(path)[::HANDBOOK_STEP]]
     answers = [article["content"] for template in templates().values() for article in template.articles]
-    groups = [lines_of(FOR_CUSTOMERS) + answers, lines_of(FOR_STAFF) + written]
+    groups = [lines_of(FOR_CUSTOMERS) + answers + _price_list(), lines_of(FOR_STAFF) + written]
     matrix = GramMatrix([[grams(normalise(text), with_sounds=False) for text in group] for group in groups])
     return Regression(matrix, matrix.group_of, REGULARISATION)
 

@@ -77,7 +77,8 @@ def compare(
         found = [Part(pair.question, pair.answer) for pair in pairs]
     else:
         # Under a title that names its subject, a full stop alone starts no other.
-        is_named = bool(suggestions.topic_of(title, "")) or best >= MERGE_FROM or parts.is_question(title)
+        has_article = any(result.confidence >= MERGE_FROM for result in results[title])
+        is_named = has_article or bool(suggestions.topic_of(title, "")) or parts.is_question(title)
         found = [Part(_title_for(text), text) for text in subjects.split(content, only_at_marks=is_named)]
     if len(found) > 1 and best < 1:
         reason = _("It covers several subjects: %s.") % "、".join(part.title[:20] for part in found[:5])

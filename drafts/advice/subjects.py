@@ -25,7 +25,7 @@ EXAMPLES = Path(__file__).with_name("examples") / "subjects.txt"
 NEW_SUBJECT = "‖"  # The mark in the examples.
 REGULARISATION = 1.0
 # A writer who marks a place mostly means something by it. A full stop alone says less.
-BEGINS_FROM = 0.35
+BEGINS_FROM = 0.25
 BEGINS_UNMARKED_FROM = 0.65
 MADE_UP_NOTES = 200
 MAX_PIECES = 60
@@ -34,6 +34,11 @@ _NO_PASSAGES = Postings([])
 _NUMBER = r"(?:[(（]?\d{1,2}(?:[)）、]|\.(?!\d))|[①-⑩]|[一二三四五六七八九十]、)"
 _LINK = "(?:另外|还有|对了|再就是|再一个|再有|此外|顺便|最后|另[，,：:])"
 _SPEAKER = r"[\[【][^\]】\n]{1,12}[\]】]"
+_PROCEDURE = re.compile("流程|步骤|顺序|配方|[煮做用方吃]法$")
+_ANY_SUBJECTS = re.compile(
+    "通知|公告|须知|提[醒示]|注意|事[项儿情]?[：:]?$|几[点条个件]|[两三四五][点条个件]|会议|[开例晨早周]会|纪要|备忘|记一下|说一下"
+    "|常问|问[题答]|大家|各位|所有人|[店新]规|规[矩定]|今[天日]|[本这下]周|更新|调整|变[动化]|汇总|安排|交[代待接]"
+)
 _PLACES = re.compile(rf"(?<=[\n。！!；;])(?![\s。！!])|(?<=[\s，,：:])(?={_NUMBER}|{_LINK})|(?<=\S)(?=[①-⑩])")
 _OPENING = re.compile(
     rf"\s*(?P<speaker>{_SPEAKER})?\s*(?P<number>{_NUMBER})?\s*(?P<link>{_LINK})?(?:个事|一个事)?[\s，,：:]*"
@@ -91,7 +96,11 @@ def _features(pieces: list[Piece]) -> Iterator[dict[str, float]]:
         len(body) <= LONGEST_HEADING and not piece.text.rstrip().endswith(("。", "！"))
         for piece, body in zip(pieces, bodies, strict=True)
     ]
-    has_heading = not pieces[0].mark and (pieces[0].text.rstrip().endswith(("：", ":")) or is_heading[0])
+    # A short first line is a heading only if it stands out from the lines below.
+    stands_out = is_heading[0] and (
+        not any(is_heading[1:]) or any("number" in piece.mark for piece in pieces)
+    )
+    has_heading = not pieces[0].mark and (pieces[0].text.rstrip().endswith(("：", ":")) or stands_out)
     for position, piece in enumerate(pieces[1:], 1):
         body = bodies[position]
         previous = bodies[position - 1]
@@ -162,10 +171,21 @@ get_model = trained_once(
 )
 
 
+def _heads_one_subject(pieces: list[Piece]) -> bool:
+    """Say whether the note is a list under a heading of its own, such as 收档流程, and not under 几件事."""
+    first, *rest = pieces
+    heading = first.text.strip()
+    is_numbered_list = "number" not in first.mark and "number" in rest[0].mark
+    is_heading = is_numbered_list or heading.endswith(("：", ":")) or _PROCEDURE.search(heading)
+    turns_elsewhere = any("link" in piece.mark and "最后" not in piece.text for piece in rest)
+    is_short = len(heading) <= LONGEST_HEADING
+    return bool(is_heading and is_short and not (_ANY_SUBJECTS.search(heading) or turns_elsewhere))
+
+
 def split(text: str, *, only_at_marks: bool = False) -> list[str]:
     """Return the text of each subject. A note too long to be jotted down is not cut here."""
     pieces = _pieces(text)
-    if not 1 < len(pieces) <= MAX_PIECES:
+    if not 1 < len(pieces) <= MAX_PIECES or _heads_one_subject(pieces):
         return [text]
     subjects = [pieces[0].text]
     for piece, features in zip(pieces[1:], _features(pieces), strict=True):

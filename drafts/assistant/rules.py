@@ -96,7 +96,8 @@ def _replace(bench: Workbench, old: str, new: str, subject: str = "") -> list[st
     old_is_price = subject and re.fullmatch(prices.AMOUNT, old)
     name = subject if old_is_price else old
     if not (is_price and (old_is_price or not subject) and prices.dishes_named(bench, name)[0]):
-        return replace(bench, old if subject else re.sub("^所有的?|(?:都|全部)$", "", old), new, subject)
+        text = old if subject else re.sub("^所有的?|(?:都|全部)$", "", old).strip(QUOTES)
+        return replace(bench, text, new, subject)
     remarks = []
     with suppress(NothingToReplace):
         if old_is_price:

@@ -14,7 +14,7 @@ from knowledge.text.normalise import alphanumeric, normalise, words
 _PADDING = re.compile(
     "^(?:所有|全部|全店)的?|(?:跟|和|与|关于)(?=.+[相有]关)|^关于|(?:[相有]关)?的?(?:问答|回答|文章|内容|条目|知识|规则|分类[下里]?的?)?(?:都|全部|全都)?$"
 )
-_PROMOTION = re.compile("活动|优惠|促销|满.{0,4}减|[打\\d]折|特价|券|赠|[买就]送|送.{0,2}[份瓶杯只]")
+_PROMOTION = re.compile("活动|优惠|促销|满.{0,4}减|[打\\d]折|特价|券|赠|抽奖|[买就]送|送.{0,2}[份瓶杯只]")
 MAX_TITLES_LISTED = 10
 QUOTES = "“”\"'「」《》【】‘’ "
 
@@ -51,9 +51,11 @@ def _is_filed_under(article: Article, subject: str) -> bool:
     """A category such as 营业与配送 holds other things too, so only its whole name selects its articles."""
     category = article.category
     names = [category.name, str(category.parent or "")] if category else []
-    return spelled(subject) in map(spelled, filter(None, names)) or mentions(
-        " ".join([article.title, *article.tags]), subject
-    )
+    if spelled(subject) in map(spelled, filter(None, names)):
+        return True
+    # Whatever is filed with the promotions is one, so 国庆活动 covers 国庆抽奖.
+    kinds = [name for name in names if _PROMOTION.search(name) and _PROMOTION.search(subject)]
+    return mentions(" ".join([article.title, *article.tags, *kinds]), subject)
 
 
 def in_use() -> list[Article]:

@@ -39,7 +39,8 @@ def answer(inquiry: Inquiry, found: list[Evidence]) -> tuple[str, list[Evidence]
         return abstention
     floor = max(OFFER_FROM, found[0].confidence / 2)
     relevant = [evidence for evidence in found if evidence.confidence >= floor or evidence.link_label]
-    sources = relevant[:MAX_SOURCES]
+    first_with_text = {evidence.text: evidence for evidence in reversed(relevant)}  # A copy adds nothing.
+    sources = [evidence for evidence in relevant if first_with_text[evidence.text] is evidence][:MAX_SOURCES]
     written = _written(inquiry, sources) if inquiry.asked.write else ""
     if written is None:
         inquiry.note("abstain", because="the language model found no answer in the sources")

@@ -11,12 +11,16 @@ from pathlib import Path
 from scipy.special import expit
 
 from knowledge.ask.evidence import Evidence
+from knowledge.search import ANSWER_FROM
 
 WEIGHTS_FILE = Path(__file__).with_suffix(".json")
 USUAL_RIVAL = 0.3  # The coverage of unrelated text.
 VERBATIM = 0.98  # The customers' search is this sure only of an article's own wording.
 MAX_CONFIDENCE = 0.98
 MEANING_WEIGHT = 1.5
+# The share of a question's terms that the wording model has never met.
+FOREIGN_FROM = 0.35
+WHOLLY_FOREIGN = 0.65
 
 
 @cache
@@ -33,7 +37,7 @@ def features(evidence: Evidence, found: Sequence[Evidence]) -> dict[str, float]:
     fit_lead = evidence.fit.total - max((other.fit.total for other in rivals), default=0)
     is_article = float(bool(evidence.article))
     foreign = 1 - evidence.fit.familiarity
-    return {
+    values = {
         "bias": 1,
         "coverage": evidence.coverage,
         "coverage_squared": evidence.coverage**2,
@@ -45,12 +49,14 @@ def features(evidence: Evidence, found: Sequence[Evidence]) -> dict[str, float]:
         "article_fit": is_article * evidence.fit.mean,
         "matched": evidence.matched,
         "alone": is_article * all(other.article for other in found) * evidence.matched,
-        # The wording model knows nothing of other subjects. There, only the words in common count.
         "foreign": foreign,
-        "foreign_coverage": foreign * evidence.coverage,
-        "foreign_lead": foreign * lead,
-        "foreign_fit": foreign * evidence.fit.features()["fit"],
         **evidence.fit.features(),
+    }
+    # The wording model knows shops and nothing else, so other subjects have weights of their own.
+    share = min(max((foreign - FOREIGN_FROM) / (WHOLLY_FOREIGN - FOREIGN_FROM), 0), 1)
+    return {
+        **{f"shop: {name}": (1 - share) * value for name, value in values.items()},
+        **{f"other: {name}": share * value for name, value in values.items()},
     }
 
 
@@ -61,4 +67,8 @@ def ranked(found: Sequence[Evidence]) -> list[Evidence]:
         odds = sum(_weights().get(name, 0) * value for name, value in evidence.features.items())
         estimate = float(expit(odds + MEANING_WEIGHT * max(evidence.closeness, 0)))
         evidence.confidence = evidence.matched if evidence.matched >= VERBATIM else MAX_CONFIDENCE * estimate
+        if (
+            evidence.fit.is_verbatim and not evidence.article
+        ):  # Someone is looking up a term, such as 油锅起火.
+            evidence.confidence = ANSWER_FROM + (MAX_CONFIDENCE - ANSWER_FROM) * estimate
     return sorted(found, key=lambda evidence: -evidence.confidence)

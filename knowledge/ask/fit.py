@@ -27,6 +27,7 @@ class Fit:
     last_missing: float = 0  # The last keyword is mostly the very thing that is asked about.
     familiarity: float = 0
     has_kind: bool | None = None  # None when no particular kind of thing is asked for.
+    is_verbatim: bool = False  # The sentence holds the whole question, as it was typed.
 
     def features(self) -> dict[str, float]:
         return {
@@ -70,6 +71,7 @@ def fit_of(
         last_missing=sum(weakly[-1:]),
         familiarity=wording.familiarity,
         has_kind=any(has_kind[best : best + 2]) if wanted else None,
+        is_verbatim=wording.question in f"{heading} {sentences[best]}" and not wanted,
     )
 
 

@@ -22,10 +22,12 @@ from knowledge.presets.starters import templates
 from knowledge.search import MODEL_SOURCES, Question
 
 EXAMPLES = Path(__file__).with_name("examples") / "pairs.txt"
-REGULARISATION = 3.0
+REGULARISATION = 0.7
 # These hold the handbooks of whole shops, one after another.
 WHOLE_HANDBOOKS = [FOLDER / "staff" / name for name in ("meals.txt", "snacks.txt")]
 RULES_A_HANDBOOK = 50
+COPY_STEP = 2  # Only some rules are copied, or the copies would outnumber the examples.
+BOUND = "bound"
 YES_OR_NO = "yes or no"
 
 
@@ -36,7 +38,7 @@ class Conflict(NamedTuple):
 
 
 def difference(one: Statement, other: Statement) -> str:
-    """Return the kind of measure in which two statements differ, or YES_OR_NO, or an empty string."""
+    """Return the kind of measure in which two statements differ, or BOUND, or YES_OR_NO, or an empty string."""
     if not (one.keys & other.keys):
         return ""
     for kind in sorted(
@@ -45,6 +47,10 @@ def difference(one: Statement, other: Statement) -> str:
         ours, theirs = ([m for m in statement.measures if m.kind == kind] for statement in (one, other))
         if not any(measure.overlaps(rival) for measure in ours for rival in theirs):
             return kind
+    # 满88免配送费 and 满99免配送费 promise the same from different points.
+    ours_bound, theirs_bound = ({(bound.kind, bound.bound) for bound in side.bounds} for side in (one, other))
+    if one.measures == other.measures and one.bounds != other.bounds and ours_bound == theirs_bound:
+        return BOUND
     is_yes_and_no = one.is_denial != other.is_denial and not (one.measures and other.measures)
     denied, affirmed = (one, other) if one.is_denial else (other, one)
     is_said_there = sum(word in affirmed.context for word in denied.words) >= max(len(denied.words) / 2, 1)
@@ -64,6 +70,12 @@ def _overlap(one: set[str] | frozenset[str], other: set[str] | frozenset[str]) -
     return len(one & other) / (min(len(one), len(other)) or 1)
 
 
+def _denied(statement: Statement) -> set[str]:
+    """Return the characters of what a clause says no to, such as 进微波炉."""
+    found = re.search("[不没无][能可会是有法以]*(.+)", statement.clause)
+    return _characters(found[1]) if found and statement.is_denial else set()
+
+
 def features(one: Statement, other: Statement, kind: str) -> dict[str, float]:
     sides = ((one, other), (other, one))
     lacking_names = [[name for name in a.names if name not in b.context] for a, b in sides]
@@ -71,7 +83,7 @@ def features(one: Statement, other: Statement, kind: str) -> dict[str, float]:
     own_characters = [_characters(a.title) - _characters(f"{b.context}{b.title}") for a, b in sides]
     titles = [_characters(statement.title) for statement in (one, other)]
     shared = one.words & other.words
-    conditions = [a.conditions - b.conditions for a, b in sides]
+    conditions = [a.conditions - b.conditions - (a.bounds if kind == BOUND else set()) for a, b in sides]
     found = {
         "shared words": min(sum(len(word) > 1 for word in shared), 3),
         "shared names": min(len(one.names & other.names), 3),
@@ -98,6 +110,14 @@ def features(one: Statement, other: Statement, kind: str) -> dict[str, float]:
         "same condition": bool(one.conditions & other.conditions),
         "both are rules": one.is_rule and other.is_rule,
         "title overlap": _overlap(*titles),
+        "no own words": not any(lacking_words) and not any(conditions),
+        "no own names": not any(lacking_names) and not any(conditions),
+        "one has no own words": not all(lacking_words) and not any(conditions),
+        "same title": _characters(one.title) == _characters(other.title),
+        "title in the other": any(
+            _overlap(_characters(a.title), _characters(b.context)) == 1 for a, b in sides
+        ),
+        "denial is affirmed": any(_overlap(_denied(a), _characters(b.sentence)) > 0.5 for a, b in sides),
         "shortest clause": min(len(one.clause), len(other.clause), 10) / 10,
         "opposite bounds": {m.bound for m in (*one.measures, *other.measures)} >= {"above", "below"},
     }
@@ -120,8 +140,8 @@ def _candidates(
                 yield one, other, features(one, other, kind)
 
 
-def _pairs_within_one_shop() -> Iterator[dict[str, float]]:
-    """Yield pairs of one shop's different rules. Most pairs in a real knowledge base are of this kind."""
+def _shops() -> list[list[tuple[str, str]]]:
+    """Return the titles and the texts of several shops, none of which contradicts itself."""
     shops = [
         [(article["title"], article["content"]) for article in template.articles]
         for template in templates().values()
@@ -132,9 +152,24 @@ def _pairs_within_one_shop() -> Iterator[dict[str, float]]:
             for sentence, question, *_rest in (line.split("\t") for line in lines_of(path))
         ]
         shops += [rules[start : start + RULES_A_HANDBOOK] for start in range(0, len(rules), RULES_A_HANDBOOK)]
-    for texts in shops:
+    return shops
+
+
+def _pairs_within_one_shop() -> Iterator[dict[str, float]]:
+    """Yield pairs of one shop's different rules. Most pairs in a real knowledge base are of this kind."""
+    for texts in _shops():
         for one, other in combinations(texts, 2):
             yield from (pair[2] for pair in _candidates(statements_in(*one), statements_in(*other)))
+
+
+def _outdated_copies() -> Iterator[dict[str, float]]:
+    """Yield pairs of a rule and its copy with another number, which is how most real conflicts arise."""
+    texts = [text for shop in _shops() for text in shop if re.search(r"\d", text[1])]
+    for number, (title, text) in enumerate(texts[::COPY_STEP]):
+        changed = re.sub(r"\d+", lambda found: str(int(found[0]) + 1), text)
+        copies = statements_in(title if number % 2 else "", changed)
+        for one, other in zip(statements_in(title, text), copies, strict=False):
+            yield from (pair[2] for pair in _candidates([one], [other]))
 
 
 def train() -> FeatureRegression:
@@ -156,9 +191,9 @@ def train() -> FeatureRegression:
             ]
         examples += found
         answers += [label == "1"] * len(found)
-    unrelated = list(_pairs_within_one_shop())
-    examples += unrelated
-    answers += [False] * len(unrelated)
+    for pairs, answer in ((list(_pairs_within_one_shop()), False), (list(_outdated_copies()), True)):
+        examples += pairs
+        answers += [answer] * len(pairs)
     return FeatureRegression(examples, answers, REGULARISATION)
 
 

@@ -1,5 +1,6 @@
 """Reads the amounts and times in a clause, so that 半小时 equals 30分钟 and 两块五 equals 2.5元."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,17 +21,19 @@ _UNITS: dict[str, tuple[str, float]] = {
     "分钟": ("duration", 1),
     "刻钟": ("duration", 15),
     "小时|钟头": ("duration", 60),
-    "天|日|工作日": ("duration", 1440),
-    "周|星期": ("duration", 7 * 1440),
+    "整?天|日|工作日": ("duration", 1440),
+    "周|星期|礼拜": ("duration", 7 * 1440),
     "月(?![\\d底初中])": ("duration", 30 * 1440),
+    "季度": ("duration", 90 * 1440),
     "年": ("duration", 360 * 1440),
     "公里|千米|km": ("distance", 1000),
     "米(?![饭线粉])": ("distance", 1),
     "公斤|千克|kg": ("weight", 1000),
     "斤": ("weight", 500),
+    "两": ("weight", 50),
     "克|g": ("weight", 1),
     "毫升|ml": ("volume", 1),
-    "升": ("volume", 1000),
+    "升(?!级)": ("volume", 1000),
     "度|°c": ("temperature", 1),
     "%": ("share", 1),
     "折": ("discount", 1),
@@ -38,7 +41,11 @@ _UNITS: dict[str, tuple[str, float]] = {
     "积?分": ("points", 1),
     "人|位": ("people", 1),
     "份|单|桌|箱": ("orders", 1),
-    "个|只|串|片|颗|根|块": ("pieces", 1),
+    "个|只|串|片|颗|根|块|枚|套|条|张|勺|瓶|袋": ("pieces", 1),
+    "次|遍|回": ("times", 1),
+    "倍": ("multiple", 1),
+    "周?岁": ("age", 1),
+    "[大千]卡|kcal": ("energy", 1),
 }
 _DAY_PART = "(?:凌晨|早上|早晨|上午|中午|下午|傍晚|晚上|夜里|次日|[早晚])*"
 _TIME = rf"{_DAY_PART}(?:\d{{1,2}}:\d\d|{NUMBER}点(?:半|{NUMBER}分?)?钟?)"
@@ -46,12 +53,16 @@ _PATTERN = re.compile(
     rf"(?P<offer>充值?|满|买够)(?P<threshold>{NUMBER})[元块]?立?[减送赠](?P<gain>{NUMBER})[元块]?"
     rf"|(?P<time>(?<![差多少早晚快慢][一])(?!一点(?![半\d钟])){_TIME})(?: ?[-~—–到至]+ ?(?P<until>{_TIME}))?"
     rf"|(?P<date>{NUMBER}月(?:{NUMBER}[日号])?(?<!半月)|初{NUMBER})"
-    rf"|(?<=每月)(?P<day>{NUMBER})[日号]"
-    rf"|(?<![周期第\d.a-z])(?P<low>{NUMBER})(?:[-~到至](?P<high>{NUMBER}))?(?P<half>个半)?(?:个(?=[小钟工星月]))?多? ?"
+    rf"|(?<=[每次个]月)(?P<day>{NUMBER})[日号]"
+    r"|每(?P<every>天|周|月|季度|年)(?=.{0,6}一[次遍回])|(?P<half_price>半价)"
+    r"|(?P<each>[二三四五六七八九]?十[一二三四五六七八九])(?=一[斤杯份碗张个只盒])"
+    rf"|(?<![周第\d.a-z])(?<!星期)(?P<low>{NUMBER})(?:[-~到至](?P<high>{NUMBER}))?(?P<half>个半)?"
+    r"(?:个(?=[小钟工星月礼季]))?多? ?"
     rf"(?P<unit>{'|'.join(_UNITS)})(?P<tenths>(?<=块)[1-9一二三四五六七八九](?![\d\u4e00-\u9fff]))?"
-    r"|(?<![\d.a-z-])(?P<bare>[¥]?\d{1,4}(?:\.\d\d?)?)(?![\d.a-z:/-])(?=$|[一起才就不免的 ])"
-    r"|(?P<spelled>[一二两三四五六七八九]?[十百][一二三四五六七八九十]*)(?=$|才|就|起|的)"
-    r"|(?P<free>免费|不[要收加]钱|不[收设]取?(?=.{0,3}[费消]|[押定]金)|免(?=.{1,2}费))"
+    r"|(?<![\d.a-z-])(?P<bare>[¥]?\d{1,4}(?:\.\d\d?)?)(?![\d.a-z:-]|/\d)(?=$|[一起才就不免的零备押升再/ ])"
+    r"|(?P<spelled>[一二两三四五六七八九]?[十百][一二三四五六七八九十]*)(?=$|[才就起的零备])"
+    r"|(?P<free>免费|不[要收加]钱|不[收设]取?(?=.{0,3}[费消]|[押定]金)|免(?=.{1,2}费|押金))"
+    r"|(?<![不用需免])(?P<charged>(?:要|需|另外?)[收付加][钱费]|补差价)"
 )
 _BOUND_BEFORE = re.compile("(?:不到|不?满|超过|超出|每)$")
 _BOUND_AFTER = re.compile("[以之]?[内外]|以[上下]|[以之]?[前后]")
@@ -97,14 +108,24 @@ def _measures(found: re.Match[str], clause: str) -> Iterator[Measure]:
         yield _exactly("day", value_of(found["day"]))
     elif found["free"]:
         yield _exactly(MONEY, 0)
-    elif amount := found["bare"] or found["spelled"]:
+    elif found["charged"]:
+        yield Measure(MONEY, 0.01, math.inf)
+    elif found["half_price"]:
+        yield _exactly("discount", 0.5)
+    elif found["every"]:
+        yield _exactly(*_meaning_of(found["every"]))
+    elif amount := found["bare"] or found["spelled"] or found["each"]:
         yield _exactly(MONEY, value_of(amount.lstrip("¥")), side)
     else:
         yield from _with_unit(found, side)
 
 
+def _meaning_of(unit: str) -> tuple[str, float]:
+    return next(meaning for units, meaning in _UNITS.items() if re.fullmatch(units, unit))
+
+
 def _with_unit(found: re.Match[str], side: str) -> Iterator[Measure]:
-    kind, size = next(meaning for units, meaning in _UNITS.items() if re.fullmatch(units, found["unit"][:3]))
+    kind, size = _meaning_of(found["unit"])
     if kind == "discount":
         digits = "".join(f"{value_of(digit):g}" for digit in found["low"] if digit not in ".十")
         yield _exactly(kind, float(f"0.{digits.replace('.', '')}"))
@@ -114,7 +135,7 @@ def _with_unit(found: re.Match[str], side: str) -> Iterator[Measure]:
     high = value_of(found["high"] or found["low"])
     if re.fullmatch("[一二两三四五六七八九]{2}", found["low"]):  # 三四天 is three or four.
         low, high = map(value_of, found["low"])
-    if high > 1 or kind not in ("pieces", "orders", "people"):  # 一份 and 一个 count nothing.
+    if high > 1 or kind not in ("pieces", "orders", "people", "times"):  # 一份 and 一个 count nothing.
         yield Measure(kind, round((low + extra) * size, 3), round((high + extra) * size, 3), side)
 
 

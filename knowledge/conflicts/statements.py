@@ -64,7 +64,7 @@ _DENIAL = re.compile(
 )
 # A clause with one of these is a condition, a request or a question, and states no rule.
 _NO_RULE = re.compile(
-    "如果|要是|的话|请|[吗呢?]|的$|^不[要吃想]|(.)不\\1|[别勿]|可能|建议|以[外前后]|之[外前后]|否则|不要|时$|还没|除"
+    "如果|要是|的话|请|[吗呢?]|^(?:(?!可以|能|不了|[是有]).)*的$|^不[要吃想]|(.)不\\1|[别勿]|可能|建议|以[外前后]|之[外前后]|否则|不要|时$|还没|除"
 )
 _FILLER = re.compile(
     "(?:我们家?|咱们?家?|本店|店里|门店|顾客|客人|可以|能|支持|提供|需要|暂时|目前|现在|一般|平时|大约|大概|左右|最[多少高低晚早]|至少|"
@@ -87,7 +87,8 @@ class Statement:
     words: frozenset[str]  # What it is about.
     names: frozenset[str]  # The nouns among those, and among the words that lead up to it.
     context: str  # Its title and its sentence, in standard words.
-    conditions: frozenset[object]
+    conditions: frozenset[object]  # Words such as 周末, and the bounds.
+    bounds: frozenset[Measure]  # The 满88 of 满88免配送费.
     is_denial: bool
     is_rule: bool
 
@@ -157,6 +158,7 @@ def _statements_of(sentence: str, heading: str, title: str) -> Iterator[Statemen
             nouns if words & COMMON_SUBJECTS.keys() and not is_about_nothing else _words(subject)[1],
             f"{heading} {_standard(split_measures(normalise(sentence))[1])}",
             frozenset(conditions | bounds),
+            frozenset(bounds),
             is_denial=len(_DENIAL.findall(rest)) % 2 == 1,
             is_rule=not _NO_RULE.search(f"{lead}{rest}".replace(" ", "")),
         )

@@ -18,7 +18,7 @@ from knowledge.models import Collection, Dish, Fact, Layout, Passage
 from knowledge.tenants.models import Merchant, Shop, digest
 from knowledge.text import markup
 
-LISTED_FROM = 0.7
+LISTED_FROM = 0.6
 MAX_PASSAGES = 300  # Of the newest documents. A large vault would take too long.
 MAX_STATEMENTS = 6000
 MAX_WITH_A_KEY = 40  # A word in more statements than this tells none of them apart.

@@ -101,11 +101,11 @@ def test_an_urgent_write_does_not_wait_for_an_import(shop, monkeypatch, in_backg
         uploads.confirm(upload, by=shop.actor())
     importing, hurry, write = threading.Event(), threading.Event(), publication._write
 
-    def slow_write(change, change_set, approved_by):
+    def slow_write(model, changes, change_set, approved_by):
         if change_set.size > 1:
             importing.set()
             hurry.wait(0.5)
-        return write(change, change_set, approved_by)
+        return write(model, changes, change_set, approved_by)
 
     monkeypatch.setattr(publication, "_write", slow_write)
     worker = in_background(shop.work)

@@ -70,7 +70,10 @@ def test_a_rule_for_staff_is_advised_as_such_and_stops_the_first_save(shop):
     assert draft["advice"]["for_staff"]
     browser = shop.browser()
     page = f"/admin/drafts/{draft['id']}/accept/"
-    form = {field.name: field.value() or "" for field in browser.get(page).context["form"]}
+    form = {
+        field.name: "" if field.value() is None else field.value()
+        for field in browser.get(page).context["form"]
+    }
     stopped = browser.post(page, form)
     assert stopped.context["warnings"] and shop.waiting() == shop.rows(Article) == []
     assert browser.post(page, form | {"seen": stopped.context["seen"]}).status_code == 302
@@ -80,7 +83,7 @@ def test_many_drafts_are_accepted_or_discarded_at_once_but_doubtful_ones_are_lef
     shop.article("酸菜米线", "酸菜米线15元。")
     notes = {
         "番茄米线": "番茄米线16元。",
-        "停车": "门口可以免费停车。",
+        "停车": "门口有车位。",
         "酸菜米线": "酸菜米线17元。",
         "工资": "工资每月10号发，迟到扣20。",
     }

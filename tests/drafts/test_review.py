@@ -1,6 +1,6 @@
 import pytest
 
-from drafts import review
+from drafts import merging
 from drafts.models import Draft
 from knowledge.models import Article, Document
 
@@ -33,6 +33,7 @@ def test_a_merge_offers_a_diff_that_can_be_edited(shop):
     article = shop.article("配送费多少", "配送费是3元。高峰期可能延迟。")
     draft = shop.draft("配送费调整", "配送费是4元。高峰期可能延迟。雨天不加价。跑腿费怎么算？")
     address, browser = f"/admin/drafts/{draft['id']}/merge/{article.pk}/", shop.browser()
+    address += f"?keep-0=new&version={browser.get(address).context['basis']}"
     page = browser.get(address)
     assert "<del>3</del><ins>4</ins>" in page.text
     assert page.context["form"]["content"].value() == "配送费是4元。高峰期可能延迟。雨天不加价。"
@@ -51,7 +52,9 @@ def test_a_merge_offers_a_diff_that_can_be_edited(shop):
     ids=range(3),
 )
 def test_a_merge_loses_nothing_and_contradicts_no_fact(old, note, new):
-    assert review.merged(Draft(title="改", content=note), Article(content=old))["content"] == new
+    draft, article = Draft(title="改", content=note), Article(content=old)
+    choices = [(clash, merging.Keep.NEW) for clash in merging.clashes(draft, article)]
+    assert merging.merged(draft, article, choices)["content"] == new
 
 
 def test_a_risky_draft_waits_for_approval_and_comes_back_if_rejected(shop):

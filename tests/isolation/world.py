@@ -2,7 +2,7 @@
 
 from django.apps import apps
 
-from analytics.models import Done, IgnoredWording, Sent, Week
+from analytics.models import DismissedConflict, Done, IgnoredWording, Sent, Week
 from analytics.tasks import keep_calendar_of
 from analytics.views.dashboard import TILES
 from drafts.models import SuggestedTags
@@ -44,6 +44,7 @@ def fill(shop, branch):
         document = file_insight(f"{SECRET}.md", f"{SECRET}见[[{CHAIN_SECRET}]]", branch, by=local)
         week = Week.objects.create(monday="2020-01-06", rates={name: [1, 2] for name in TILES})
         Done.objects.create(subject=SECRET), IgnoredWording.objects.create(text=SECRET)
+        DismissedConflict.objects.create(digest=SECRET, shop=branch)
     article = shop.article(SECRET, SECRET, category=CHAIN_SECRET, tags=[SECRET], shop=branch)
     shop.menu(f"菜品,价格\n{CHAIN_SECRET}面,10")
     shop.menu(f"菜品,价格\n{CHAIN_SECRET}面,11\n{SECRET}饭,12", by=local)

@@ -203,7 +203,9 @@ def _with_cells_whole(rows: list[list[Fragment]]) -> list[list[Fragment]]:
     is_by_cell = all(
         other.left > one.left and one.middle - other.middle < 8 * one.height for one, other in rises
     )
-    if len(rises) < 2 or not is_by_cell or not fragments[0].order:
+    # A table that is drawn column by column never goes back to the left.
+    has_rows = any(other.right <= one.left for one, other in pairwise(fragments))
+    if len(rises) < 2 or not (is_by_cell and has_rows and fragments[0].order):
         return rows
     lines = [[fragments[0]]]
     for one, other in pairwise(fragments):

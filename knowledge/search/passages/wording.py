@@ -94,7 +94,8 @@ class Wording:
 
     def __init__(self, question: str, postings: Postings) -> None:
         model = wording_model()
-        self.terms = tokens(normalise(question))[:MAX_QUESTION_TERMS]
+        self.question = normalise(question)
+        self.terms = tokens(self.question)[:MAX_QUESTION_TERMS]
         written, probabilities = model.sources_of(self.terms)
         self.row_of = {term: row for row, term in enumerate(dict.fromkeys(written + self.terms))}
         # A row for each written term: the probability that it gives to each of the question's.

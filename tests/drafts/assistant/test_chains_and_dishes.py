@@ -45,14 +45,14 @@ def test_a_plan_covers_the_shops_own_texts_facts_and_prices_and_counts_the_shops
     shop.article("餐具", "一套3元。", category="营业与配送")
     with shop.inside():
         override(fee, same, OverrideMode.OWN, "本店配送费3元，很快。", by=shop.actor())
-        override(fee, other, OverrideMode.OWN, "本店配送费5元。", by=shop.actor())
+        override(fee, other, OverrideMode.OWN, "本店配送费看距离。", by=shop.actor())
     changes, remarks, plan = planned(shop, "配送费从3元改成4元")
     assert {name: diff["content"][1] for name, diff in changes.items()} == {
         "配送费": "配送费4元。",
         "配送费（a号店）": "本店配送费4元，很快。",
     }
     assert "b号店" in remarks
-    assert "3 家门店" in shop.browser().get(plan["change_set"]["url"]).text
+    assert "3 家店会变" in shop.browser().get(plan["change_set"]["url"]).text
 
     shop.fact("起送价", "20元")
     shop.fact("起送价", "25元", same)

@@ -39,13 +39,14 @@ def test_a_draft_gets_a_number_tags_candidates_and_advice_and_is_never_served(st
         "target": "fee",
         "reason": "",
         "confidence": "high",
+        "for_staff": False,
     }
-    assert (
-        draft["candidates"][0]["relevance"] > 0.5 and draft["candidates"][0]["reason"] and draft["synonyms"]
-    )
+    assert draft["candidates"][0]["relevance"] > 0.5 and draft["candidates"][0]["reason"]
+    assert draft["synonyms"] == []  # The topic's wordings already lead to the other article.
+    assert stocked.draft("开发票", "可以开电子发票。")["synonyms"]
 
     other = stocked.draft("小票打印机卡纸", "热敏打印机卡纸时，打开上盖重新装纸。", type="设备")
-    assert (other["number"][:3], other["type"], other["advice"]["action"]) == ("002", "设备", "new")
+    assert (other["number"][:3], other["type"], other["advice"]["action"]) == ("003", "设备", "new")
     assert other["advice"]["target"] is None and "打印机" in other["tags_by_kind"]["product"]
     assert stocked.ask("小票打印机卡纸")["citations"] == [] and "3元" in stocked.ask("配送费多少")["reply"]
 
@@ -79,7 +80,7 @@ def test_a_model_improves_the_draft_and_sees_no_phone_number(stocked, language_m
     language_model(advice | {"tags": TAGS, "synonyms": ["跑腿费呢", 7]})
     draft = stocked.draft("配送费调整", "配送费4元，有事打13812345678。")
     assert (draft["model"], draft["tags_by_kind"], draft["synonyms"][0]) == ("used", TAGS, "跑腿费呢")
-    assert draft["advice"] == advice | {"target": "fee"}
+    assert draft["advice"] == advice | {"target": "fee", "for_staff": False}
     assert b"13812345678" not in outside.requests[0].raw
 
 

@@ -83,9 +83,9 @@ def test_articles_are_answered_from_as_served_and_drafts_never(notes, mode):
 
 
 @both_modes
-def test_weak_evidence_is_searched_again_in_other_words(notes, mode):
-    answer = notes.look_up("打烊要盘点什么", mode=mode)
-    assert "盘点现金" in answer["answer"] and "关门" in steps(answer, "rewrite")[-1]["tried"]
+def test_spoken_words_find_written_ones_and_weak_evidence_is_searched_again(notes, mode):
+    assert "盘点现金" in notes.look_up("闭店前点钱吗", mode=mode)["answer"]
+    assert "关门" in steps(notes.look_up("打烊后打印机的品牌", mode=mode), "rewrite")[-1]["tried"]
 
 
 @both_modes
@@ -104,7 +104,7 @@ def test_rounds_are_bounded_and_stop_early(notes):
         )
 
     assert rounds("病假提前多久") == (["exact_terms"], "the evidence suffices")
-    assert rounds("打烊要盘点什么", max_rounds=1) == (["exact_terms"], "max_rounds")
+    assert rounds("打烊后打印机的品牌", max_rounds=1) == (["exact_terms"], "max_rounds")
     assert rounds("打烊后打印机的品牌和保修期") == (
         ["exact_terms", "synonyms", "links", "last_check"],
         "a round added nothing",

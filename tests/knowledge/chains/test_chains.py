@@ -168,7 +168,7 @@ def test_shops_are_imported_by_row_and_codes_keep_their_zeros(shop, tmp_path):
         "新路",
         "东店",
     )
-    for row in ("7,又是东店,", "008,,", "009,西店,火星", "a b,北店,"):
+    for row in ("7,又是东店,", "008,,Asia/Urumqi", "009,西店,火星", "a b,北店,"):
         sheet.write_text(f"门店编号,门店名称,时区\n010,好店,\n{row}")
         with pytest.raises(CommandError, match="第 3 行"):
             shops_command(sheet)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
+from drafts.merging import ASKED_FROM
 from knowledge.conflicts.judge import conflicts_between
 from knowledge.conflicts.measures import split_measures
 from knowledge.conflicts.statements import statements_in
@@ -27,10 +28,28 @@ def measures(text):
         ("晚上十点半打烊", "营业到22:30"),
         ("充两百送五十", "充200元送50元"),
         ("免费", "0元"),
+        ("半价", "五折"),
+        ("二十五一杯", "¥25/杯"),
+        ("每周消毒一次", "7天"),
+        ("试用期一个月", "30天"),
     ],
 )
 def test_one_value_in_two_spellings_is_the_same_measure(one, other):
     assert measures(one) == measures(other) != []
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("单笔满88免配送费。", "单笔满99才免配送费。"),
+        ("5元券7天内有效。", "5元券15天内有效。"),
+        ("杨枝甘露可以做热的。", "杨枝甘露不能做热的，只有冰的。"),
+        ("香料包用3次就换。", "香料包用5次再换。"),
+        ("堂食米饭免费续。", "堂食续饭要加钱。"),
+    ],
+)
+def test_a_merge_asks_about_each_kind_of_disagreement(one, other):
+    assert conflicts_between(statements_in("店规", one), statements_in("店规", other), ASKED_FROM)
 
 
 @seed(1)
