@@ -83,7 +83,7 @@ def test_many_drafts_are_accepted_or_discarded_at_once_but_doubtful_ones_are_lef
     shop.article("酸菜米线", "酸菜米线15元。")
     notes = {
         "番茄米线": "番茄米线16元。",
-        "停车": "门口有车位。",
+        "店在几楼": "我们在二楼，坐扶梯上来右手边。",
         "酸菜米线": "酸菜米线17元。",
         "工资": "工资每月10号发，迟到扣20。",
     }
@@ -95,7 +95,7 @@ def test_many_drafts_are_accepted_or_discarded_at_once_but_doubtful_ones_are_lef
         return [shop.call("GET", f"drafts/{pk}").json()["status"] for pk in ids]
 
     assert statuses("accept") == ["accepted", "accepted", "pending", "pending"]
-    assert [article.title for article in shop.rows(Article)] == ["酸菜米线", "番茄米线", "停车"]
+    assert [article.title for article in shop.rows(Article)] == ["酸菜米线", "番茄米线", "店在几楼"]
     assert statuses("discard") == ["accepted", "accepted", "discarded", "discarded"]
 
 

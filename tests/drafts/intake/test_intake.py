@@ -43,7 +43,7 @@ def test_a_draft_gets_a_number_tags_candidates_and_advice_and_is_never_served(st
     }
     assert draft["candidates"][0]["relevance"] > 0.5 and draft["candidates"][0]["reason"]
     assert draft["synonyms"] == []  # The topic's wordings already lead to the other article.
-    assert stocked.draft("开发票", "可以开电子发票。")["synonyms"]
+    assert stocked.draft("营业时间", "每天10点到22点。")["synonyms"]
 
     other = stocked.draft("小票打印机卡纸", "热敏打印机卡纸时，打开上盖重新装纸。", type="设备")
     assert (other["number"][:3], other["type"], other["advice"]["action"]) == ("003", "设备", "new")
