@@ -106,7 +106,8 @@ def _sentence_scores(sources: dict[int, Evidence], keywords: Keywords) -> dict[t
             for sentence in source.normalised
         ]
         # Where the question's words are not the text's, the sentence that fits best must still come first.
-        own[source.best] += sum(weights) * (BEST_FITTING if number == min(sources) else 0)
+        if number == min(sources):
+            own[source.best] += sum(weights) * BEST_FITTING * source.fit.familiarity
         # The heading leads into the text of the first source.
         inherited = max(sum(weights), 1) * IN_TITLE if number == min(sources) else 0.0
         for i, score in enumerate(own):

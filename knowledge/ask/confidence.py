@@ -32,8 +32,8 @@ def features(evidence: Evidence, found: Sequence[Evidence]) -> dict[str, float]:
     """Describe the evidence by itself, and against its rivals. A copy of it is no rival."""
     sentence = evidence.normalised[evidence.best]
     rivals = [other for other in found if other.normalised[other.best] != sentence]
-    in_other_files = [other.coverage for other in rivals if other.file_path != evidence.file_path]
-    lead = evidence.coverage - max([USUAL_RIVAL, *in_other_files])
+    other_files = [other for other in rivals if other.file_path != evidence.file_path]
+    lead = evidence.coverage - max([USUAL_RIVAL, *(other.coverage for other in other_files)])
     fit_lead = evidence.fit.total - max((other.fit.total for other in rivals), default=0)
     is_article = float(bool(evidence.article))
     foreign = 1 - evidence.fit.familiarity
@@ -45,6 +45,8 @@ def features(evidence: Evidence, found: Sequence[Evidence]) -> dict[str, float]:
         "lag": max(-lead, 0),
         "fit_lead": min(max(fit_lead, 0), 6),
         "fit_lag": min(max(-fit_lead, 0), 12),
+        "named": min(evidence.named, 4) / 4,
+        "only_named": float(evidence.named > max((other.named for other in other_files), default=0)),
         "article": is_article,
         "article_fit": is_article * evidence.fit.mean,
         "matched": evidence.matched,

@@ -33,6 +33,7 @@ class Evidence:
     coverage: float = 0
     matched: float = 0  # An article's confidence in the customers' search.
     closeness: float = 0  # By meaning: 1 is the question itself, 0 an average passage.
+    named: int = 0  # The length of the longest part of its title that the question holds whole.
     fit: Fit = field(default_factory=Fit)
     features: dict[str, float] = field(default_factory=dict)  # What the confidence was worked out from.
     best: int = 0  # Which sentence fits best.
@@ -67,6 +68,8 @@ class Evidence:
         shares = [keywords.coverage(f"{self.context} {sentence}") for sentence in self.normalised]
         whole = keywords.coverage(" ".join([self.context, *self.normalised]))
         self.coverage = max(self.coverage, SENTENCE_SHARE * max(shares) + (1 - SENTENCE_SHARE) * whole)
+        headings = map(normalise, self.title.split(" › "))
+        self.named = max((len(heading) for heading in headings if heading in wording.question), default=0)
         fit = fit_of(self.context, self.normalised, wording, keywords, wanted)
         if fit.total >= self.fit.total or len(fit.by_sentence) != len(self.fit.by_sentence):
             self.fit = fit
