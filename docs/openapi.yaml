@@ -3485,7 +3485,7 @@ components:
       properties:
         file_path:
           type: string
-          description: Within its collection; for an article, articles/KEY.
+          description: Within its collection; or else articles/KEY, dishes/ID or facts/NAME.
         location:
           type: string
         snippet:

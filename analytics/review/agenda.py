@@ -25,6 +25,7 @@ MOST_TASKS = 10
 ENDS_SOON = timedelta(days=3)
 MANY_HITS = 5
 MANY_BAD_VOTES = 3
+MOST_APPROVALS = 5
 MOST_CONFLICTS = 5
 MOST_DISLIKED = 2
 VOTES_SHOWN = 5
@@ -105,7 +106,7 @@ def _all_tasks(actor: Actor) -> Iterator[Task]:
     cases = Ticket.objects.filter(closed_at=None, reason__in=RISK_REASONS, conversation__is_test=False)
     for ticket in cases.order_by("priority", "opened_at")[:MOST_TASKS]:
         yield "safety", ticket
-    for change_set in ChangeSet.objects.filter(state=State.PENDING).order_by("pk")[:MOST_TASKS]:
+    for change_set in ChangeSet.objects.filter(state=State.PENDING).order_by("pk")[:MOST_APPROVALS]:
         # A long set is approved on its own page, where all of it can be read.
         diffs = diff_change(change_set.changes.get()) if change_set.size == 1 else None
         yield "approval", (change_set, diffs, may_approve(change_set, actor))

@@ -1,5 +1,6 @@
 """Tells a note for staff, such as one on wages or cost prices, from one that customers may read."""
 
+import re
 from pathlib import Path
 
 from knowledge.learning.cache import trained_once
@@ -48,4 +49,7 @@ get_model = trained_once(train, [Path(__file__), FOR_STAFF, FOR_CUSTOMERS, *HAND
 
 def is_for_staff(title: str, content: str) -> bool:
     text = normalise(f"{title} {content}"[:MAX_READ])
+    # Nobody calls a colleague 您, unless they are quoting what to say to a customer.
+    if re.search("您|有意者|欢迎(?!光临)", text) and not re.search("客人|顾客|话术|要说", text):
+        return False
     return bool(get_model().probabilities(grams(text, with_sounds=False))[1] >= STAFF_FROM)

@@ -75,6 +75,8 @@ def compare(
     pairs = parts.pairs_in(content)
     if pairs:
         found = [Part(pair.question, pair.answer) for pair in pairs]
+    elif subjects.names_a_procedure(title):
+        found = []
     else:
         # Under a title that names its subject, a full stop alone starts no other.
         has_article = any(result.confidence >= MERGE_FROM for result in results[title])

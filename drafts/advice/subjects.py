@@ -171,12 +171,16 @@ get_model = trained_once(
 )
 
 
+def names_a_procedure(heading: str) -> bool:
+    return bool(_PROCEDURE.search(heading))
+
+
 def _heads_one_subject(pieces: list[Piece]) -> bool:
     """Say whether the note is a list under a heading of its own, such as 收档流程, and not under 几件事."""
     first, *rest = pieces
     heading = first.text.strip()
     is_numbered_list = "number" not in first.mark and "number" in rest[0].mark
-    is_heading = is_numbered_list or heading.endswith(("：", ":")) or _PROCEDURE.search(heading)
+    is_heading = is_numbered_list or heading.endswith(("：", ":")) or names_a_procedure(heading)
     turns_elsewhere = any("link" in piece.mark and "最后" not in piece.text for piece in rest)
     is_short = len(heading) <= LONGEST_HEADING
     return bool(is_heading and is_short and not (_ANY_SUBJECTS.search(heading) or turns_elsewhere))

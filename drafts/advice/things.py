@@ -17,6 +17,7 @@ _SIZE = re.compile(
 )
 _SIZE_AND_UNIT = re.compile(f"(?:{_SIZE.pattern})[只个号桶瓶]?")
 _COUNT = re.compile(rf"({NUMBER}|[单双])(人|寸|次|ml|l|g|斤|元|串|只装|个装)")
+_UPGRADE = re.compile(r"[a-z\d]\+|plus|pro|max|升级版|豪华|加量|加大")
 # These make no other thing of a name.
 _DECORATION = re.compile("招牌|秘制|超值|特色|经典|新品|会员|套(?=餐)|[子儿]$|[份碗杯盒]|[罐瓶袋]装")
 _RULE = re.compile(
@@ -67,6 +68,12 @@ def relation(title: str, content: str, other_title: str, other_content: str) -> 
     names = _name(title), _name(other_title)
     marks = [(ours, theirs) for ours, theirs in zip(*map(_marks, names), strict=True) if ours and theirs]
     if any(ours.isdisjoint(theirs) for ours, theirs in marks):
+        return Relation.DIFFERENT
+    # A套餐（大份） and A+套餐 are not A套餐, unless its text gives that size too.
+    theirs_too = f"{names[1]} {normalise(other_content)}"
+    has_own_size = any(size not in theirs_too for size in _SIZE.findall(names[0]))
+    is_upgrade = bool(_UPGRADE.search(names[0])) != bool(_UPGRADE.search(names[1]))
+    if (has_own_size or is_upgrade) and names_a_thing(title, content) and _has_price(other_content):
         return Relation.DIFFERENT
     ours, theirs = map(_core, names)
     if (ours == theirs and ours) or _marks(names[0])[0] & _marks(names[1])[0]:

@@ -1,4 +1,4 @@
-"""Changes the prices of dishes: by an amount, by a share, or to a new price."""
+"""Changes dishes: their prices by an amount, by a share or to a new one, their names, and whether they are sold."""
 
 import re
 from collections.abc import Callable
@@ -57,6 +57,25 @@ def take_off(bench: Workbench, subject: str) -> list[str]:
             raise UserError(_("“%s” is on every shop's menu. Mark it as sold out for this shop.") % dish)
         bench.stage(dish.pk, Edit.of(dish, on_menu=False))
     return _dishes_left_alone(others)
+
+
+def rename(bench: Workbench, old: str, new: str) -> list[str]:
+    """Rename the dish of this name, also in the set meals that hold it. Name the dishes that cannot follow."""
+    menu = list(Dish.objects.filter(bench.visible, on_menu=True).order_by("pk"))
+    names = {dish.name for dish in menu}
+    left = []
+    for dish in (dish for dish in menu if old in dish.name or old in dish.ingredients):
+        is_shared = bench.shop and not dish.shop_id
+        if is_shared or new in names or old not in names or re.search(r"\d", new):
+            left.append(dish)
+        elif dish.name == old:
+            bench.stage(dish.pk, Edit.of(dish, name=new))
+        elif old in dish.ingredients:
+            parts = [new if part == old else part for part in dish.ingredients]
+            bench.stage(dish.pk, Edit.of(dish, ingredients=parts))
+        else:
+            left.append(dish)
+    return _dishes_left_alone(left)
 
 
 def dishes_named(bench: Workbench, text: str) -> tuple[list[Dish], list[Dish], str]:
@@ -166,17 +185,30 @@ def _dishes_left_alone(dishes: list[Dish]) -> list[str]:
 
 
 def _articles_with_prices(bench: Workbench, dishes: list[Dish]) -> list[str]:
-    """Name the answers that still give one of the old prices in their own words."""
-    quoting = [
-        article
-        for article in in_use()
-        if any(
-            dish.name in article.title + article.content
-            and any(
-                re.search(rf"(?<![\d.]){size['price']} ?[元块]", bench.staged(article).content)
-                for size in dish.sizes
-            )
-            for dish in dishes
-        )
-    ]
-    return left_alone(quoting)
+    """Change the old prices that articles give right after a dish's name. Name the others that price these dishes."""
+    new_prices = {
+        (dish.name, old["price"]): new["price"]
+        for dish in dishes
+        for old, new in zip(dish.sizes, bench.staged_values(dish)["sizes"], strict=True)
+    }
+    # Every name is tried, the longest first, so that 优质肉夹馍 is not taken for 肉夹馍.
+    names = sorted(Dish.objects.filter(bench.visible).values_list("name", flat=True), key=len, reverse=True)
+    quoted = re.compile(
+        rf"({'|'.join(map(re.escape, names))})((?:[大中小][份碗杯]|[一每].|[是卖：: ])*)([\d.]+)(?= ?[元块])"
+    )
+
+    def updated(found: re.Match[str]) -> str:
+        name, between, price = found.groups()
+        return name + between + (new_prices.get((name, price)) or price)
+
+    others = []
+    for article in in_use():
+        staged = bench.staged(article).content
+        # An earlier instruction may have changed the price already, and it must not move twice.
+        content = quoted.sub(updated, staged) if staged == article.content and not bench.shop else staged
+        is_named = any(dish.name in article.title + content for dish in dishes)
+        if content != staged:
+            bench.edit(article, {"content": content})
+        elif is_named and staged == article.content and re.search(r"\d ?[元块]", content):
+            others.append(article)
+    return left_alone(others)

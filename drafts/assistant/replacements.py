@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 
 from django.utils.translation import gettext as _
 
@@ -19,6 +20,7 @@ from knowledge.models import Article, Fact, Override, OverrideMode, Status
 from knowledge.models.overrides import IN_FORCE
 from knowledge.risk import ApprovalRules
 from knowledge.tenants.exceptions import UserError
+from knowledge.text import placeholders
 
 LONGEST_AMOUNT = 6  # Characters. A longer number is taken for something else, such as a phone number.
 _NUMBER = r"\d+(?:\.\d+)?"
@@ -28,7 +30,9 @@ _NO_DIGIT_AFTER = r"(?!\.?\d)"
 _AMOUNT = re.compile(rf"({_NUMBER}) ?(元|块|公里|分钟|)钱?")
 _CLAUSE = re.compile(r"[^，。；！？、,;!?\n]+")
 _QUOTED_FACT = r"[{｛]{2}[^{}｛｝]*[}｝]{2}"
-_PRICED = re.compile("费|价|满|每|押金")
+_PRICED = re.compile("费|价|押金")
+_CONDITIONAL = re.compile("满|每")  # Beside another amount, one with these is not the text's own.
+_RANGE = re.compile(" ?[-~～—–到至]+ ?")
 
 
 class NothingToReplace(UserError):
@@ -78,10 +82,35 @@ def _facts_in_force(bench: Workbench) -> list[Fact]:
 
 
 def _set_fact(bench: Workbench, fact: Fact, facts: list[Fact], new: str) -> list[str]:
-    bench.set_fact(fact, _new_value(fact, new))
+    """Set a fact, and change the articles that spell out its old value rather than quote it."""
+    old = bench.staged_values(fact)["value"]
+    value = _new_value(fact, new)
+    bench.set_fact(fact, value)
+    remarks = []
+    with suppress(NothingToReplace):
+        remarks = _carry_over(bench, fact.name, old, value) if old else []
+    stale = [
+        article
+        for article in _articles_in_force(bench)
+        if mentions(heading_of(article), fact.name)
+        and re.search(r"\d", article.content)
+        and fact.name not in placeholders.names_in(article.content)
+        and not {(Article, article.pk), (Override, (article.pk, bench.shop and bench.shop.pk))}
+        & bench.edits.keys()
+    ]
     own = [other for other in facts if other.name == fact.name and other.value and other != fact]
-    shops = [f"{other.shop}：{other.value}" for other in own]
-    return [_("These shops keep their own value: %s") % titles_of(shops)] if shops else []
+    if shops := [f"{other.shop}：{other.value}" for other in own]:
+        remarks.append(_("These shops keep their own value: %s") % titles_of(shops))
+    return remarks + left_alone(stale)
+
+
+def _carry_over(bench: Workbench, name: str, old: str, new: str) -> list[str]:
+    old_amounts, new_amounts = (list(_AMOUNT.finditer(text)) for text in (old, new))
+    if len(old_amounts) == len(new_amounts) == 1 and len(old_amounts[0][1]) <= LONGEST_AMOUNT:
+        number, unit = old_amounts[0].groups()
+        return _rewrite(bench, [], name, re.escape(number) + _unit_pattern(unit), new_amounts[0][0])
+    pattern = _RANGE.pattern.join(map(re.escape, _RANGE.split(old))) + _NO_DIGIT_AFTER
+    return _rewrite(bench, [], name if len(old) <= LONGEST_AMOUNT or ":" in old else "", pattern, new)
 
 
 def _facts_named(text: str, facts: list[Fact]) -> list[Fact]:
@@ -154,7 +183,12 @@ def _rewrite(
         clauses = [clause for clause in _CLAUSE.findall(text) if count(clause)]
         meant = [clause for clause in clauses if mentions(re.sub(_QUOTED_FACT, "", clause), subject)]
         if not meant and mentions(heading, subject):
-            meant = [clause for clause in clauses if not _PRICED.search(clause)]
+            is_only_amount = count(text) == 1 and not re.search(r"\d", exact.sub("", text))
+            meant = [
+                clause
+                for clause in clauses
+                if not _PRICED.search(clause) and (is_only_amount or not _CONDITIONAL.search(clause))
+            ]
         if sole and sum(map(count, meant)) > 1:
             raise _unclear(subject)
         return _CLAUSE.sub(lambda clause: swapped(clause[0]) if clause[0] in meant else clause[0], text)

@@ -97,7 +97,7 @@ def _replace(bench: Workbench, old: str, new: str, subject: str = "") -> list[st
     name = subject if old_is_price else old
     if not (is_price and (old_is_price or not subject) and prices.dishes_named(bench, name)[0]):
         text = old if subject else re.sub("^所有的?|(?:都|全部)$", "", old).strip(QUOTES)
-        return replace(bench, text, new, subject)
+        return replace(bench, text, new, subject) if subject else _replace_everywhere(bench, text, new)
     remarks = []
     with suppress(NothingToReplace):
         if old_is_price:
@@ -105,6 +105,18 @@ def _replace(bench: Workbench, old: str, new: str, subject: str = "") -> list[st
     if old_is_price:
         return remarks + prices.replace_price(bench, subject, old, new)
     return prices.set_price(bench, old, new)
+
+
+def _replace_everywhere(bench: Workbench, old: str, new: str) -> list[str]:
+    """Replace a text in articles and facts and, if it is a dish's whole name, on the menu too."""
+    edits_before = dict(bench.edits)
+    remarks = prices.rename(bench, old, new)
+    try:
+        return remarks + replace(bench, old, new)
+    except NothingToReplace:
+        if bench.edits == edits_before:
+            raise
+        return remarks
 
 
 def _move(bench: Workbench, subject: str, category: str) -> list[str]:
@@ -192,5 +204,5 @@ _HANDLERS: list[tuple[str, Callable[..., list[str]]]] = [
     (rf"(?P<subject>\D{{2,}}?)(?P<old>\d\S*?(?:元|块|公里|分钟))都?{_TO}(?P<new>.+)", _replace),
     (rf"(?P<old>\S.*?)(?:的?价格)?{_TO}(?P<new>.+)", _replace),
     (f"(?:{_DOWN})(?P<subject>.+)", _archive),
-    (f"(?P<subject>.+?)先?(?:{_DOWN})", _archive),
+    (f"(?P<subject>.+?)(?:先|以后)?(?:{_DOWN}|不卖|停售)", _archive),
 ]

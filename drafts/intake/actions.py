@@ -29,7 +29,7 @@ from knowledge.tenants.exceptions import Conflict, UserError
 from knowledge.tenants.locks import advisory_lock
 from knowledge.tenants.models import digest
 from knowledge.tenants.scope import all_shops, merchant_scope
-from knowledge.text.normalise import alphanumeric, normalise
+from knowledge.text.normalise import alphanumeric, normalise, words
 
 MAX_BATCH = 500
 MAX_SYNONYMS = 6
@@ -148,7 +148,7 @@ def _describe(draft: Draft, catalog: Catalog) -> None:
     topic = suggestions.topic_of(draft.title, draft.content)
     draft.category = _guess_category(draft, topic, catalog)
     draft.tags = suggestions.tags_for(draft.title, draft.content, draft.type, draft.category)
-    if draft.reads_as_internal:
+    if draft.reads_as_internal and draft.advised != AdvisedAction.SPLIT:
         draft.reason = _("This reads like a rule for staff. Keep it for them, and do not publish it.")
     draft.synonyms = _suggest_synonyms(draft, topic, catalog)
 
@@ -196,4 +196,7 @@ def _is_only_one_on(topic: Topic, draft: Draft, catalog: Catalog) -> bool:
     """A topic's wordings would take questions from an article on that topic, or lead them to one dish of many."""
     is_taken = any(links.get(topic.id) == 1 for links in catalog.index.topics)
     is_row = topic.by_dish or things.names_a_thing(draft.title, draft.content)
-    return not (is_taken or is_row or draft.is_for_staff)
+    # 餐具消毒 is placed with 餐具, but does not answer 有餐具吗.
+    known = normalise("".join([topic.name, *topic.titles, *topic.phrasings]))
+    says_more = any(len(word) > 1 and word not in known for word in words(normalise(draft.title)))
+    return not (is_taken or is_row or says_more or draft.is_for_staff)

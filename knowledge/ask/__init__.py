@@ -6,7 +6,7 @@ It may import `documents`, `catalog`, `search`, `ai` and the other layers below 
 from dataclasses import dataclass
 from typing import Any
 
-from knowledge.ask import agentic, answers, indexed
+from knowledge.ask import agentic, answers, indexed, records
 from knowledge.ask.evidence import Evidence
 from knowledge.ask.inquiry import Asked, Inquiry
 from knowledge.concurrency.transactions import outside_transaction
@@ -18,6 +18,7 @@ __all__ = ["Answer", "Asked", "ask"]
 MODES = {"indexed": indexed.gather, "agentic": agentic.gather}
 MAX_LEADS = 3
 MIN_LEAD_COVERAGE = 0.25
+MIN_LEAD_CONFIDENCE = 0.05
 SMALL = 500  # Passages and articles. Up to here, walking the outline is as good and explains itself better.
 
 
@@ -36,7 +37,12 @@ class Answer:
     def leads(self) -> list[Evidence]:
         """The evidence that is too weak to answer from, but in which a person may find the answer."""
         nearest = self.nearest[:MAX_LEADS] if self.abstained else []
-        return [evidence for evidence in nearest if evidence.coverage >= MIN_LEAD_COVERAGE]
+        return [
+            evidence
+            for evidence in nearest
+            if max(evidence.coverage, evidence.matched) >= MIN_LEAD_COVERAGE
+            or evidence.confidence >= MIN_LEAD_CONFIDENCE
+        ]
 
 
 @outside_transaction()
@@ -50,6 +56,9 @@ def ask(asked: Asked, *, by: Actor, questions: Questions | None = None) -> Answe
         mode = "agentic" if size <= SMALL else "indexed"
         inquiry.note("auto", size=size, chose=mode)
     found = MODES[mode](inquiry)
+    if named := records.named_in(inquiry, with_facts=not (found and found[0].suffices)):
+        inquiry.note("records", named)
+        found = named
     confidence = round(found[0].confidence, 3) if found else 0
     text, sources = answers.answer(inquiry, found)
     return Answer(

@@ -37,3 +37,24 @@ _COMPILED = [(re.compile(asked), re.compile(stated)) for asked, stated in _KINDS
 def wanted_by(normalised_question: str) -> re.Pattern[str] | None:
     """Return the pattern of what the question asks for, or None when any statement could answer it."""
     return next((stated for asked, stated in _COMPILED if asked.search(normalised_question)), None)
+
+
+# In each group, what is said of one case does not hold for another.
+_RIVAL_CASES = [
+    ["冷冻|冻库|速冻", "冷藏|保鲜"],
+    ["早班", "中班", "晚班", "夜班"],
+    ["上班|到岗", "下班"],
+    ["老年?人", "学生", "儿童|小孩|孩子", "军人"],
+    ["大[份碗杯]", "中[份碗杯]", "小[份碗杯]"],
+    ["病假", "事假", "年假", "婚假", "产假"],
+]
+
+
+def is_about_another_case(question: str, text: str) -> bool:
+    """Say whether the text speaks only of a rival of the case that is asked about, such as 冷藏 for 冷冻."""
+    for cases in _RIVAL_CASES:
+        asked = {case for case in cases if re.search(case, question)}
+        stated = {case for case in cases if re.search(case, text)} if asked else set()
+        if stated and asked.isdisjoint(stated):
+            return True
+    return False

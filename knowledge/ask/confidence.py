@@ -18,6 +18,7 @@ USUAL_RIVAL = 0.3  # The coverage of unrelated text.
 VERBATIM = 0.98  # The customers' search is this sure only of an article's own wording.
 MAX_CONFIDENCE = 0.98
 MEANING_WEIGHT = 1.5
+OTHER_CASE = 4.0  # Too rare in the training sets for its weight to be fitted.
 # The share of a question's terms that the wording model has never met.
 FOREIGN_FROM = 0.35
 WHOLLY_FOREIGN = 0.65
@@ -67,6 +68,7 @@ def ranked(found: Sequence[Evidence]) -> list[Evidence]:
     for evidence in found:
         evidence.features = features(evidence, found)
         odds = sum(_weights().get(name, 0) * value for name, value in evidence.features.items())
+        odds -= OTHER_CASE * evidence.fit.is_other_case
         estimate = float(expit(odds + MEANING_WEIGHT * max(evidence.closeness, 0)))
         evidence.confidence = evidence.matched if evidence.matched >= VERBATIM else MAX_CONFIDENCE * estimate
         if (

@@ -1,4 +1,4 @@
-"""A piece of evidence: an article, a passage, or neighbouring passages as one."""
+"""A piece of evidence: an article, a passage, neighbouring passages as one, a dish or a fact."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -29,6 +29,7 @@ class Evidence:
     context: str = ""  # What the text is filed under, normalised: headings, aliases, tags or synonyms.
     passages: list[Passage] = field(default_factory=list)
     article: Article | None = None
+    page: str = ""  # The address of a dish or a fact, which has neither of those.
     confidence: float = 0
     coverage: float = 0
     matched: float = 0  # An article's confidence in the customers' search.
@@ -81,6 +82,8 @@ class Evidence:
 
     @property
     def location(self) -> str:
+        if self.page:
+            return ""
         if self.article:
             return f"v{self.article.version}"
         first = self.passages[0]
@@ -94,6 +97,8 @@ class Evidence:
 
     @property
     def address(self) -> str:
+        if self.page:
+            return self.page
         if self.article:
             return reverse("admin:article", args=[self.article.pk])
         first = self.passages[0]

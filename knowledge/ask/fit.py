@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from knowledge.ask.answer_kinds import is_about_another_case
 from knowledge.search import Keywords, Wording
 
 EXPLAINED = 0.7  # The gain from which a term of the question counts as explained.
@@ -27,6 +28,7 @@ class Fit:
     last_missing: float = 0  # The last keyword is mostly the very thing that is asked about.
     familiarity: float = 0
     has_kind: bool | None = None  # None when no particular kind of thing is asked for.
+    is_other_case: bool = False
     is_verbatim: bool = False  # The sentence holds the whole question, as it was typed.
 
     def features(self) -> dict[str, float]:
@@ -52,7 +54,10 @@ def fit_of(
         return Fit([0] * len(sentences))
     gains = wording.gains(heading, sentences)
     has_kind = [not wanted or bool(wanted.search(sentence)) for sentence in sentences]
-    scores = gains.sum(axis=1) - WRONG_KIND * np.logical_not(has_kind)
+    is_other_case = [
+        is_about_another_case(wording.question, f"{heading} {sentence}") for sentence in sentences
+    ]
+    scores = gains.sum(axis=1) - WRONG_KIND * (np.logical_not(has_kind) | is_other_case)
     best = int(scores.argmax())
     in_text = _unexplained(gains.max(axis=0), " ".join([heading, *sentences]), wording, keywords)
     in_sentence = _unexplained(gains[best], f"{heading} {sentences[best]}", wording, keywords)
@@ -71,6 +76,7 @@ def fit_of(
         last_missing=sum(weakly[-1:]),
         familiarity=wording.familiarity,
         has_kind=any(has_kind[best : best + 2]) if wanted else None,
+        is_other_case=is_other_case[best],
         is_verbatim=wording.question in f"{heading} {sentences[best]}" and not wanted,
     )
 

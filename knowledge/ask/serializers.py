@@ -31,7 +31,9 @@ class AskRequestSerializer(serializers.Serializer):
 
 
 class SourceSerializer(serializers.Serializer):
-    file_path = serializers.CharField(help_text="Within its collection; for an article, articles/KEY.")
+    file_path = serializers.CharField(
+        help_text="Within its collection; or else articles/KEY, dishes/ID or facts/NAME."
+    )
     location = serializers.CharField()
     snippet = serializers.CharField()
     title = serializers.CharField()

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from knowledge.models import Article, Change, Versioned
+from knowledge.models import Article, Change, ShopPrices, Versioned
 from knowledge.text.prices import write_size
 
 MAX_EXACT_CHARACTERS = 2000
@@ -92,6 +92,8 @@ def changed_fields(
     Pass one `names` to many calls, and each category or shop is looked up only once.
     """
     names = {} if names is None else names
+    if isinstance(after, ShopPrices) and not before:  # Until now, the shop had head office's prices.
+        before = ShopPrices(dish_id=after.dish_id, shop_id=after.shop_id)
     fields = {field.attname: field for field in after._meta.concrete_fields}
     changed = []
     for name in after.EDITABLE:
@@ -135,6 +137,8 @@ def _display_value(row: Versioned, field: Any, names: Names) -> str:
     elif field.name == "articles":
         value = "\n".join(Article.objects.filter(pk__in=value).order_by("pk").values_list("title", flat=True))
     elif field.name == "sizes":
+        if isinstance(row, ShopPrices):
+            value = ({size["name"]: size for size in [*row.dish.sizes, *value]}).values()
         value = " / ".join(map(write_size, value))
     elif field.choices:
         value = dict(field.choices).get(value)

@@ -75,6 +75,8 @@ _SEPARATING = re.compile(
     "可以|会(?!员)|[的了都就也还要能给把和与收]"
 )  # The tagger would join these to a noun.
 _CLAUSE = re.compile(r"[^，,；;。！!？?\n]+[？?]?")
+# The parts of a set meal. Its price is not theirs.
+_PARTS = re.compile(r"(?<=[是含括:])[^\d+:,]+(?:\+[^\d+,]+)+")
 MAX_SENTENCE = 300  # Characters.
 
 
@@ -134,7 +136,7 @@ def statements_in(title: str, text: str) -> list[Statement]:
 def _statements_of(sentence: str, heading: str, title: str) -> Iterator[Statement]:
     lead = ""  # The clauses so far that have no measure, such as a dish's name or a condition.
     for clause in _CLAUSE.findall(sentence):
-        measures, rest = split_measures(normalise(clause))
+        measures, rest = split_measures(_PARTS.sub(" ", normalise(clause)))
         rest = _standard(rest)
         words, nouns = _words(rest)
         bounds = {measure for measure in measures if measure.bound}
@@ -146,6 +148,7 @@ def _statements_of(sentence: str, heading: str, title: str) -> Iterator[Statemen
             words |= _words(subject)[0]
         conditions = {
             *(set(_CONDITION.findall(heading)) - _WEAK_CONDITIONS),
+            *(word for word in _CONDITION.findall(heading) if word in sentence and word != "会员"),
             *_CONDITION.findall(f"{lead} {rest}"),
             *codes_in(normalise(f"{title} {clause}")),
         }

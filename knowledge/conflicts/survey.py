@@ -1,5 +1,6 @@
 """Looks through a merchant's live articles, facts, dishes and documents for statements that disagree."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.catalog import get_catalog
 from knowledge.conflicts.judge import conflicts_between
+from knowledge.conflicts.measures import MONEY
 from knowledge.conflicts.statements import Statement, statements_in
 from knowledge.models import Collection, Dish, Fact, Layout, Passage
 from knowledge.tenants.models import Merchant, Shop, digest
@@ -96,6 +98,37 @@ def _pairs(statements: list[tuple[Source, Statement]]) -> Iterator[tuple[int, in
                 yield pair
 
 
+class _Dishes:
+    """Tells which dish a price is for, since one sentence may name several."""
+
+    def __init__(self, merchant: Merchant) -> None:
+        names = {dish.name for dish in get_catalog(merchant).menu.dishes.values()}
+        longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+        # What stands right before a name makes another dish of it, as in 优质肉夹馍.
+        self.pattern = re.compile(rf"(?:(?![的是有和加份点])[\u4e00-\u9fff]){{0,4}}?(?:{longest_first})")
+
+    def priced_in(self, statement: Statement) -> tuple[str, list[str]] | None:
+        """Return the dish and its size: the last that the clause names, or else the one that heads the sentence."""
+        if not any(measure.kind == MONEY for measure in statement.measures):
+            return None
+        before = re.split(r"[+＋]", statement.sentence.partition(statement.clause)[0])[0]
+        names = self.pattern.findall(statement.clause)[-1:] or self.pattern.findall(
+            f"{before} {statement.title}"
+        )
+        sizes = re.findall("[大中小](?=[份碗杯盒])", statement.clause) or re.findall(
+            "[大中小](?=[份碗杯盒])", before
+        )
+        return (re.sub("^[大中小][份碗杯盒]", "", names[0]), sizes[-1:]) if names else None
+
+
+def _also_agrees(statement: Statement, source: Source) -> bool:
+    """Say whether the source gives the same value too, so that its other value is for a special case."""
+    return any(
+        statement.measures and other.measures == statement.measures and other.words & statement.words
+        for other in statements_in(source.title, source.text)
+    )
+
+
 def _state(merchant: Merchant, shop: Shop | None) -> tuple[object, ...]:
     """Return a key that changes whenever the result could."""
     documents = tuple(Collection.objects.order_by("pk").values_list("stamp", flat=True))
@@ -112,14 +145,18 @@ def disagreements(merchant: Merchant, shop: Shop | None) -> list[Disagreement]:
         if statement.measures or statement.is_rule
     )
     statements = list(islice(everything, MAX_STATEMENTS))
-    found = [
-        Disagreement((one_source, other_source), (one.sentence, other.sentence), conflict.likelihood)
-        for (one_source, one), (other_source, other) in (
-            (statements[first], statements[second])
-            for first, second in islice(_pairs(statements), MAX_COMPARISONS)
-        )
-        for conflict in conflicts_between([one], [other], LISTED_FROM)
-    ]
+    dishes = _Dishes(merchant)
+    found = []
+    for first, second in islice(_pairs(statements), MAX_COMPARISONS):
+        one_source, one = statements[first]
+        other_source, other = statements[second]
+        conflicts = conflicts_between([one], [other], LISTED_FROM)
+        if not conflicts or dishes.priced_in(one) != dishes.priced_in(other):
+            continue
+        is_special_case = _also_agrees(one, other_source) or _also_agrees(other, one_source)
+        if not is_special_case or one.measures == other.measures:  # The latter differ in their bounds.
+            sentences = one.sentence, other.sentence
+            found.append(Disagreement((one_source, other_source), sentences, conflicts[0].likelihood))
     found.sort(key=lambda disagreement: disagreement.likelihood)
     likeliest = {disagreement.sources: disagreement for disagreement in found}
     return sorted(likeliest.values(), key=lambda disagreement: -disagreement.likelihood)

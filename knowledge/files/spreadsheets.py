@@ -55,6 +55,9 @@ def from_file(data: bytes) -> list[Grid]:
 
 def from_text(text: str) -> Grid:
     """Read delimited text. The delimiter is guessed, unless a first line such as `sep=;` declares it."""
+    # A table that is copied from a chat assistant comes inside a code fence. Blank lines keep the rows' numbers.
+    if fenced := re.fullmatch(r"```\w*(\n.*\n)```\s*", text, re.DOTALL):
+        text = fenced[1]
     if declared := re.match(r'"?sep=(.)"?\n', text):
         text = text[declared.end() :]
         delimiter = declared[1]

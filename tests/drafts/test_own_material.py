@@ -2,6 +2,8 @@
 
 import pytest
 
+from drafts import merging
+from drafts.models import Draft
 from knowledge.models import Article, Override
 from tests.business import editor_form
 
@@ -110,3 +112,40 @@ def test_a_shops_manager_makes_a_merge_her_shops_version_or_proposes_it(shop):
     manager.post(merge_page(proposed, article), {"propose": "1"})
     assert "请总部把它并入“停车”" in shop.browser().get(f"/admin/drafts/{proposed['id']}/").text
     assert shop.fresh(article).content == "门口有车位。"
+
+
+@pytest.mark.parametrize(
+    ("old", "note", "new"),
+    [
+        ("凭学生证打9折，仅限堂食。", "学生证外卖也能用，八五折", "学生证外卖也能用，八五折。"),
+        ("会员充200送30，余额长期有效。", "会员充200送50，余额一年内有效", "会员充200送50，余额一年内有效。"),
+        ("汤和面是分开装的。可以加辣。", "汤和面以后不分装了", "汤和面以后不分装了。可以加辣。"),
+        (
+            "店后院有停车场，用餐免费停车2小时。",
+            "后院停车场不对外了，车只能停路边，一小时4块",
+            "后院停车场不对外了，车只能停路边，一小时4块。",
+        ),
+    ],
+    ids=range(4),
+)
+def test_a_merge_says_one_thing_whichever_side_is_chosen(old, note, new):
+    draft, article = Draft(title="改", content=note), Article(title="店规", content=old)
+    clashes = merging.clashes(draft, article)
+    assert merging.merged(draft, article, [(clash, "new") for clash in clashes])["content"] == new
+    kept = merging.merged(draft, article, [(clash, "old") for clash in clashes])["content"]
+    assert kept.startswith(old) and not any(clash.new in kept for clash in clashes)
+
+
+@pytest.mark.parametrize("title", ["A+套餐", "A套餐（大份）"])
+def test_a_larger_set_meal_is_another_thing(shop, title):
+    shop.article("A套餐内容", "A套餐是油泼面+肉夹馍，24元。")
+    assert shop.draft(title, f"{title}28元，油泼面+肉夹馍")["advice"]["action"] == "new"
+
+
+def test_a_draft_borrows_no_wordings_from_a_topic_that_only_shares_a_word(shop):
+    assert shop.draft("餐具消毒", "我们的碗筷每餐都高温消毒。")["synonyms"] == []
+
+
+def test_a_procedure_stays_whole_and_words_to_customers_are_not_for_staff(shop):
+    assert shop.draft("凉皮吃法", "1.打开料包 2.倒进凉皮 3.拌匀就能吃")["advice"]["action"] == "new"
+    assert not shop.draft("超时", "外卖超时30分钟以上，我们赔您5元券")["advice"]["for_staff"]

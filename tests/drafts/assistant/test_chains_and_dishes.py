@@ -94,3 +94,37 @@ def test_a_difference_loses_nothing(old, new):
     found = runs(old, new)
     assert "".join(text for mark, text in found if mark != "new") == old
     assert "".join(text for mark, text in found if mark != "old") == new
+
+
+@pytest.mark.parametrize(
+    ("request_", "expected"),
+    [
+        ("营业时间改成9点到21点", ["9点到21点", "我们每天9点到21点营业。"]),
+        ("打包费改成2元", ["每盒2元", "每个餐盒收2元打包费。"]),
+        ("打包费从1元改成2元", ["每盒2元", "每个餐盒收2元打包费。"]),
+        ("起送价改成30元", ["30元", "满30元起送哦。"]),
+        ("把冰峰换成北冰洋", ["北冰洋", "北冰洋4元一瓶。"]),
+        ("冰峰涨一块", [[{"name": "", "price": "5"}], "冰峰5元一瓶。"]),
+        ("冰峰不卖了", [False]),
+    ],
+    ids=range(7),
+)
+def test_a_value_changes_wherever_it_is_written(shop, request_, expected):
+    shop.menu("菜品,价格\n冰峰,4")
+    for name, value, text in [
+        ("营业时间", "10:00-22:00", "我们每天10:00到22:00营业。"),
+        ("打包费", "每盒1元", "每个餐盒收1元打包费。"),
+        ("起送价", "20元", "满20元起送哦。"),
+    ]:
+        shop.fact(name, value), shop.article(name, text)
+    shop.article("饮料", "冰峰4元一瓶。")
+    changes = planned(shop, request_)[2]["change_set"]["changes"]
+    assert [new for change in changes for _old, new in change["diff"].values()] == expected
+
+
+def test_a_shops_price_is_shown_against_what_it_charged_before(shop):
+    same = shop.branch("a")
+    shop.menu("菜品,价格\n腊汁夹馍,12\n青椒夹馍,13")
+    shop.menu("菜品,价格\n腊汁夹馍,11", by=shop.actor().limited_to([same.pk]))
+    page = shop.browser().get(planned(shop, "夹馍都涨一块", "a")[2]["change_set"]["url"]).text
+    assert "<del>11</del><ins>12</ins>" in page and "<del>13</del><ins>14</ins>" in page

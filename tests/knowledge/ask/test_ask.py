@@ -214,3 +214,24 @@ def test_a_passage_without_the_kind_of_thing_asked_for_is_only_shown_as_near(sho
     assert answer["abstained"] and [near["snippet"] for near in answer["nearest"]] == [
         "健康证由店长统一保管。"
     ]
+
+
+@both_modes
+def test_a_rule_for_a_rival_case_is_no_answer(shop, mode):
+    shop.documents({"后厨.md": "# 后厨\n\n冷藏柜温度保持0到4度，每天记录两次。"})
+    assert "0到4度" in shop.look_up("冷藏柜要多少度", mode=mode)["answer"]
+    declined = shop.look_up("冷冻柜要多少度", mode=mode)
+    assert declined["abstained"] and declined["nearest"][0]["file_path"] == "后厨.md"
+
+
+def test_a_dishs_price_comes_from_the_menu_and_a_phone_number_from_the_facts(shop):
+    shop.menu("菜品,价格\n炸酱面,15")
+    shop.fact("联系电话", "029-8888")
+    shop.documents({"价目.md": "B套餐29元：炸酱面+冰峰"})
+    assert shop.look_up("炸酱面多少钱")["answer"] == "炸酱面：15元 [S1]"
+    assert shop.look_up("店里电话多少")["answer"] == "联系电话：029-8888 [S1]"
+    assert shop.look_up("房东电话多少")["abstained"] and "15" not in shop.look_up("炸酱面进价多少")["answer"]
+    assert (
+        "/admin/menu/"
+        in shop.browser().get("/admin/ask/", {"q": "炸酱面多少钱"}).context["sources"][0].address
+    )

@@ -90,3 +90,21 @@ def test_the_weekly_review_lists_articles_facts_dishes_and_documents_that_disagr
     assert len(listed()) == 1
     shop.fact("起送价", "20元")
     assert listed() == []
+
+
+def test_set_meals_other_dishes_and_special_cases_are_not_listed(shop):
+    shop.menu("菜品,价格\n油泼面,13\n肉夹馍,12\n冰峰,4\n酸梅汤,5\nA套餐,24")
+    shop.fact("配送费", "3元")
+    shop.article("A套餐内容", "A套餐是油泼面+肉夹馍+冰峰，24元。")
+    shop.article("饮料", "有冰峰和酸梅汤，冰峰4元一瓶。")
+    shop.article("配送费", "3公里内配送费3元，满58元免配送费。")
+    shop.article("团餐预订", "20份以上团餐请提前1天预订，免配送费。")
+    shop.article("免费加面", "堂食可以免费加面一次，外卖加面3元。")
+    shop.article("肉夹馍介绍", "肉夹馍13元一个。")
+    shop.documents(
+        {"价目.md": "优质肉夹馍18元一个。\n\nA+套餐28元。\n\nA套餐（大份）27元。\n\n外卖加面3元。"}
+    )
+    tasks = shop.browser().get("/admin/review/").context["tasks"]
+    assert [item.sentences for kind, item in tasks if kind == "conflict"] == [
+        ("肉夹馍13元一个。", "肉夹馍12元。")
+    ]

@@ -161,6 +161,11 @@ def test_an_opendocument_workbook_is_read_the_same_way():
     assert cells(file.getvalue()) == [["22元"]]
 
 
+def test_a_table_copied_with_its_code_fence_is_read_without_it():
+    rows = spreadsheets.from_text("```csv\n问题,答案\n饭,有\n```\n").rows
+    assert rows == [(2, ["问题", "答案"]), (3, ["饭", "有"])]
+
+
 def test_rows_with_only_a_serial_number_are_empty():
     assert answers(xlsx([["序号", "问题", "答案"], [1, "饭", "有"], [2], [3]])) == {"饭": "有"}
 
