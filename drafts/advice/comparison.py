@@ -75,14 +75,16 @@ def compare(
     pairs = parts.pairs_in(content)
     if pairs:
         found = [Part(pair.question, pair.answer) for pair in pairs]
-    elif subjects.names_a_procedure(title):
+    elif subjects.names_a_procedure(title) or parts.only_asks(title):
         found = []
     else:
         # Under a title that names its subject, a full stop alone starts no other.
         has_article = any(result.confidence >= MERGE_FROM for result in results[title])
-        is_named = has_article or bool(suggestions.topic_of(title, "")) or parts.is_question(title)
+        is_named = has_article or bool(suggestions.topic_of(title, ""))
         found = [Part(_title_for(text), text) for text in subjects.split(content, only_at_marks=is_named)]
-    if len(found) > 1 and best < 1:
+    # Customers' ways of asking, one on each line, are not subjects of their own.
+    answered = [part for part in found if pairs or not parts.only_asks(part.content)]
+    if len(answered) > 1 and best < 1:
         reason = _("It covers several subjects: %s.") % "、".join(part.title[:20] for part in found[:5])
         confidence = Confidence.HIGH if pairs else Confidence.MEDIUM
         return Comparison(related, AdvisedAction.SPLIT, reason, confidence, found)

@@ -29,6 +29,11 @@ def is_question(text: str) -> bool:
     return bool(_ASKS.search(text) or (is_short and _ASKS_INSIDE.search(text)))
 
 
+def only_asks(text: str) -> bool:
+    """Say whether a line is a way to ask, with no answer after it."""
+    return is_question(text) or bool(_ASKS_INSIDE.search(text) and not re.search("[：:。]", text))
+
+
 def pairs_in(text: str) -> list[Pair]:
     """Return the questions that have an answer.
 

@@ -70,9 +70,9 @@ def _overlap(one: set[str] | frozenset[str], other: set[str] | frozenset[str]) -
     return len(one & other) / (min(len(one), len(other)) or 1)
 
 
-def _denied(statement: Statement) -> set[str]:
+def denied_in(statement: Statement) -> set[str]:
     """Return the characters of what a clause says no to, such as 进微波炉."""
-    found = re.search("[不没无][能可会是有法以]*(.+)", statement.clause)
+    found = re.search("[不没无][能可会是有法以给]*(.+)", statement.clause)
     return _characters(found[1]) if found and statement.is_denial else set()
 
 
@@ -117,7 +117,7 @@ def features(one: Statement, other: Statement, kind: str) -> dict[str, float]:
         "title in the other": any(
             _overlap(_characters(a.title), _characters(b.context)) == 1 for a, b in sides
         ),
-        "denial is affirmed": any(_overlap(_denied(a), _characters(b.sentence)) > 0.5 for a, b in sides),
+        "denial is affirmed": any(_overlap(denied_in(a), _characters(b.sentence)) > 0.5 for a, b in sides),
         "shortest clause": min(len(one.clause), len(other.clause), 10) / 10,
         "opposite bounds": {m.bound for m in (*one.measures, *other.measures)} >= {"above", "below"},
     }

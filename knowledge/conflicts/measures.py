@@ -54,6 +54,7 @@ _PATTERN = re.compile(
     rf"|(?P<time>(?<![差多少早晚快慢][一])(?!一点(?![半\d钟])){_TIME})(?: ?[-~—–到至]+ ?(?P<until>{_TIME}))?"
     rf"|(?P<date>{NUMBER}月(?:{NUMBER}[日号])?(?<!半月)|初{NUMBER})"
     rf"|(?<=[每次个]月)(?P<day>{NUMBER})[日号]"
+    r"|每(?:周|星期)(?P<weekday>[一二三四五六日天])(?![、和到至及次]|周)"
     r"|每(?P<every>天|周|月|季度|年)(?=.{0,6}一[次遍回])|(?P<half_price>半价)"
     r"|(?P<each>[二三四五六七八九]?十[一二三四五六七八九])(?=一[斤杯份碗张个只盒])"
     rf"|(?<![周第\d.a-z])(?<!星期)(?P<low>{NUMBER})(?:[-~到至](?P<high>{NUMBER}))?(?P<half>个半)?"
@@ -61,7 +62,7 @@ _PATTERN = re.compile(
     rf"(?P<unit>{'|'.join(_UNITS)})(?P<tenths>(?<=块)[1-9一二三四五六七八九](?![\d\u4e00-\u9fff]))?"
     r"|(?<![\d.a-z-])(?P<bare>[¥]?\d{1,4}(?:\.\d\d?)?)(?![\d.a-z:-]|/\d)(?=$|[一起才就不免的零备押升再/ ])"
     r"|(?P<spelled>[一二两三四五六七八九]?[十百][一二三四五六七八九十]*)(?=$|[才就起的零备])"
-    r"|(?P<free>免费|不[要收加]钱|不[收设]取?(?=.{0,3}[费消]|[押定]金)|免(?=.{1,2}费|押金))"
+    r"|(?P<free>免费|不另?[要收加][钱费]|不[收设]取?(?=.{0,3}[费消]|[押定]金)|免(?=.{1,2}费|押金))"
     r"|(?<![不用需免])(?P<charged>(?:要|需|另外?)[收付加][钱费]|补差价)"
 )
 _BOUND_BEFORE = re.compile("(?:不到|不?满|超过|超出|每)$")
@@ -108,6 +109,8 @@ def _measures(found: re.Match[str], clause: str) -> Iterator[Measure]:
         yield _exactly("day", value_of(found["day"]))
     elif found["free"]:
         yield _exactly(MONEY, 0)
+    elif found["weekday"]:
+        yield _exactly("weekday", value_of(found["weekday"]) or 7)
     elif found["charged"]:
         yield Measure(MONEY, 0.01, math.inf)
     elif found["half_price"]:

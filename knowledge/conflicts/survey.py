@@ -1,9 +1,9 @@
 """Looks through a merchant's live articles, facts, dishes and documents for statements that disagree."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, islice
 from threading import Lock
 
@@ -14,13 +14,12 @@ from django.utils.translation import gettext_lazy as _
 
 from knowledge.catalog import get_catalog
 from knowledge.conflicts.judge import conflicts_between
-from knowledge.conflicts.measures import MONEY
+from knowledge.conflicts.sieve import Sieve
 from knowledge.conflicts.statements import Statement, statements_in
 from knowledge.models import Collection, Dish, Fact, Layout, Passage
 from knowledge.tenants.models import Merchant, Shop, digest
 from knowledge.text import markup
 
-LISTED_FROM = 0.6
 MAX_PASSAGES = 300  # Of the newest documents. A large vault would take too long.
 MAX_STATEMENTS = 6000
 MAX_WITH_A_KEY = 40  # A word in more statements than this tells none of them apart.
@@ -34,6 +33,10 @@ class Source:
     text: str
     address: str
     group: str  # Sources of one group are not compared: a price list is full of like lines.
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return statements_in(self.title, self.text)
 
 
 @dataclass(frozen=True)
@@ -98,37 +101,6 @@ def _pairs(statements: list[tuple[Source, Statement]]) -> Iterator[tuple[int, in
                 yield pair
 
 
-class _Dishes:
-    """Tells which dish a price is for, since one sentence may name several."""
-
-    def __init__(self, merchant: Merchant) -> None:
-        names = {dish.name for dish in get_catalog(merchant).menu.dishes.values()}
-        longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
-        # What stands right before a name makes another dish of it, as in 优质肉夹馍.
-        self.pattern = re.compile(rf"(?:(?![的是有和加份点])[\u4e00-\u9fff]){{0,4}}?(?:{longest_first})")
-
-    def priced_in(self, statement: Statement) -> tuple[str, list[str]] | None:
-        """Return the dish and its size: the last that the clause names, or else the one that heads the sentence."""
-        if not any(measure.kind == MONEY for measure in statement.measures):
-            return None
-        before = re.split(r"[+＋]", statement.sentence.partition(statement.clause)[0])[0]
-        names = self.pattern.findall(statement.clause)[-1:] or self.pattern.findall(
-            f"{before} {statement.title}"
-        )
-        sizes = re.findall("[大中小](?=[份碗杯盒])", statement.clause) or re.findall(
-            "[大中小](?=[份碗杯盒])", before
-        )
-        return (re.sub("^[大中小][份碗杯盒]", "", names[0]), sizes[-1:]) if names else None
-
-
-def _also_agrees(statement: Statement, source: Source) -> bool:
-    """Say whether the source gives the same value too, so that its other value is for a special case."""
-    return any(
-        statement.measures and other.measures == statement.measures and other.words & statement.words
-        for other in statements_in(source.title, source.text)
-    )
-
-
 def _state(merchant: Merchant, shop: Shop | None) -> tuple[object, ...]:
     """Return a key that changes whenever the result could."""
     documents = tuple(Collection.objects.order_by("pk").values_list("stamp", flat=True))
@@ -141,22 +113,19 @@ def disagreements(merchant: Merchant, shop: Shop | None) -> list[Disagreement]:
     everything = (
         (source, statement)
         for source in _sources(merchant, shop)
-        for statement in statements_in(source.title, source.text)
+        for statement in source.statements
         if statement.measures or statement.is_rule
     )
     statements = list(islice(everything, MAX_STATEMENTS))
-    dishes = _Dishes(merchant)
+    sieve = Sieve(dish.name for dish in get_catalog(merchant).menu.dishes.values())
     found = []
     for first, second in islice(_pairs(statements), MAX_COMPARISONS):
         one_source, one = statements[first]
         other_source, other = statements[second]
-        conflicts = conflicts_between([one], [other], LISTED_FROM)
-        if not conflicts or dishes.priced_in(one) != dishes.priced_in(other):
-            continue
-        is_special_case = _also_agrees(one, other_source) or _also_agrees(other, one_source)
-        if not is_special_case or one.measures == other.measures:  # The latter differ in their bounds.
+        least = sieve.least_likelihood(one, other, one_source.statements, other_source.statements)
+        for conflict in conflicts_between([one], [other], least) if least else ():
             sentences = one.sentence, other.sentence
-            found.append(Disagreement((one_source, other_source), sentences, conflicts[0].likelihood))
+            found.append(Disagreement((one_source, other_source), sentences, conflict.likelihood))
     found.sort(key=lambda disagreement: disagreement.likelihood)
     likeliest = {disagreement.sources: disagreement for disagreement in found}
     return sorted(likeliest.values(), key=lambda disagreement: -disagreement.likelihood)

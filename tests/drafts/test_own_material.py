@@ -149,3 +149,7 @@ def test_a_draft_borrows_no_wordings_from_a_topic_that_only_shares_a_word(shop):
 def test_a_procedure_stays_whole_and_words_to_customers_are_not_for_staff(shop):
     assert shop.draft("凉皮吃法", "1.打开料包 2.倒进凉皮 3.拌匀就能吃")["advice"]["action"] == "new"
     assert not shop.draft("超时", "外卖超时30分钟以上，我们赔您5元券")["advice"]["for_staff"]
+
+
+def test_ways_of_asking_on_separate_lines_are_one_subject(shop):
+    assert shop.draft("发票", "发票怎么开\n我要报销，抬头写哪里")["advice"]["action"] == "new"

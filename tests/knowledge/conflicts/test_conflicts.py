@@ -8,8 +8,9 @@ from drafts.merging import ASKED_FROM
 from knowledge.conflicts.judge import conflicts_between
 from knowledge.conflicts.measures import split_measures
 from knowledge.conflicts.statements import statements_in
-from knowledge.conflicts.survey import LISTED_FROM
+from knowledge.conflicts.survey import disagreements
 from knowledge.text.normalise import normalise
+from tests.business import Business
 from tests.server import ROOT
 
 
@@ -58,16 +59,26 @@ def test_any_clause_can_be_read(text):
     assert all(statement.clause in text for statement in statements_in("", text))
 
 
-def test_most_of_what_would_be_listed_is_a_real_conflict():
+def test_most_of_what_is_listed_for_whole_shops_is_a_real_conflict(db):
     listed = []
-    for line in (ROOT / "tests" / "notes" / "held-out" / "conflicts.jsonl").read_text().splitlines():
-        pair = json.loads(line)
-        if conflicts_between(
-            *(statements_in(pair[side]["title"], pair[side]["content"]) for side in "ab"), LISTED_FROM
-        ):
-            listed.append(pair["conflict"])
+    for path in sorted((ROOT / "tests" / "notes" / "held-out" / "shops").glob("*.json")):
+        knowledge = json.loads(path.read_text())
+        shop = Business(path.stem)
+        shop.menu(knowledge["menu"])
+        shop.documents(knowledge["documents"])
+        for name, value in knowledge["facts"].items():
+            shop.fact(name, value)
+        for article in knowledge["articles"]:
+            shop.article(article["title"], article["content"])
+        with shop.inside():
+            found = disagreements(shop.merchant, None)
+        planted = [pair for quotes in knowledge["conflicts"] for pair in (quotes, quotes[::-1])]
+        listed += [
+            any(one in conflict.sentences[0] and other in conflict.sentences[1] for one, other in planted)
+            for conflict in found
+        ]
     print(f"{sum(listed)} real conflicts among {len(listed)} listed")
-    assert len(listed) >= 10 and sum(listed) >= 0.8 * len(listed)
+    assert len(listed) >= 6 and sum(listed) >= 0.8 * len(listed)
 
 
 def test_the_weekly_review_lists_articles_facts_dishes_and_documents_that_disagree(shop):

@@ -1,0 +1,78 @@
+"""Keeps the look-alikes out of a list of conflicts. In a whole knowledge base, they far outnumber the real ones."""
+
+import re
+from collections.abc import Iterable
+
+from knowledge.conflicts.judge import BOUND, YES_OR_NO, denied_in, difference
+from knowledge.conflicts.measures import MONEY, Measure
+from knowledge.conflicts.statements import Statement
+
+LISTED_FROM = 0.5
+SAME_DISH_FROM = 0.2  # Two prices for the very same dish and size need little else.
+_SIZE = "[大中小](?=[份碗杯盒])"
+_NEGATIVE = re.compile("[不没无只仅]|禁|谢绝")
+_FOR_A_PART = re.compile(r"各\d|每种|[加补多少减贵省]收?\d")
+
+
+class Sieve:
+    def __init__(self, dish_names: Iterable[str]) -> None:
+        longest_first = "|".join(map(re.escape, sorted(set(dish_names), key=len, reverse=True))) or "(?!)"
+        # What stands right before a name makes another dish of it, as in 优质肉夹馍.
+        self.dish = re.compile(rf"(?:(?![的是有和加份点])[\u4e00-\u9fff]){{0,4}}?(?:{longest_first})")
+
+    def least_likelihood(
+        self, one: Statement, other: Statement, beside_one: list[Statement], beside_other: list[Statement]
+    ) -> float | None:
+        """Return the likelihood from which a pair is listed, or None if it never is."""
+        kind = difference(one, other)
+        if not kind or _are_for_different_cases(one, other, kind):
+            return None
+        if kind == YES_OR_NO:
+            return LISTED_FROM if _is_flatly_denied(one, other) or _is_flatly_denied(other, one) else None
+        if kind != BOUND and (_is_agreed_with(one, beside_other) or _is_agreed_with(other, beside_one)):
+            return None  # Then the differing value is for a special case.
+        dish = self._priced_in(one)
+        if dish != self._priced_in(other):
+            return None
+        if dish:
+            return SAME_DISH_FROM
+        return LISTED_FROM if one.words & other.words else None
+
+    def _priced_in(self, statement: Statement) -> tuple[str, list[str]] | None:
+        """Return the dish and its size: the last that the clause names, or else the one that heads the sentence."""
+        if not any(measure.kind == MONEY for measure in statement.measures):
+            return None
+        before = re.split(r"[+＋]", statement.sentence.partition(statement.clause)[0])[0]
+        names = self.dish.findall(statement.clause)[-1:] or self.dish.findall(f"{before} {statement.title}")
+        sizes = re.findall(_SIZE, statement.clause) or re.findall(_SIZE, before)
+        return (re.sub(f"^{_SIZE}.", "", names[0]), sizes[-1:]) if names else None
+
+
+def _are_for_different_cases(one: Statement, other: Statement, kind: str) -> bool:
+    words = [{case for case in side.conditions if not isinstance(case, Measure)} for side in (one, other)]
+    if words[0] - words[1] and words[1] - words[0]:
+        return True
+    if kind == YES_OR_NO:
+        return False
+    is_for_a_part = [bool(_FOR_A_PART.search(side.clause)) for side in (one, other)]
+    return is_for_a_part[0] != is_for_a_part[1] or _is_waived(one) != _is_waived(other)
+
+
+def _is_waived(statement: Statement) -> bool:
+    """Say whether a fee is dropped as part of an offer, as in 30杯起八五折还免配送费."""
+    is_free = any(measure.kind == MONEY and measure.high == 0 for measure in statement.measures)
+    return (
+        is_free
+        and bool(re.search(r"\d|满", statement.sentence.partition("免")[0]))
+        and "免" in statement.clause
+    )
+
+
+def _is_flatly_denied(affirming: Statement, denying: Statement) -> bool:
+    denied = denied_in(denying)
+    is_said = 2 * len(denied & set(affirming.clause)) >= len(denied) > 0
+    return is_said and not _NEGATIVE.search(affirming.sentence)
+
+
+def _is_agreed_with(statement: Statement, others: list[Statement]) -> bool:
+    return any(other.measures == statement.measures and other.words & statement.words for other in others)
