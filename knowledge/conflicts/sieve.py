@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterable
 
 from knowledge.conflicts.judge import BOUND, YES_OR_NO, denied_in, difference
-from knowledge.conflicts.measures import MONEY, Measure
+from knowledge.conflicts.measures import MONEY, Measure, split_measures
 from knowledge.conflicts.statements import Statement
+from knowledge.text.normalise import normalise
 
 LISTED_FROM = 0.5
-SAME_DISH_FROM = 0.2  # Two prices for the very same dish and size need little else.
-_SIZE = "[大中小](?=[份碗杯盒])"
+COUNTS_FROM = 0.7  # Many unrelated things are counted in 份 and 个.
+SAME_DISH_FROM = 0.05  # Two prices for the very same dish and size need little else.
+_SIZE = "[大中小](?=[份碗杯盒锅])|[整半](?=[份只])"
+_SET_MEAL = re.compile("套餐|人餐|桶|[+＋]")
 _NEGATIVE = re.compile("[不没无只仅]|禁|谢绝")
 _FOR_A_PART = re.compile(r"各\d|每种|[加补多少减贵省]收?\d")
 
@@ -34,15 +37,21 @@ class Sieve:
         dish = self._priced_in(one)
         if dish != self._priced_in(other):
             return None
-        if dish:
+        if dish and one.conditions == other.conditions:
             return SAME_DISH_FROM
-        return LISTED_FROM if one.words & other.words else None
+        if not one.words & other.words:
+            return None
+        return COUNTS_FROM if kind in ("pieces", "orders", "people") else LISTED_FROM
 
     def _priced_in(self, statement: Statement) -> tuple[str, list[str]] | None:
         """Return the dish and its size: the last that the clause names, or else the one that heads the sentence."""
         if not any(measure.kind == MONEY for measure in statement.measures):
             return None
         before = re.split(r"[+＋]", statement.sentence.partition(statement.clause)[0])[0]
+        if _SET_MEAL.search(f"{statement.title} {statement.sentence}") and "单点" not in statement.clause:
+            # The price is the whole meal's, whichever of its parts stands nearest.
+            meals = filter(_SET_MEAL.search, self.dish.findall(f"{statement.sentence} {statement.title}"))
+            return next(meals, statement.title), []
         names = self.dish.findall(statement.clause)[-1:] or self.dish.findall(f"{before} {statement.title}")
         sizes = re.findall(_SIZE, statement.clause) or re.findall(_SIZE, before)
         return (re.sub(f"^{_SIZE}.", "", names[0]), sizes[-1:]) if names else None
@@ -61,17 +70,19 @@ def _are_for_different_cases(one: Statement, other: Statement, kind: str) -> boo
 def _is_waived(statement: Statement) -> bool:
     """Say whether a fee is dropped as part of an offer, as in 30杯起八五折还免配送费."""
     is_free = any(measure.kind == MONEY and measure.high == 0 for measure in statement.measures)
-    return (
-        is_free
-        and bool(re.search(r"\d|满", statement.sentence.partition("免")[0]))
-        and "免" in statement.clause
-    )
+    return is_free and (_has_terms(statement) or len(statement.measures) > 1)
+
+
+def _has_terms(statement: Statement) -> bool:
+    """Say whether an amount or a time leads up to the clause, and so limits it."""
+    before = statement.sentence.partition(statement.clause)[0]
+    return bool(statement.bounds or split_measures(normalise(before))[0])
 
 
 def _is_flatly_denied(affirming: Statement, denying: Statement) -> bool:
     denied = denied_in(denying)
     is_said = 2 * len(denied & set(affirming.clause)) >= len(denied) > 0
-    return is_said and not _NEGATIVE.search(affirming.sentence)
+    return is_said and not (_NEGATIVE.search(affirming.sentence) or _has_terms(denying))
 
 
 def _is_agreed_with(statement: Statement, others: list[Statement]) -> bool:
