@@ -84,10 +84,11 @@ class Walk:
             passages = inquiry.by_scores(scores) or inquiry.containing(inquiry.keywords.text)
             by_wording = inquiry.by_wording()
             articles = inquiry.among_articles(query)
+            by_meaning = inquiry.by_meaning() if inquiry.questions[inquiry.asked.query].meaning else []
         articles.sort(
             key=lambda evidence: not (evidence.article and evidence.article.category_id in self.categories)
         )
-        self.found = ranked(distinct(passages, by_wording, articles, self.found))
+        self.found = ranked(distinct(passages, by_wording, by_meaning, articles, self.found))
 
     def exact_terms(self) -> bool:
         """Search for the question as it was asked."""

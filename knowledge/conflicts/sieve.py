@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from knowledge.conflicts.judge import BOUND, YES_OR_NO, denied_in, difference
 from knowledge.conflicts.measures import MONEY, Measure, split_measures
-from knowledge.conflicts.statements import Statement
+from knowledge.conflicts.statements import COMMON_SUBJECTS, Statement
 from knowledge.text.normalise import normalise
 
 LISTED_FROM = 0.5
@@ -14,12 +14,13 @@ SAME_DISH_FROM = 0.05  # Two prices for the very same dish and size need little 
 _SIZE = "[大中小](?=[份碗杯盒锅])|[整半](?=[份只])"
 _SET_MEAL = re.compile("套餐|人餐|桶|[+＋]")
 _NEGATIVE = re.compile("[不没无只仅]|禁|谢绝")
-_FOR_A_PART = re.compile(r"各\d|每种|[加补多少减贵省]收?\d")
+_FOR_A_PART = re.compile(r"各\d|每种|加要|多要|额外|[加补多少减贵省]收?\d")
 
 
 class Sieve:
     def __init__(self, dish_names: Iterable[str]) -> None:
         longest_first = "|".join(map(re.escape, sorted(set(dish_names), key=len, reverse=True))) or "(?!)"
+        self.name = re.compile(longest_first)
         # What stands right before a name makes another dish of it, as in 优质肉夹馍.
         self.dish = re.compile(rf"(?:(?![的是有和加份点])[\u4e00-\u9fff]){{0,4}}?(?:{longest_first})")
 
@@ -30,28 +31,33 @@ class Sieve:
         kind = difference(one, other)
         if not kind or _are_for_different_cases(one, other, kind):
             return None
+        dish = self._priced_in(one)
+        if dish != self._priced_in(other) or not (dish or self._name_the_same_dishes(one, other)):
+            return None
         if kind == YES_OR_NO:
             return LISTED_FROM if _is_flatly_denied(one, other) or _is_flatly_denied(other, one) else None
         if kind != BOUND and (_is_agreed_with(one, beside_other) or _is_agreed_with(other, beside_one)):
             return None  # Then the differing value is for a special case.
-        dish = self._priced_in(one)
-        if dish != self._priced_in(other):
-            return None
         if dish and one.conditions == other.conditions:
             return SAME_DISH_FROM
-        if not one.words & other.words:
+        if not one.words & other.words or _has_own_subject(one, other) or _has_own_subject(other, one):
             return None
         return COUNTS_FROM if kind in ("pieces", "orders", "people") else LISTED_FROM
 
+    def _name_the_same_dishes(self, one: Statement, other: Statement) -> bool:
+        """What holds for one dish need not hold for another, or for the whole shop."""
+        ours, theirs = (set(self.name.findall(f"{side.title} {side.sentence}")) for side in (one, other))
+        return bool(ours & theirs) or not (ours or theirs)
+
     def _priced_in(self, statement: Statement) -> tuple[str, list[str]] | None:
         """Return the dish and its size: the last that the clause names, or else the one that heads the sentence."""
-        if not any(measure.kind == MONEY for measure in statement.measures):
+        if not any(measure.kind == MONEY and measure.low for measure in statement.measures):
             return None
         before = re.split(r"[+＋]", statement.sentence.partition(statement.clause)[0])[0]
         if _SET_MEAL.search(f"{statement.title} {statement.sentence}") and "单点" not in statement.clause:
             # The price is the whole meal's, whichever of its parts stands nearest.
             meals = filter(_SET_MEAL.search, self.dish.findall(f"{statement.sentence} {statement.title}"))
-            return next(meals, statement.title), []
+            return next(meals, statement.title), re.findall("(?<=[(（])[大中小]", statement.clause)
         names = self.dish.findall(statement.clause)[-1:] or self.dish.findall(f"{before} {statement.title}")
         sizes = re.findall(_SIZE, statement.clause) or re.findall(_SIZE, before)
         return (re.sub(f"^{_SIZE}.", "", names[0]), sizes[-1:]) if names else None
@@ -82,7 +88,12 @@ def _has_terms(statement: Statement) -> bool:
 def _is_flatly_denied(affirming: Statement, denying: Statement) -> bool:
     denied = denied_in(denying)
     is_said = 2 * len(denied & set(affirming.clause)) >= len(denied) > 0
+    is_said &= len(denied) > 1 or not affirming.measures  # The 送 of 不送 is in 配送费3元 too.
     return is_said and not (_NEGATIVE.search(affirming.sentence) or _has_terms(denying))
+
+
+def _has_own_subject(statement: Statement, other: Statement) -> bool:
+    return any(subject not in other.context for subject in statement.words & COMMON_SUBJECTS.keys())
 
 
 def _is_agreed_with(statement: Statement, others: list[Statement]) -> bool:

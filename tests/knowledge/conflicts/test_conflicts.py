@@ -60,8 +60,11 @@ def test_any_clause_can_be_read(text):
     assert all(statement.clause in text for statement in statements_in("", text))
 
 
-def quotes(quotation, sentence):
-    """A table's row is read without its bars, so only the words are compared."""
+def quotes(quotation, side, names):
+    """A dish or a fact is quoted by its name. A table's row is read without its bars, so only words are compared."""
+    source, sentence = side
+    if quotation in names:
+        return source.group in ("menu", "facts") and quotation == source.title
     return all(word in sentence for word in re.findall(r"\w+", quotation))
 
 
@@ -79,7 +82,17 @@ def test_most_of_what_is_listed_for_whole_shops_is_a_real_conflict(db):
         with shop.inside():
             found = disagreements(shop.merchant, None)
         planted = [pair for sides in knowledge["conflicts"] for pair in (sides, sides[::-1])]
-        listed += [any(all(map(quotes, pair, conflict.sentences)) for pair in planted) for conflict in found]
+        names = {*knowledge["facts"], *(line.split(",")[0] for line in knowledge["menu"].splitlines())}
+        listed += [
+            any(
+                all(
+                    quotes(quotation, side, names)
+                    for quotation, side in zip(pair, conflict.sides, strict=True)
+                )
+                for pair in planted
+            )
+            for conflict in found
+        ]
     print(f"{sum(listed)} real conflicts among {len(listed)} listed")
     assert len(listed) >= 6 and sum(listed) >= 0.8 * len(listed)
 
