@@ -72,7 +72,7 @@ def _overlap(one: set[str] | frozenset[str], other: set[str] | frozenset[str]) -
 
 def denied_in(statement: Statement) -> set[str]:
     """Return the characters of what a clause says no to, such as 进微波炉."""
-    found = re.search("[不没无][能可会是有法以给]*(.+)", statement.clause)
+    found = re.search("[不没无][能可会是有法以给]*(.+?)[了的哦]*$", statement.clause)
     return _characters(found[1]) if found and statement.is_denial else set()
 
 
