@@ -14,7 +14,7 @@ SAME_DISH_FROM = 0.05  # Two prices for the very same dish and size need little 
 _SIZE = "[大中小](?=[份碗杯盒锅])|[整半](?=[份只])"
 _SET_MEAL = re.compile("套餐|人餐|桶|[+＋]")
 _NEGATIVE = re.compile("[不没无只仅]|禁|谢绝")
-_FOR_A_PART = re.compile(r"各\d|每种|加要|多要|额外|[加补多少减贵省]收?\d")
+_FOR_A_PART = re.compile(r"^加(?!大)|加料|便宜|优惠\d|各\d|每种|加要|多要|额外|[加补多少减贵省]收?\d")
 
 
 class Sieve:
@@ -42,7 +42,10 @@ class Sieve:
             return SAME_DISH_FROM
         if not one.words & other.words or _has_own_subject(one, other) or _has_own_subject(other, one):
             return None
-        return COUNTS_FROM if kind in ("pieces", "orders", "people") else LISTED_FROM
+        if kind not in ("pieces", "orders", "people"):
+            return LISTED_FROM
+        is_limit = [any(measure.bound for measure in side.measures) for side in (one, other)]
+        return COUNTS_FROM if is_limit[0] == is_limit[1] else None
 
     def _name_the_same_dishes(self, one: Statement, other: Statement) -> bool:
         """What holds for one dish need not hold for another, or for the whole shop."""
@@ -69,14 +72,15 @@ def _are_for_different_cases(one: Statement, other: Statement, kind: str) -> boo
         return True
     if kind == YES_OR_NO:
         return False
-    is_for_a_part = [bool(_FOR_A_PART.search(side.clause)) for side in (one, other)]
+    is_for_a_part = [bool(_FOR_A_PART.search(side.clause)) or "加料" in side.title for side in (one, other)]
     return is_for_a_part[0] != is_for_a_part[1] or _is_waived(one) != _is_waived(other)
 
 
 def _is_waived(statement: Statement) -> bool:
     """Say whether a fee is dropped as part of an offer, as in 30杯起八五折还免配送费."""
     is_free = any(measure.kind == MONEY and measure.high == 0 for measure in statement.measures)
-    return is_free and (_has_terms(statement) or len(statement.measures) > 1)
+    stands_alone = statement.sentence.startswith(statement.clause) and len(statement.measures) == 1
+    return is_free and (bool(statement.bounds) or not stands_alone)
 
 
 def _has_terms(statement: Statement) -> bool:

@@ -149,6 +149,8 @@ def test_a_draft_borrows_no_wordings_from_a_topic_that_only_shares_a_word(shop):
 def test_a_procedure_stays_whole_and_words_to_customers_are_not_for_staff(shop):
     assert shop.draft("凉皮吃法", "1.打开料包 2.倒进凉皮 3.拌匀就能吃")["advice"]["action"] == "new"
     assert not shop.draft("超时", "外卖超时30分钟以上，我们赔您5元券")["advice"]["for_staff"]
+    assert not shop.draft("雨伞", "雨伞20元一把")["advice"]["for_staff"]
+    assert shop.draft("鸡腿", "鸡腿进价8块6一斤")["advice"]["for_staff"]
 
 
 def test_ways_of_asking_on_separate_lines_are_one_subject(shop):
