@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable
 
-from knowledge.conflicts.judge import BOUND, YES_OR_NO, denied_in, difference
+from knowledge.conflicts.judge import YES_OR_NO, denied_in, difference
 from knowledge.conflicts.measures import MONEY, Measure, split_measures
 from knowledge.conflicts.statements import COMMON_SUBJECTS, Statement
 from knowledge.text.normalise import normalise
 
-LISTED_FROM = 0.5
-COUNTS_FROM = 0.7  # Many unrelated things are counted in 份 and 个.
-SAME_DISH_FROM = 0.05  # Two prices for the very same dish and size need little else.
+# The likelihood from which a pair is listed, by how sure it is that both speak of one thing.
+SAME_DISH_FROM = 0.05
+SAME_SUBJECT_FROM = 0.5
+ALIKE_FROM = 0.85
+ALIKE_WORDS = 0.5  # The share of their words that two statements with no known subject must have in common.
 _SIZE = "[大中小](?=[份碗杯盒锅])|[整半](?=[份只])"
 _SET_MEAL = re.compile("套餐|人餐|桶|[+＋]")
 _NEGATIVE = re.compile("[不没无只仅]|禁|谢绝")
@@ -35,17 +37,19 @@ class Sieve:
         if dish != self._priced_in(other) or not (dish or self._name_the_same_dishes(one, other)):
             return None
         if kind == YES_OR_NO:
-            return LISTED_FROM if _is_flatly_denied(one, other) or _is_flatly_denied(other, one) else None
-        if kind != BOUND and (_is_agreed_with(one, beside_other) or _is_agreed_with(other, beside_one)):
-            return None  # Then the differing value is for a special case.
+            return (
+                SAME_SUBJECT_FROM if _is_flatly_denied(one, other) or _is_flatly_denied(other, one) else None
+            )
+        if _is_agreed_with(one, beside_other, kind) or _is_agreed_with(other, beside_one, kind):
+            return None  # Then the differing value is for a special case, or a second shift.
         if dish and one.conditions == other.conditions:
             return SAME_DISH_FROM
-        if not one.words & other.words or _has_own_subject(one, other) or _has_own_subject(other, one):
+        if _has_own_subject(one, other) or _has_own_subject(other, one):
             return None
-        if kind not in ("pieces", "orders", "people"):
-            return LISTED_FROM
-        is_limit = [any(measure.bound for measure in side.measures) for side in (one, other)]
-        return COUNTS_FROM if is_limit[0] == is_limit[1] else None
+        shared = one.words & other.words
+        if dish or shared & COMMON_SUBJECTS.keys() or (shared and one.title == other.title):
+            return SAME_SUBJECT_FROM
+        return ALIKE_FROM if len(shared) >= ALIKE_WORDS * len(one.words | other.words) > 0 else None
 
     def _name_the_same_dishes(self, one: Statement, other: Statement) -> bool:
         """What holds for one dish need not hold for another, or for the whole shop."""
@@ -77,10 +81,8 @@ def _are_for_different_cases(one: Statement, other: Statement, kind: str) -> boo
 
 
 def _is_waived(statement: Statement) -> bool:
-    """Say whether a fee is dropped as part of an offer, as in 30杯起八五折还免配送费."""
-    is_free = any(measure.kind == MONEY and measure.high == 0 for measure in statement.measures)
-    stands_alone = statement.sentence.startswith(statement.clause) and len(statement.measures) == 1
-    return is_free and (bool(statement.bounds) or not stands_alone)
+    """A fee that is dropped is nearly always an offer or an exception, as in 大单免配送费."""
+    return any(measure.kind == MONEY and measure.high == 0 for measure in statement.measures)
 
 
 def _has_terms(statement: Statement) -> bool:
@@ -92,13 +94,16 @@ def _has_terms(statement: Statement) -> bool:
 def _is_flatly_denied(affirming: Statement, denying: Statement) -> bool:
     denied = denied_in(denying)
     is_said = 2 * len(denied & set(affirming.clause)) >= len(denied) > 0
-    is_said &= len(denied) > 1 or not affirming.measures  # The 送 of 不送 is in 配送费3元 too.
-    return is_said and not (_NEGATIVE.search(affirming.sentence) or _has_terms(denying))
+    # 买的时候开，用的时候不开 says both, each for its own case.
+    is_partial = _has_terms(denying) or bool(denied & set(denying.sentence.replace(denying.clause, "")))
+    has_amount = affirming.measures or denying.measures
+    return is_said and not (is_partial or has_amount or _NEGATIVE.search(affirming.sentence))
 
 
 def _has_own_subject(statement: Statement, other: Statement) -> bool:
     return any(subject not in other.context for subject in statement.words & COMMON_SUBJECTS.keys())
 
 
-def _is_agreed_with(statement: Statement, others: list[Statement]) -> bool:
-    return any(other.measures == statement.measures and other.words & statement.words for other in others)
+def _is_agreed_with(statement: Statement, others: list[Statement], kind: str) -> bool:
+    values = {measure for measure in statement.measures if measure.kind == kind}
+    return any(values & set(other.measures) and other.words & statement.words for other in others)
