@@ -95,7 +95,8 @@ def test_most_of_what_is_listed_for_whole_shops_is_a_real_conflict(db):
             for conflict in found
         ]
     print(f"{sum(listed)} real conflicts among {len(listed)} listed")
-    assert len(listed) >= 6 and sum(listed) >= 0.8 * len(listed)
+    # A floor against regressions. With so few listed, one pair moves the share by five points.
+    assert len(listed) >= 15 and sum(listed) >= 0.7 * len(listed)
 
 
 def test_the_weekly_review_lists_articles_facts_dishes_and_documents_that_disagree(shop):
