@@ -16,6 +16,7 @@ from knowledge.tenants.exceptions import UserError
 MAX_PIXELS = 60_000_000
 WIDEST = 2000
 FAINTEST_LINE = 0.3  # At the default of 0.5, whole lines of thin print on a white page are missed.
+FAINTEST_STROKE = 0.15  # At the default of 0.3, such a line may lose its first characters.
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8")
 _lock = Lock()  # One picture at a time, since each takes every core and much memory.
 
@@ -49,7 +50,12 @@ def require() -> None:
 @cache
 def _engine() -> Any:
     return import_module("rapidocr").RapidOCR(
-        params={"Global.log_level": "error", "Global.max_side_len": 6000, "Det.box_thresh": FAINTEST_LINE}
+        params={
+            "Global.log_level": "error",
+            "Global.max_side_len": 6000,
+            "Det.box_thresh": FAINTEST_LINE,
+            "Det.thresh": FAINTEST_STROKE,
+        }
     )
 
 

@@ -59,7 +59,7 @@ def outdated_models(connection: BaseDatabaseWrapper) -> list[type[Model]]:
 def secure_tables(connection: BaseDatabaseWrapper) -> None:
     """Replace the policies of every outdated table, and add the keys that are missing."""
     with transaction.atomic(using=connection.alias), connection.cursor() as cursor:
-        _add_same_merchant_keys(cursor, set(connection.introspection.table_names(cursor)))
+        _add_same_merchant_keys(cursor)
         outdated = outdated_models(connection)
         installed = _installed_policies(cursor)
         for model in outdated:
@@ -95,10 +95,15 @@ def _policies_match(wanted: dict[str, str], installed: dict[str, InstalledPolicy
     )
 
 
-def _add_same_merchant_keys(cursor: Any, tables: set[str]) -> None:
+def _add_same_merchant_keys(cursor: Any) -> None:
     """Give each foreign key a twin that includes the merchant, since foreign keys ignore row security."""
     cursor.execute("SELECT conname FROM pg_constraint")
     existing = {name for (name,) in cursor.fetchall()}
+    # After a migration to an earlier state, the models have columns that the tables lack.
+    cursor.execute(
+        "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = 'public'"
+    )
+    columns = set(cursor.fetchall())
 
     def add_constraint(table: str, name: str, definition: str) -> None:
         if name not in existing:
@@ -112,7 +117,7 @@ def _add_same_merchant_keys(cursor: Any, tables: set[str]) -> None:
             if not isinstance(field, ForeignKey):
                 continue
             is_enforced = getattr(field, "db_constraint", True)
-            if not (table in tables and is_enforced and field.related_model in models):
+            if not ((table, field.column) in columns and is_enforced and field.related_model in models):
                 continue
             target = field.related_model._meta.db_table
             target_columns = f"({field.target_field.column}, merchant_id)"

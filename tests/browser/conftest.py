@@ -2,9 +2,10 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"width": 360, "height": 640}
+expect.set_options(timeout=30_000)  # Several servers and browsers share two cores.
 
 
 @pytest.fixture

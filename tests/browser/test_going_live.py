@@ -55,6 +55,7 @@ def test_from_the_invitation_to_a_right_answer_on_a_phone(server, new_page):
 
     page.get_by_label("像顾客一样问一句").fill("灯灭了没")
     page.get_by_role("button", name="提问").click()
+    expect(page.locator("#tried")).to_contain_text("灯灭了没")  # The last reply has the same controls.
     page.get_by_label("其他问答").select_option(label="营业时间")
     page.get_by_role("button", name="加到这条").click()
     expect(page.locator("#tried")).to_contain_text("次日01:00")

@@ -21,7 +21,7 @@ from knowledge.tenants.exceptions import UserError
 MAX_PAGES = 2000
 MAX_SCANNED_PAGES = 100  # Each takes a second or more.
 STAMP_LENGTH = 40  # A scanner's stamp or a page number on a scan has fewer characters than this.
-SCAN_PIXELS = 1800  # Along the longer side.
+SCAN_PIXELS = 2100  # Along the longer side.
 _pdfium_lock = threading.Lock()  # It is not thread-safe, even across documents.
 _ENDS = re.compile(r"[。！？.!?][”」）)]?$|\.{4}|……|^[^，、；]*[元\d]$")
 _BEGINS = re.compile(
